@@ -1,0 +1,1 @@
+"""Find duplicated and reused text, Vietnamese first."""

@@ -1,0 +1,79 @@
+"""The one record type that flows from the readers to the stores."""
+
+import hashlib
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+LANGUAGES = ("vi", "ru", "en", "other")
+
+
+class Heading(NamedTuple):
+    """A span of the text that is a heading; level 1 is `h1`."""
+
+    start: int
+    end: int
+    level: int
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    """A text, with all that is needed to analyse it again. Offsets are code points into `text`."""
+
+    text: str
+    id: str | None = None
+    title: str = ""
+    metadata: Mapping[str, Any] = field(default_factory=dict)
+    """Every other field, `url` and `date` among them. JSON values only."""
+    language: str | None = None
+    """One of `LANGUAGES`, or None to detect it."""
+    headings: tuple[Heading, ...] = ()
+    pages: tuple[int, ...] = ()
+    """The offset at which each page begins."""
+    origin: str = field(default="", compare=False)
+    """Where it was read, as `path` or `path:line`. Not stored."""
+
+
+@dataclass(frozen=True, slots=True)
+class Rejected:
+    """A record or file that was left out, while the rest went on."""
+
+    origin: str
+    cause: str
+
+    def __str__(self) -> str:
+        return f"{self.origin}: {self.cause}"
+
+
+def details_of(document: Document) -> str:
+    """Everything but the id, text and title, as the one JSON string in which the stores keep it."""
+    details = {
+        "metadata": dict(document.metadata),
+        "language": document.language,
+        "headings": document.headings,
+        "pages": document.pages,
+    }
+    return json.dumps({name: value for name, value in details.items() if value}, separators=(",", ":"))
+
+
+def from_details(id: str, text: str, title: str, details: str) -> Document:
+    """The inverse of `details_of`."""
+    if details == "{}":
+        return Document(text, id, title)
+    values = json.loads(details)
+    return Document(
+        text,
+        id,
+        title,
+        values.get("metadata", {}),
+        values.get("language"),
+        tuple(Heading(*heading) for heading in values.get("headings", ())),
+        tuple(values.get("pages", ())),
+    )
+
+
+def content_hash(document: Document) -> str:
+    """A hash of the whole record but its id: equal hashes mean that there is nothing to write."""
+    whole = f"{details_of(document)}{len(document.title)}:{document.title}{document.text}"
+    return hashlib.sha256(whole.encode("utf-16-le", "surrogatepass")).hexdigest()[:32]

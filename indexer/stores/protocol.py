@@ -1,0 +1,130 @@
+"""What a store does: it holds documents and returns candidates. It knows no verdicts."""
+
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+from indexer.document import Document, Rejected
+
+FORMAT = 1
+"""The version of the stored layout. A store refuses an index of a later format."""
+
+TOKEN_FIELDS = ("common", "proper", "entity", "number", "abbreviation", "fingerprints", "body_hash")
+"""The searchable fields. Each holds terms that are separated by spaces and matched as they are."""
+
+MAX_PROBE_TERMS = 900
+"""No probe searches for more terms than this, which keeps it under a server's 1,024 clauses."""
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """A document that is ready to be written."""
+
+    id: str
+    document: Document
+    content_hash: str
+    tokens: Mapping[str, str]
+    """The terms of each of `TOKEN_FIELDS`."""
+    cluster: str | None = None
+    """An opaque label, which names a cluster and the fit that it came from."""
+
+
+@dataclass(frozen=True, slots=True)
+class Stored:
+    """A document as it was read back."""
+
+    id: str
+    document: Document
+    cluster: str | None
+    revision: str
+    """Opaque; it changes when the document is replaced."""
+
+
+@dataclass(frozen=True, slots=True)
+class Clause:
+    """Terms to look for in one of `TOKEN_FIELDS`."""
+
+    field: str
+    terms: Sequence[str]
+    boost: float = 1.0
+    keep: int | None = None
+    """Search for only this many: of the terms that the index holds, the best by repeats times IDF."""
+
+
+@dataclass(frozen=True, slots=True)
+class Probe:
+    """One BM25 search. With no terms it finds nothing."""
+
+    clauses: Sequence[Clause]
+    limit: int
+    """From 1 to 10,000."""
+    min_terms: int = 1
+    """How many terms a hit must hold. Above 1 only with a single clause that has no `keep`."""
+
+
+@dataclass(frozen=True, slots=True)
+class StoreInfo:
+    """What `status` shows."""
+
+    server: str
+    documents: int
+    format: int
+    analyser: str
+    problems: tuple[str, ...] = ()
+    """Each with its fix."""
+
+
+class Store(Protocol):
+    """One named index.
+
+    Opening one touches nothing. Every method but `create` and `close` raises `UnknownIndexError` where
+    the index is missing, and any of them raises `StoreError` rather than give a partial answer.
+    """
+
+    def create(self, analyser: str) -> None:
+        """Make the index, unless it is there. Safe when several writers do it at once."""
+
+    def analyser(self) -> str:
+        """The version of the analyser that made the index's terms. Cheap, and open to readers."""
+
+    def info(self) -> StoreInfo: ...
+
+    def put(self, entries: Sequence[Entry]) -> list[tuple[str, Rejected]]:
+        """Add or replace by id, in order. Returns the ids that were refused; the rest is durable."""
+
+    def get(self, ids: Collection[str]) -> dict[str, Stored]:
+        """Those of the documents that exist. Sees writes at once."""
+
+    def content_hashes(self, ids: Collection[str]) -> dict[str, str]:
+        """The hashes of those that exist. Sees writes at once."""
+
+    def delete(self, ids: Collection[str]) -> set[str]:
+        """Returns the ids that were there."""
+
+    def scan(self, skip_clusters: Collection[str] = ()) -> Iterator[Stored]:
+        """Every document but those with one of these labels, once each, in no promised order."""
+
+    def search(self, probes: Sequence[Probe]) -> list[list[str]]:
+        """For each probe, the ids of its hits, best first."""
+
+    def set_clusters(self, labels: Sequence[tuple[Stored, str]]) -> None:
+        """Label documents, passing over any that were replaced or deleted since they were read."""
+
+    def read_state(self, key: str) -> Any:
+        """One of the index's own JSON values, or None. Sees writes at once."""
+
+    def write_state(self, key: str, value: Any) -> None: ...
+
+    def refresh(self) -> None:
+        """Make every write so far visible to `search`, `scan` and `info`."""
+
+    def rebuild(self, batches: Iterable[Sequence[Entry]], analyser: str) -> None:
+        """Write every document anew, all or nothing, and keep the state.
+
+        `batches` is lazy and draws on this store's `scan`. It is first read once other writers are shut
+        out, and readers see the old index until the end.
+        """
+
+    def drop(self) -> None: ...
+
+    def close(self) -> None: ...
