@@ -1,0 +1,66 @@
+"""Fixtures that run a test on each store. A server starts when a test first needs it."""
+
+import contextlib
+import os
+import uuid
+
+import pytest
+
+from indexer.errors import UnknownIndexError
+from indexer.stores import open_store
+from indexer.stores.location import Location
+from tests.servers import chosen_servers, running
+from tests.servers.install import ServerUnavailable
+from tests.servers.node import QUICK_START
+
+
+@pytest.fixture(scope="session")
+def require_server():
+    """Enters a server's context for the whole run. Without the server a test skips, and in CI it fails."""
+    entered = {}
+
+    def require(key, context):
+        if key not in entered:
+            try:
+                entered[key] = stack.enter_context(context)
+            except ServerUnavailable as error:
+                entered[key] = error
+        if isinstance(entered[key], ServerUnavailable):
+            give_up = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
+            give_up(f"NOT TESTED ON {key}: {entered[key]}")
+        return entered[key]
+
+    with contextlib.ExitStack() as stack:
+        yield require
+
+
+@pytest.fixture(scope="session")
+def url_of(require_server):
+    return lambda name: require_server(name, running(name, jvm_options=QUICK_START))
+
+
+@pytest.fixture(scope="session", params=chosen_servers())
+def server_url(request, url_of):
+    return url_of(request.param)
+
+
+@pytest.fixture(params=["embedded", *chosen_servers()])
+def location(request, tmp_path, url_of):
+    """An index that does not exist yet, in each store."""
+    if request.param == "embedded":
+        yield Location(str(tmp_path / "store"), "test")
+    else:
+        yield from _fresh_index(url_of(request.param))
+
+
+@pytest.fixture
+def cluster_location(server_url):
+    """An index that does not exist yet, on each server."""
+    yield from _fresh_index(server_url)
+
+
+def _fresh_index(url):
+    location = Location(url, f"trunglap-test-{uuid.uuid4().hex[:12]}")
+    yield location
+    with contextlib.closing(open_store(location)) as store, contextlib.suppress(UnknownIndexError):
+        store.drop()

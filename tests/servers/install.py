@@ -1,0 +1,88 @@
+"""Fetch real servers once: Elasticsearch from its Maven artifact, the rest from conda-forge."""
+
+import asyncio
+import fcntl
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+ELASTICSEARCH_ARTIFACT = "org.elasticsearch.distribution.integ-test-zip:elasticsearch:{version}:zip"
+
+
+class ServerUnavailable(Exception):
+    """A server could not be fetched or started."""
+
+
+def cache_folder():
+    # Root's servers run as another user, who cannot enter root's home.
+    default = "/var/cache" if os.geteuid() == 0 else os.environ.get("XDG_CACHE_HOME") or "~/.cache"
+    return Path(os.environ.get("TRUNGLAP_TEST_CACHE") or f"{default}/trunglap-tests").expanduser()
+
+
+def java_home():
+    """Java 21 is the one release that every tested server runs on."""
+    return _cached("openjdk-21", lambda folder: _conda(folder, "openjdk=21")) / "lib" / "jvm"
+
+
+def server_home(product, version):
+    fetch = {"elasticsearch": _elasticsearch, "opensearch": _opensearch}[product]
+    folder = _cached(f"{product}-{version}", lambda folder: fetch(folder, version))
+    return next(folder.rglob("modules/transport-netty4")).parents[1]
+
+
+def _elasticsearch(folder, version):
+    maven = shutil.which("mvn") or _cached("maven", lambda folder: _conda(folder, "maven")) / "bin" / "mvn"
+    artifact = ELASTICSEARCH_ARTIFACT.format(version=version)
+    with tempfile.TemporaryDirectory() as download:
+        result = subprocess.run(
+            [maven, "-q", "-B", "dependency:copy", f"-Dartifact={artifact}", f"-DoutputDirectory={download}"],
+            cwd=download,
+            env=os.environ if shutil.which("mvn") else {**os.environ, "JAVA_HOME": str(java_home())},
+            capture_output=True,
+            text=True,
+        )
+        if result.returncode:
+            raise ServerUnavailable(f"Maven could not fetch {artifact}: {result.stdout[:600]}")
+        shutil.unpack_archive(next(Path(download).glob("*.zip")), folder)
+    for script in folder.glob("*/bin/*"):
+        script.chmod(0o755)
+
+
+def _opensearch(folder, version):
+    _conda(folder, f"opensearch={version}", "openjdk=21")
+    (next(folder.rglob("modules/transport-netty4")).parents[1] / "plugins").mkdir(exist_ok=True)
+
+
+def _conda(prefix, *specs):
+    # In a process of its own, so that rattler's threads do not outlive the download.
+    command = [sys.executable, __file__, prefix, *specs]
+    result = subprocess.run(command, capture_output=True, text=True)
+    if result.returncode:
+        raise ServerUnavailable(f"conda-forge did not give {specs[0]}: {result.stderr[-600:]}")
+
+
+async def _solve_and_install(prefix, specs):
+    import rattler
+
+    records = await rattler.solve(["conda-forge"], specs, virtual_packages=rattler.VirtualPackage.detect())
+    await rattler.install(records, prefix, cache_dir=cache_folder() / "packages", show_progress=False)
+
+
+def _cached(name, fetch):
+    """The folder that `fetch` fills, on first use only, however many test runs ask at once."""
+    folder = cache_folder() / name
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    with folder.with_name(f"{name}.lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if not (folder / "complete").exists():
+            shutil.rmtree(folder, ignore_errors=True)
+            fetch(folder)
+            (folder / "complete").touch()
+    return folder
+
+
+if __name__ == "__main__":
+    asyncio.run(_solve_and_install(sys.argv[1], sys.argv[2:]))
