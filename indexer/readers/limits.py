@@ -1,0 +1,39 @@
+"""The most that one input may hold. Streamed formats have no limit on their number of records."""
+
+from typing import IO
+
+from indexer.readers.failures import Unreadable
+
+MB = 1_000_000
+
+TEXT_CHARACTERS = 10_000_000
+"""One document's text: about 5,000 printed pages."""
+TEXT_BYTES = 64 * MB
+"""One record, or one text, Markdown or HTML file, once unpacked."""
+FILE_BYTES = 500 * MB
+"""A PDF, Word or Excel file."""
+UNPACKED_BYTES = 500 * MB
+"""The XML inside a Word or Excel file."""
+DOWNLOAD_BYTES = 50 * MB
+NESTING = 100
+
+
+def too_large(what: str, limit: int) -> Unreadable:
+    return Unreadable(f"{what} is over the limit of {limit // MB} MB; split it into smaller parts")
+
+
+def check_length(characters: int) -> None:
+    if characters > TEXT_CHARACTERS:
+        raise Unreadable(
+            f"the text is over the limit of {TEXT_CHARACTERS:,} characters; split it into smaller documents"
+        )
+
+
+def read_whole(stream: IO[bytes]) -> bytes:
+    """All of a file that is one text, giving up as soon as it is past the limit."""
+    content = bytearray()
+    while chunk := stream.read(MB):
+        content += chunk
+        if len(content) > TEXT_BYTES:
+            raise too_large("the file", TEXT_BYTES)
+    return bytes(content)
