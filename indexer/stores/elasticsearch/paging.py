@@ -1,0 +1,52 @@
+"""Searches that are whole or fail, and a walk over all the hits of one."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+from indexer.stores.elasticsearch.client import MSEARCH, Client, Json, encode
+
+_HEADER = b'{"allow_partial_search_results":false}\n'
+# Without `status`, the filter would drop an answer that has no hits and shift the rest.
+_KEPT = ("status", "error", "timed_out", "_shards", "hits.total", "hits.hits.fields", "hits.hits._source")
+_FILTER = ",".join(f"responses.{part}" for part in _KEPT)
+_FIRST_PAGE = 32
+_LARGEST_PAGE = 1000
+_PAGE_CHARACTERS = 4_000_000
+
+
+def search_all(client: Client, index: str, bodies: Sequence[Json]) -> list[Json]:
+    lines = [b"%b%b\n" % (_HEADER, encode(body)) for body in bodies]
+    return client.answers(MSEARCH, f"/{index}/_msearch?filter_path={_FILTER}", lines)
+
+
+def hits_of(answer: Json) -> list[Json]:
+    hits: list[Json] = answer.get("hits", {}).get("hits", [])
+    return hits
+
+
+def walk(
+    search: Callable[[Sequence[Json]], list[Json]], query: Json, order: str, fields: Sequence[str]
+) -> Iterator[Json]:
+    """Each hit's fields, by the unique keyword `order`.
+
+    Unlike a scroll, this holds nothing on the server: a page can be asked for twice, and the walk outlives
+    a restart or an alias swap.
+    """
+    body: Json = {
+        "query": query,
+        "sort": [order],
+        "_source": [order, *fields],
+        "size": _FIRST_PAGE,
+        "track_total_hits": False,
+    }
+    while True:
+        sources = [hit["_source"] for hit in hits_of(search([body])[0])]
+        yield from sources
+        if len(sources) < body["size"]:
+            return
+        body |= {"search_after": [sources[-1][order]], "size": _next_page_size(sources)}
+
+
+def _next_page_size(sources: list[Json]) -> int:
+    """Many short articles, or a few theses."""
+    characters = sum(len(value or "") for source in sources for value in source.values())
+    return max(1, min(_LARGEST_PAGE, 4 * len(sources), _PAGE_CHARACTERS * len(sources) // characters))

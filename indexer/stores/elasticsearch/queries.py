@@ -1,0 +1,43 @@
+"""Probes as search bodies, in forms that every supported server has."""
+
+from indexer.stores.elasticsearch.client import Json
+from indexer.stores.protocol import Clause, Probe
+
+_TERMS_PER_LIKE = 5000
+"""`more_like_this` silently stops reading a text after this many."""
+
+
+def search_body(probe: Probe) -> Json | None:
+    """None for a probe that can find nothing: a query with no clauses would match everything."""
+    queries = [query for clause in probe.clauses if (query := _query_of(clause, probe.min_terms))]
+    if not queries:
+        return None
+    return {
+        "query": queries[0] if len(queries) == 1 else {"bool": {"should": queries}},
+        "size": probe.limit,
+        "track_total_hits": False,
+        # A key from the column store spares the server from unpacking each hit's text.
+        "stored_fields": "_none_",
+        "docvalue_fields": ["key"],
+    }
+
+
+def _query_of(clause: Clause, min_terms: int) -> Json | None:
+    distinct = dict.fromkeys(clause.terms)
+    if len(distinct) < max(min_terms, 1) or clause.keep == 0:
+        return None
+    if clause.keep is None or len(distinct) <= clause.keep:
+        match = {"query": " ".join(distinct), "boost": clause.boost, "minimum_should_match": min_terms}
+        return {"match": {clause.field: match}}
+    starts = range(0, len(clause.terms), _TERMS_PER_LIKE)
+    return {
+        "more_like_this": {
+            "fields": [clause.field],
+            "like": [" ".join(clause.terms[start : start + _TERMS_PER_LIKE]) for start in starts],
+            "max_query_terms": clause.keep,
+            "min_term_freq": 1,
+            "min_doc_freq": 1,
+            "minimum_should_match": 1,
+            "boost": clause.boost,
+        }
+    }
