@@ -1,0 +1,40 @@
+"""Hand-made entries and probes, so that the stores are tested apart from the analysis."""
+
+from indexer.document import Document, content_hash
+from indexer.stores.protocol import TOKEN_FIELDS, Clause, Entry, Probe
+
+ANALYSER = "test-1"
+
+
+def entry(id, text="giá vàng tăng", *, cluster=None, document=None, **tokens):
+    """Its `common` terms are the words of its text, unless given."""
+    document = document or Document(text, id)
+    terms = dict.fromkeys(TOKEN_FIELDS, "") | {"common": document.text} | tokens
+    return Entry(id, document, content_hash(document), terms, cluster)
+
+
+def numbered(count, text="giá vàng tăng"):
+    return [entry(f"d{number}", f"{text} số{number}") for number in range(count)]
+
+
+def fill(store, entries):
+    assert store.put(entries) == []
+    store.refresh()
+
+
+def probe(terms, field="common", *, limit=10, min_terms=1, keep=None):
+    return Probe([Clause(field, terms.split(), keep=keep)], limit, min_terms)
+
+
+def find(store, terms, field="common", **options):
+    return store.search([probe(terms, field, **options)])[0]
+
+
+def scanned_ids(store, skip_clusters=()):
+    return sorted(stored.id for stored in store.scan(skip_clusters))
+
+
+def copied(store, **tokens):
+    """Batches for `rebuild`, drawn lazily from the store itself."""
+    for stored in store.scan():
+        yield [entry(stored.id, document=stored.document, cluster=stored.cluster, **tokens)]
