@@ -1,0 +1,1 @@
+"""Document to Analysis: normalise, segment, type, fingerprint."""

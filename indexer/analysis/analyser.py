@@ -1,0 +1,74 @@
+"""Documents to analyses, a batch at a time."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import pairwise
+
+import numpy as np
+
+from indexer.analysis.capitals import shouted
+from indexer.analysis.language import detect_languages
+from indexer.analysis.results import Analysis, Part, Syllables, Words
+from indexer.analysis.segment import continuations
+from indexer.analysis.terms import typed_terms
+from indexer.analysis.tokens import Batch, Stream
+from indexer.analysis.vocabulary import take
+from indexer.analysis.word_types import type_words
+from indexer.analysis.words import WordStream
+from indexer.document import Document
+
+ANALYSER_VERSION = "1"
+"""Raise it with any change to the terms that a text is given: older indices then ask for `reindex`."""
+
+
+def analyse(documents: Sequence[Document], *, with_terms: bool = False) -> list[Analysis]:
+    """No document's analysis depends on the others in its batch."""
+    if not documents:
+        return []
+    titled = [number for number, document in enumerate(documents) if document.title]
+    batch = Batch([document.text for document in documents] + [documents[n].title for n in titled])
+    tokens = batch.tokens()
+    detected = detect_languages(tokens)
+    languages = [document.language or detected[n] for n, document in enumerate(documents)]
+    parts = _parts(batch, tokens, languages + [languages[n] for n in titled], with_terms)
+    titles = dict(zip(titled, parts[len(documents) :], strict=True))
+    return [
+        Analysis(document, languages[n], parts[n], titles[n] if n in titles and titles[n].syllables else None)
+        for n, document in enumerate(documents)
+    ]
+
+
+def syllables_of(texts: Sequence[str]) -> list[Syllables]:
+    """The cheap half of `analyse`: enough to tell which texts are worth the rest."""
+    return _syllables(Batch(texts).syllables())
+
+
+def _parts(batch: Batch, tokens: Stream, languages: list[str], with_terms: bool) -> list[Part]:
+    vietnamese = np.array(languages) == "vi"
+    line_breaks = batch.line_breaks(tokens)
+    if (lowered := shouted(tokens, vietnamese)).any():
+        rows = tokens.rows.copy()
+        rows[lowered] = tokens.forms.rewritten(rows[lowered], str.lower)
+        tokens = replace(tokens, rows=rows)
+    words = WordStream.of(tokens, continuations(tokens, line_breaks, vietnamese))
+    types = type_words(words, line_breaks, vietnamese)
+    stems = words.stemmed(languages)
+    columns = (stems.features, words.features, types, tokens.starts[words.firsts], tokens.ends[words.lasts])
+    return [
+        Part(syllables, Words(*(column[first:end] for column in columns)), terms)
+        for syllables, (first, end), terms in zip(
+            _syllables(batch.syllables()),
+            pairwise(words.bounds.tolist()),
+            typed_terms(stems, types) if with_terms else [{} for _ in languages],
+            strict=True,
+        )
+    ]
+
+
+def _syllables(stream: Stream) -> list[Syllables]:
+    plain, folded = take(stream.forms.plain, stream.rows), take(stream.forms.folded, stream.rows)
+    columns = (plain, folded, stream.starts, stream.ends, stream.shapes)
+    return [
+        Syllables(*(column[first:end] for column in columns))
+        for first, end in pairwise(stream.bounds.tolist())
+    ]
