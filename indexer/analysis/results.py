@@ -31,7 +31,7 @@ class Syllables:
         """Equal for texts that are the same once normalised."""
         return hash_sequence(self.plain)
 
-    @property
+    @cached_property
     def numbers(self) -> Mask:
         return self.shapes & shapes.NUMBER != 0
 

@@ -1,0 +1,1 @@
+"""Two analyses to a Match: weights, distances, passages, verdict. Pure, with no I/O."""

@@ -1,0 +1,79 @@
+"""Which syllables of two texts stand for each other."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from indexer.analysis.arrays import Ints, Mask, running_count
+
+BRIDGE = 15
+"""A gap of up to this many syllables is an edit inside a passage, not its end."""
+
+
+@dataclass
+class Alignment:
+    """Pairs of positions, in the query's order."""
+
+    query: Ints
+    match: Ints
+    given_breaks: Mask | None = None
+
+    def __len__(self) -> int:
+        return len(self.query)
+
+    @cached_property
+    def breaks(self) -> Mask:
+        """Which pairs begin a stretch: a passage that runs in step on both sides."""
+        if self.given_breaks is not None:
+            return self.given_breaks
+        breaks = np.ones(len(self), bool)
+        query_steps, match_steps = self.query[1:] - self.query[:-1], self.match[1:] - self.match[:-1]
+        breaks[1:] = (np.maximum(query_steps, match_steps) > BRIDGE + 1) | (match_steps < 1)
+        return breaks
+
+    @cached_property
+    def stretches(self) -> list[tuple[int, int, int, int]]:
+        """The first and the last position of each stretch in the query, then in the match."""
+        firsts = np.flatnonzero(self.breaks)
+        lasts = np.append(firsts[1:], len(self))[: len(firsts)] - 1
+        columns = (self.query[firsts], self.query[lasts], self.match[firsts], self.match[lasts])
+        return list(zip(*(column.tolist() for column in columns), strict=True))
+
+    def covered(self, query_size: int, match_size: int) -> tuple[Mask, Mask]:
+        """Which syllables of each side lie in a stretch."""
+        in_query, in_match = np.zeros(query_size, bool), np.zeros(match_size, bool)
+        for query_first, query_last, match_first, match_last in self.stretches:
+            in_query[query_first : query_last + 1] = in_match[match_first : match_last + 1] = True
+        return in_query, in_match
+
+    def without(self, query_mask: Mask, match_mask: Mask) -> "Alignment":
+        """With the masked syllables left out, and no stretch reaching across them."""
+        kept = ~(query_mask[self.query] | match_mask[self.match])
+        query, match = self.query[kept], self.match[kept]
+        segments = (
+            np.cumsum(self.breaks)[kept],
+            running_count(query_mask)[query],
+            running_count(match_mask)[match],
+        )
+        return Alignment(query, match, np.diff(segments, prepend=-1).any(axis=0))
+
+    def in_blocks_of(self, least: int) -> "Alignment":
+        """Only the blocks of the query, reordered inside or not, that have this many pairs."""
+        blocks = np.cumsum(self.breaks & (np.diff(self.query, prepend=0) > BRIDGE + 1))
+        kept = np.bincount(blocks)[blocks] >= least
+        return Alignment(self.query[kept], self.match[kept], self.breaks[kept])
+
+    def placed(self, query_places: Ints, match_places: Ints) -> "Alignment":
+        """An alignment of some of the syllables, in the positions of all."""
+        return Alignment(query_places[self.query], match_places[self.match], self.breaks)
+
+
+NOTHING = Alignment(np.zeros(0, np.int64), np.zeros(0, np.int64))
+
+
+def bridged_count(covered: Mask) -> int:
+    """How many syllables are covered, or lie in a short gap between covered ones."""
+    places = np.flatnonzero(covered)
+    gaps = places[1:] - places[:-1] - 1
+    return len(places) + int(gaps[gaps <= BRIDGE].sum())

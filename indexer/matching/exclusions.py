@@ -1,0 +1,60 @@
+"""The parts of a text that the user does not count as copying."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from indexer.analysis.arrays import Mask
+from indexer.analysis.normalise import fold
+from indexer.analysis.results import Analysis
+from indexer.matching.aligner import align
+from indexer.matching.options import Evidence
+from indexer.matching.seeds import Strand
+from indexer.results import Span
+
+# Bounded and within a paragraph, so that one stray mark cannot hide the rest of a text.
+_QUOTED = r"(?:(?!\n\s*\n)[^{}]){{1,2000}}+"
+_QUOTATION = re.compile(
+    "|".join(
+        f"{opening}{_QUOTED.format(marks)}{closing}"
+        for opening, marks, closing in (
+            ("“", '“”"', '[”"]'),
+            ("«", "«»", "»"),
+            ("„", "„“”", "[“”]"),
+            (r'(?<!\w)"', '"”', '["”]'),
+        )
+    )
+)
+_SHORT_LINE = re.compile(r"^[^\n]{5,60}$", re.MULTILINE)
+_REFERENCES = re.compile(
+    r"(?:[\divx]+\W+)?(?:(?:danh muc )?(?:cac )?tai lieu tham khao|references|bibliography|works cited"
+    r"|(?:список )?(?:использованной )?литератур[аы])"
+)
+_APPENDIX = re.compile(r"(?:phu luc|appendix|приложение)\b.*")
+
+
+def excluded_syllables(
+    analysis: Analysis, strand: Strand, evidence: Evidence, ignore: Sequence[Strand]
+) -> Mask:
+    text = analysis.document.text
+    spans = [found.span() for found in _QUOTATION.finditer(text)] if evidence.skip_quotes else []
+    if evidence.skip_references:
+        spans += _reference_list(text)
+    mask = analysis.body.syllables.within(spans) if spans else np.zeros(len(strand), bool)
+    for ignored in ignore:
+        mask |= align(strand, ignored).covered(len(strand), len(ignored))[0]
+    return mask
+
+
+def _reference_list(text: str) -> list[Span]:
+    """From its heading to an appendix, or the end. The last heading: a table of contents has one too."""
+    lines = [
+        (found.start(), " ".join(fold(found[0].lower().strip(" \t\r#*_:.")).split()))
+        for found in _SHORT_LINE.finditer(text)
+    ]
+    starts = [start for start, line in lines if _REFERENCES.fullmatch(line)]
+    if not starts:
+        return []
+    appendices = [start for start, line in lines if start > starts[-1] and _APPENDIX.fullmatch(line)]
+    return [(starts[-1], min(appendices, default=len(text)))]

@@ -1,0 +1,90 @@
+"""From two analyses to a Match."""
+
+from bisect import bisect_right
+
+import numpy as np
+
+from indexer.analysis.analyser import syllables_of
+from indexer.analysis.results import Analysis
+from indexer.matching.bags import Bag, Counting, bag_of
+from indexer.matching.exclusions import excluded_syllables
+from indexer.matching.facts import changes_between
+from indexer.matching.measures import Measures, similarity_of
+from indexer.matching.options import Evidence, Scoring
+from indexer.matching.seeds import Strand
+from indexer.matching.side import Side
+from indexer.matching.verdicts import Judgement, Pair, is_exact
+from indexer.matching.weights import heading_weights, type_weights
+from indexer.results import Coverage, Match, Passage, Span
+
+
+class Matcher:
+    """Compares texts under one set of options."""
+
+    def __init__(self, scoring: Scoring | None = None, evidence: Evidence | None = None) -> None:
+        self.scoring, self.evidence = scoring or Scoring(), evidence or Evidence()
+        self.type_weights = type_weights(self.scoring.rules, self.scoring.weights)
+        self._heading_weights = heading_weights(self.scoring.heading_weights)
+        ignored = syllables_of(self.evidence.ignore) if self.evidence.ignore else []
+        self._ignored = [Strand(syllables.folded) for syllables in ignored]
+
+    def side(self, analysis: Analysis) -> Side:
+        strand = Strand(analysis.body.syllables.folded)
+        return Side(analysis, strand, excluded_syllables(analysis, strand, self.evidence, self._ignored))
+
+    def pair(self, query: Side, match: Side) -> Pair | None:
+        """None where their sets of word forms differ too widely to go on."""
+        if self.evidence.min_overlap and self.measures(query, match).jaccard() < self.evidence.min_overlap:
+            return None
+        return Pair(query, match, self.evidence.min_passage)
+
+    def judge(self, query: Side, match: Side) -> Judgement:
+        pair = self.pair(query, match)
+        return pair.judgement if pair else Judgement("related")
+
+    def bag(self, side: Side, counting: Counting) -> Bag:
+        if counting not in side.bags:
+            side.bags[counting] = bag_of(side.analysis, counting, self._heading_weights, self.scoring.stem)
+        return side.bags[counting]
+
+    def measures(self, query: Side, match: Side) -> Measures:
+        if is_exact(query.analysis, match.analysis):
+            match = query  # case and punctuation may have moved a word's boundary, but not the text
+        counting = Counting.for_pair(query.analysis, match.analysis)
+        return Measures(self.bag(query, counting), self.bag(match, counting), self.type_weights)
+
+    def match(self, id: str, query: Side, match: Side, judgement: Judgement) -> Match:
+        measures, measure = self.measures(query, match), self.scoring.measure
+        distance = measures.distance()
+        similarity = similarity_of(distance)
+        alignment, changes = judgement.alignment, judgement.changes
+        if changes is None and judgement.verdict == "partial":
+            changes = changes_between(query, match, alignment)
+        in_query, in_match = alignment.covered(len(query), len(match))
+        return Match(
+            id,
+            judgement.verdict,
+            similarity,
+            distance,
+            similarity if measure == "fuzzy" else getattr(measures, measure)(),
+            Coverage(np.count_nonzero(in_query) / len(query), np.count_nonzero(in_match) / len(match)),
+            tuple(_passage(query, match, *stretch) for stretch in alignment.stretches),
+            changes.differences(query.analysis.document.text, match.analysis.document.text)
+            if changes
+            else {},
+            match.analysis.document,
+        )
+
+
+def _passage(query: Side, match: Side, *stretch: int) -> Passage:
+    ours, theirs = _span(query, *stretch[:2]), _span(match, *stretch[2:])
+    return Passage(ours, theirs, _pages(query, ours), _pages(match, theirs))
+
+
+def _span(side: Side, first: int, last: int) -> Span:
+    return int(side.syllables.starts[first]), int(side.syllables.ends[last])
+
+
+def _pages(side: Side, span: Span) -> tuple[int, int] | None:
+    starts = side.analysis.document.pages
+    return (bisect_right(starts, span[0]), bisect_right(starts, span[1] - 1)) if starts else None

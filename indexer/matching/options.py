@@ -1,0 +1,53 @@
+"""What users can change about how two texts are compared."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from indexer.errors import InputError
+from indexer.matching.weights import heading_weights, type_weights
+
+MEASURES = ("fuzzy", "euclidean", "cosine", "jaccard", "pearson", "divergence", "rms")
+LOWER_IS_CLOSER = ("divergence", "rms")
+MIN_PASSAGE = 25
+
+
+@dataclass(frozen=True, kw_only=True)
+class Scoring:
+    """How a pair is scored. It changes scores and order, never verdicts."""
+
+    measure: str = "fuzzy"
+    rules: Mapping[str, str] = field(default_factory=dict)
+    """Word type to influence, as in `{"number": "large"}`."""
+    weights: Mapping[str, float] = field(default_factory=dict)
+    """Word type to weight. It overrides the type's rule."""
+    heading_weights: Mapping[str, float] = field(default_factory=dict)
+    """`title`, or `h1` to `h6`, to how many times a word counts there."""
+    stem: bool = True
+
+    def __post_init__(self) -> None:
+        if self.measure not in MEASURES:
+            raise InputError(f"{self.measure!r} is not a measure. Use one of: {', '.join(MEASURES)}.")
+        type_weights(self.rules, self.weights)
+        heading_weights(self.heading_weights)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Evidence:
+    """What counts as copying."""
+
+    min_passage: int = MIN_PASSAGE
+    """The fewest shared syllables that make a passage."""
+    ignore: Sequence[str] = ()
+    """Texts that anyone may use: a footer, a statute, a thesis template."""
+    skip_quotes: bool = False
+    skip_references: bool = False
+    min_overlap: float = 0.0
+    """Reject a pair early, unaligned, if their sets of word forms have a lower Jaccard index."""
+
+    def __post_init__(self) -> None:
+        if self.min_passage < 5:
+            raise InputError("Any two texts share passages that short. Give --min-passage 5 or more.")
+        if not 0 <= self.min_overlap <= 1:
+            raise InputError("--min-overlap is a share. Give a number from 0 to 1.")
+        if isinstance(self.ignore, str):
+            raise InputError("`ignore` is a list of texts. Put the one text in a list.")

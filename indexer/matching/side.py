@@ -1,0 +1,39 @@
+"""One side of a comparison, with the work that every pair it is in can share."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from indexer.analysis.arrays import Ints, Mask
+from indexer.analysis.results import Analysis, Syllables
+from indexer.matching.bags import Bag, Counting
+from indexer.matching.seeds import Strand
+
+
+@dataclass(eq=False)
+class Side:
+    analysis: Analysis
+    strand: Strand
+    excluded: Mask
+    """The syllables that the user does not count."""
+    bags: dict[Counting, Bag] = field(default_factory=dict)
+
+    def __len__(self) -> int:
+        return len(self.strand)
+
+    @property
+    def syllables(self) -> Syllables:
+        return self.analysis.body.syllables
+
+    @cached_property
+    def wording_places(self) -> Ints:
+        return np.flatnonzero(~self.syllables.numbers)
+
+    @cached_property
+    def wording(self) -> Strand:
+        """Its syllables without the numbers."""
+        return Strand(self.strand.hashes[self.wording_places])
+
+    def text_of(self, first: int, last: int) -> str:
+        return self.analysis.document.text[self.syllables.starts[first] : self.syllables.ends[last]]

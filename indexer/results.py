@@ -1,0 +1,116 @@
+"""What a comparison, a query and an admission return."""
+
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field
+from typing import Any, Literal
+
+from indexer.document import Document
+
+Verdict = Literal["exact", "near", "partial", "template", "related"]
+VERDICTS: tuple[Verdict, ...] = ("exact", "near", "partial", "template", "related")
+SAFE_TO_DROP: tuple[Verdict, ...] = ("exact", "near")
+Span = tuple[int, int]
+"""From and up to, in code points of the text as it was read."""
+
+_DIGITS = 4
+
+
+@dataclass(frozen=True, slots=True)
+class Passage:
+    """A stretch that both texts hold. The pages are its first and last, where the text has pages."""
+
+    query: Span
+    match: Span
+    query_pages: tuple[int, int] | None = None
+    match_pages: tuple[int, int] | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Coverage:
+    """The share of each side's syllables that lie in the passages."""
+
+    query: float
+    match: float
+
+
+@dataclass(frozen=True, slots=True)
+class Difference:
+    """The facts of one word type that stand in each other's place."""
+
+    query: tuple[str, ...]
+    match: tuple[str, ...]
+    query_spans: tuple[Span, ...]
+    match_spans: tuple[Span, ...]
+    """One for each of `match`, as `query_spans` has for `query`."""
+
+
+@dataclass(frozen=True, slots=True)
+class Match:
+    """One document, set against a query."""
+
+    id: str
+    verdict: Verdict
+    similarity: float
+    distance: float
+    score: float
+    coverage: Coverage
+    passages: tuple[Passage, ...]
+    differences: Mapping[str, Difference]
+    document: Document = field(repr=False)
+    cluster: int | None = None
+    measures: Mapping[str, float] = field(default_factory=dict)
+    """Every measure. Only `compare` fills it."""
+
+    def to_dict(self) -> dict[str, Any]:
+        """The object that `--format jsonl` prints."""
+        measures = {name: round(value, _DIGITS) for name, value in self.measures.items()}
+        return {
+            "id": self.id,
+            "title": self.document.title,
+            "verdict": self.verdict,
+            "similarity": round(self.similarity, _DIGITS),
+            "distance": round(self.distance, _DIGITS),
+            "score": round(self.score, _DIGITS),
+            "cluster": self.cluster,
+            "coverage": {side: round(share, _DIGITS) for side, share in asdict(self.coverage).items()},
+            "passages": [
+                {name: list(pair) for name in Passage.__slots__ if (pair := getattr(passage, name))}
+                for passage in self.passages
+            ],
+            "differences": {
+                word_type: {"query": list(difference.query), "match": list(difference.match)}
+                for word_type, difference in self.differences.items()
+            },
+            "metadata": dict(self.document.metadata),
+        } | ({"measures": measures} if measures else {})
+
+
+@dataclass(frozen=True, slots=True)
+class Answer:
+    """A query's copies, then the related documents."""
+
+    query: str
+    """Its id, or else where it was read."""
+    matches: tuple[Match, ...]
+    copied: float
+    """The share of its syllables that any listed passage covers."""
+    document: Document = field(repr=False)
+    truncated: bool = False
+    cluster: int | None = None
+    admitted: bool | None = None
+    """Whether `admit` stored it. None from `query`."""
+
+    @property
+    def is_duplicate(self) -> bool:
+        """Whether it has an `exact` or `near` copy, and so is safe to drop."""
+        return any(match.verdict in SAFE_TO_DROP for match in self.matches)
+
+    def to_dict(self) -> dict[str, Any]:
+        """The object that `--format jsonl` prints."""
+        return {
+            "query": self.query,
+            "cluster": self.cluster,
+            "copied": round(self.copied, _DIGITS),
+            "truncated": self.truncated,
+            "matches": [match.to_dict() for match in self.matches],
+        } | ({} if self.admitted is None else {"admitted": self.admitted})
