@@ -68,8 +68,17 @@ def find_roles(names: tuple[str, ...], options: ReadOptions) -> Roles:
 def names_text(names: Sequence[str], options: ReadOptions) -> bool:
     """Whether one of these names is that of a text field."""
     if options.text_field:
-        return fold(options.text_field) in map(fold, names)
+        return any(
+            fold(name) in (fold(options.text_field), fold(options.text_field.split(".")[0])) for name in names
+        )
     return any(fold(name) in _RANKS["text"] for name in names)
+
+
+def roles_named(names: Sequence[str], options: ReadOptions) -> int:
+    """How many of text, title and id these names seem to cover."""
+    chosen = {"text": options.text_field, "title": options.title_field, "id": options.id_field}
+    folded = set(map(fold, names))
+    return sum(not folded.isdisjoint([fold(path)] if path else _RANKS[role]) for role, path in chosen.items())
 
 
 def value_at(fields: Any, path: str) -> Any:
@@ -85,6 +94,14 @@ def value_at(fields: Any, path: str) -> Any:
         if dot:
             return value_at(value_at(fields, first), rest)
     raise KeyError(path)
+
+
+def has_field(fields: Mapping[str, Any], path: str) -> bool:
+    try:
+        value_at(fields, path)
+    except KeyError:
+        return False
+    return True
 
 
 def without(fields: Mapping[str, Any], path: str) -> dict[str, Any]:

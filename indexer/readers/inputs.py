@@ -1,62 +1,128 @@
-"""The way in: inputs to Documents."""
+"""Paths, pipes and URLs to the documents, records and rejections that they hold."""
 
-import gzip
-import json
-import lzma
 import os
 import sys
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator
+from functools import cached_property, partial
 from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import IO, TYPE_CHECKING, NamedTuple
 
-from indexer.document import Document, Rejected
+from indexer.document import Rejected
 from indexer.errors import InputError
+from indexer.readers import decoding, limits
+from indexer.readers.addresses import is_url, shown
 from indexer.readers.failures import Unreadable
+from indexer.readers.files import files_in, name_of, spooled, unpacked
+from indexer.readers.formats import (
+    LINES_TRIED,
+    Item,
+    begins_json_lines,
+    is_record,
+    kind_of,
+    opens_json,
+    reader_for,
+)
+from indexer.readers.json_records import bounded_lines, utf8_records
 from indexer.readers.options import ReadOptions
-from indexer.readers.records import Record, to_document, to_record
+from indexer.readers.source import Source
 
-Inputs = Sequence[str | os.PathLike[str]]
+if TYPE_CHECKING:
+    from indexer.readers.web import Collector
 
-
-def read(inputs: Inputs, options: ReadOptions) -> Iterator[Document | Rejected]:
-    return (document for document, _ in read_sourced(inputs, options))
-
-
-def read_sourced(inputs: Inputs, options: ReadOptions) -> Iterator[tuple[Document | Rejected, bytes | None]]:
-    names = [os.fspath(name) for name in inputs]
-    for name in names:
-        if name != "-" and not Path(name).exists():
-            raise InputError(f"There is no file or folder '{name}'. Check the path.")
-    for name in names:
-        path = Path(os.path.normpath(name))
-        for file in sorted(path.rglob("[!.]*")) if path.is_dir() else [path]:
-            if not file.is_dir():
-                yield from _file(file, options)
+STDIN = "-"
 
 
-def from_records(
-    records: Iterable[tuple[str, str | None, Mapping[str, Any]]], options: ReadOptions
-) -> Iterator[Document | Rejected]:
-    for origin, id, fields in records:
+class Input(NamedTuple):
+    name: str
+    items: Iterator[Item]
+    """Lazy, and may raise `Unreadable`."""
+    named: bool = True
+    """False for a file that was only found in a folder."""
+    live: bool = False
+    """Whether someone may be waiting for an answer before they send the next record."""
+
+
+def check_exists(name: str) -> None:
+    if name == STDIN or is_url(name):
+        return
+    try:
+        os.stat(name)  # noqa: PTH116 (Path takes an empty name for the current folder)
+    except (FileNotFoundError, NotADirectoryError, ValueError):
+        if "://" in name:
+            raise InputError(f"Cannot read '{shown(name)}'. Give a path, or an http or https URL.") from None
+        raise InputError(f"There is no file or folder '{name and name_of(name)}'. Check the path.") from None
+    except OSError as error:
+        raise InputError(f"Cannot read '{name_of(name)}': {error.strerror}. Check the path.") from None
+
+
+class Opener:
+    def __init__(self, options: ReadOptions) -> None:
+        self._options = options
+
+    def inputs_in(self, name: str) -> Iterator[Input]:
+        if name == STDIN:
+            yield Input(name, self._read_pipe(sys.stdin.buffer, name), live=True)
+        elif is_url(name):
+            yield Input(shown(name), self._collector.read_url(name))
+        elif (path := Path(name)).is_dir():
+            for found in files_in(path):
+                if isinstance(found, Rejected):
+                    yield Input(found.origin, iter([found]))
+                else:
+                    yield Input(name_of(found), self._read_file(found, named=False), named=False)
+        else:
+            yield Input(name_of(path), self._read_file(path), live=path.is_fifo())
+
+    @cached_property
+    def _collector(self) -> "Collector":
+        from indexer.readers.web import Collector
+
+        return Collector(self._options)
+
+    def _read_file(self, path: Path, named: bool = True) -> Iterator[Item]:
         try:
-            yield to_document(Record(origin, fields, None, id), options)
-        except Unreadable as error:
-            yield Rejected(origin, str(error))
+            with path.open("rb", buffering=1 << 18) as stream:
+                if stream.seekable():
+                    yield from self._read_stream(stream, name_of(path), named)
+                else:
+                    yield from self._read_pipe(stream, name_of(path))
+        except OSError as error:
+            raise Unreadable(f"cannot be read ({error.strerror or error}); check the file") from None
+
+    def _read_stream(self, stream: IO[bytes], name: str, named: bool = True) -> Iterator[Item]:
+        with unpacked(stream) as content:
+            source = Source(name, content, self._options)
+            if (kind := kind_of(source)) != "feed":
+                yield from reader_for(kind)(source)
+            elif named:
+                yield from self._collector.read_feed(source)
+            else:
+                raise Unreadable("a feed in a folder is not followed; give it as an input itself")
+
+    def _read_pipe(self, pipe: IO[bytes], name: str) -> Iterator[Item]:
+        """UTF-8 JSON Lines is passed on line by line. Anything else is read to its end first."""
+        encoding = self._options.encoding
+        head, is_json_lines = _first_lines(pipe, self._options)
+        if is_json_lines and (not encoding or decoding.named(encoding) == decoding.UTF8):
+            yield from utf8_records(chain(head, bounded_lines(pipe)), name)
+        elif head:
+            with spooled(chain(head, iter(partial(pipe.read, limits.MB), b"")), limits.FILE_BYTES) as copy:
+                yield from self._read_stream(copy, name)
 
 
-def _file(path: Path, options: ReadOptions) -> Iterator[tuple[Document | Rejected, bytes | None]]:
-    opener: Any = {".gz": gzip.open, ".xz": lzma.open}.get(path.suffix, open)
-    with sys.stdin.buffer if str(path) == "-" else opener(path, "rb") as stream:
-        first = stream.readline()
-        if ".jsonl" not in path.suffixes and not first.startswith(b"{"):
-            text = (first + stream.read()).decode()
-            document = Document(text, str(path), language=options.language, origin=str(path))
-            yield document, json.dumps(to_record(document), ensure_ascii=False).encode() + b"\n"
-            return
-        for number, line in enumerate(chain([first], stream), 1):
-            try:
-                if line.strip():
-                    yield to_document(Record(f"{path}:{number}", json.loads(line)), options), line
-            except (ValueError, TypeError, Unreadable) as error:
-                yield Rejected(f"{path}:{number}", str(error)), None
+def _first_lines(pipe: IO[bytes], options: ReadOptions) -> tuple[list[bytes], bool]:
+    """No more lines than it takes to tell whether they are JSON Lines, of which the first may be broken."""
+    head: list[bytes] = []
+    texts: list[str] = []
+    while len(texts) < LINES_TRIED and len(head) < 1000 and (line := pipe.readline(limits.TEXT_BYTES)):
+        head.append(line)
+        if len(line) == limits.TEXT_BYTES:
+            break
+        if text := decoding.UTF8.decode(line).strip():
+            texts.append(text)
+            if opens_json(texts[0]):
+                break
+            if begins_json_lines(texts[0]) or is_record(text, options):
+                return head, True
+    return head, False

@@ -13,7 +13,8 @@ TEXT_BYTES = 64 * MB
 FILE_BYTES = 500 * MB
 """A PDF, Word or Excel file."""
 UNPACKED_BYTES = 500 * MB
-"""The XML inside a Word or Excel file."""
+"""A Word or Excel file, once unpacked."""
+SHEET_CELLS = 20_000_000
 DOWNLOAD_BYTES = 50 * MB
 NESTING = 100
 

@@ -3,13 +3,13 @@
 import re
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import replace
 from typing import Any, NamedTuple
 
 from indexer.document import LANGUAGES, Document, Heading
 from indexer.readers import limits
 from indexer.readers.failures import UnclearFields, Unreadable
 from indexer.readers.fields import find_roles, listed, value_at, without
+from indexer.readers.garbled import mend, warn_of_lost_letters
 from indexer.readers.options import ReadOptions
 from indexer.readers.values import as_label, as_text, json_safe
 
@@ -43,11 +43,23 @@ def to_document(record: Record, options: ReadOptions) -> Document:
         raise UnclearFields(
             f"no field '{roles.text}' among {listed(list(fields))}; check --text-field"
         ) from None
+    id, title = _label(fields, roles.id), mend(_label(fields, roles.title))
+    headings: tuple[Heading, ...] = ()
+    used = [roles.text, roles.title, roles.id]
+    if roles.html and not text.strip():
+        text = as_text(value_at(fields, roles.html), roles.html)
+        used.append(roles.html)
+    if (roles.html and roles.html in used) or _WHOLE_PAGE.match(text):
+        from indexer.readers.html import article_of
+
+        article = article_of(text, record.origin, title)
+        text, headings, title = article.text, article.headings, article.title
     limits.check_length(len(text))
-    id, title = _label(fields, roles.id), _label(fields, roles.title)
+    text = text if headings else mend(text)
+    warn_of_lost_letters(text, record.origin)
 
     metadata = dict(fields)
-    for path in roles.text, roles.title, roles.id:
+    for path in used:
         if path in metadata:
             del metadata[path]
         elif path:
@@ -58,6 +70,7 @@ def to_document(record: Record, options: ReadOptions) -> Document:
         title,
         json_safe(metadata),
         options.language,
+        headings,
         origin=record.origin,
     )
 
