@@ -10,6 +10,14 @@ import tempfile
 from pathlib import Path
 
 ELASTICSEARCH_ARTIFACT = "org.elasticsearch.distribution.integ-test-zip:elasticsearch:{version}:zip"
+_PLUGIN_DESCRIPTOR = """
+name=email-analysis
+description=Lets the security index be made
+classname=trunglap.tests.EmailAnalysis
+version=1
+java.version=21
+elasticsearch.version={version}
+"""
 
 
 class ServerUnavailable(Exception):
@@ -31,6 +39,23 @@ def server_home(product, version):
     fetch = {"elasticsearch": _elasticsearch, "opensearch": _opensearch}[product]
     folder = _cached(f"{product}-{version}", lambda folder: fetch(folder, version))
     return next(folder.rglob("modules/transport-netty4")).parents[1]
+
+
+def home_with_api_keys(version):
+    """A copy of Elasticsearch that can issue API keys; EmailAnalysis.java says why the original cannot."""
+
+    def build(folder):
+        shutil.copytree(server_home("elasticsearch", version), folder, copy_function=os.link)
+        plugin, tools = folder / "plugins" / "email-analysis", java_home() / "bin"
+        plugin.mkdir(parents=True)
+        (plugin / "plugin-descriptor.properties").write_text(_PLUGIN_DESCRIPTOR.format(version=version))
+        source = Path(__file__).with_name("EmailAnalysis.java")
+        with tempfile.TemporaryDirectory() as classes:
+            compile = [tools / "javac", "-proc:none", "-cp", folder / "lib" / "*", "-d", classes, source]
+            subprocess.run(compile, check=True)
+            subprocess.run([tools / "jar", "cf", plugin / "plugin.jar", "-C", classes, "."], check=True)
+
+    return _cached(f"elasticsearch-{version}-api-keys", build)
 
 
 def _elasticsearch(folder, version):

@@ -38,3 +38,22 @@ def copied(store, **tokens):
     """Batches for `rebuild`, drawn lazily from the store itself."""
     for stored in store.scan():
         yield [entry(stored.id, document=stored.document, cluster=stored.cluster, **tokens)]
+
+
+OPERATIONS = {
+    "analyser": lambda store: store.analyser(),
+    "info": lambda store: store.info(),
+    "put": lambda store: store.put([entry("a")]),
+    "get": lambda store: store.get(["a"]),
+    "content_hashes": lambda store: store.content_hashes(["a"]),
+    "delete": lambda store: store.delete(["a"]),
+    "scan": lambda store: list(store.scan()),
+    "search": lambda store: find(store, "giá"),
+    "set_clusters": lambda store: store.set_clusters([]),
+    "read_state": lambda store: store.read_state("fit"),
+    "write_state": lambda store: store.write_state("fit", 1),
+    "refresh": lambda store: store.refresh(),
+    "rebuild": lambda store: store.rebuild([], ANALYSER),
+    "drop": lambda store: store.drop(),
+}
+"""One call of each method that needs an index."""

@@ -10,24 +10,7 @@ from indexer.document import Document, Heading
 from indexer.errors import StoreError, UnknownIndexError
 from indexer.stores import open_store
 from indexer.stores.protocol import FORMAT, MAX_PROBE_TERMS, TOKEN_FIELDS, Clause, Probe
-from tests.stores.entries import ANALYSER, copied, entry, fill, find, numbered, probe, scanned_ids
-
-OPERATIONS = {
-    "analyser": lambda store: store.analyser(),
-    "info": lambda store: store.info(),
-    "put": lambda store: store.put([entry("a")]),
-    "get": lambda store: store.get(["a"]),
-    "content_hashes": lambda store: store.content_hashes(["a"]),
-    "delete": lambda store: store.delete(["a"]),
-    "scan": lambda store: list(store.scan()),
-    "search": lambda store: find(store, "giá"),
-    "set_clusters": lambda store: store.set_clusters([]),
-    "read_state": lambda store: store.read_state("fit"),
-    "write_state": lambda store: store.write_state("fit", 1),
-    "refresh": lambda store: store.refresh(),
-    "rebuild": lambda store: store.rebuild([], ANALYSER),
-    "drop": lambda store: store.drop(),
-}
+from tests.stores.entries import ANALYSER, OPERATIONS, copied, entry, fill, find, numbered, probe, scanned_ids
 
 
 @pytest.fixture

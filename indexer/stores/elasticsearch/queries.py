@@ -26,9 +26,10 @@ def _query_of(clause: Clause, min_terms: int) -> Json | None:
     distinct = dict.fromkeys(clause.terms)
     if len(distinct) < max(min_terms, 1) or clause.keep == 0:
         return None
+    # On OpenSearch, a default search analyser from someone's template overrides the field's own.
+    options = {"analyzer": "whitespace", "boost": clause.boost, "minimum_should_match": min_terms}
     if clause.keep is None or len(distinct) <= clause.keep:
-        match = {"query": " ".join(distinct), "boost": clause.boost, "minimum_should_match": min_terms}
-        return {"match": {clause.field: match}}
+        return {"match": {clause.field: {"query": " ".join(distinct), **options}}}
     starts = range(0, len(clause.terms), _TERMS_PER_LIKE)
     return {
         "more_like_this": {
@@ -37,7 +38,6 @@ def _query_of(clause: Clause, min_terms: int) -> Json | None:
             "max_query_terms": clause.keep,
             "min_term_freq": 1,
             "min_doc_freq": 1,
-            "minimum_should_match": 1,
-            "boost": clause.boost,
+            **options,
         }
     }
