@@ -1,5 +1,6 @@
 """A web page's article: its headline and body, without menus, footers and comments."""
 
+import copy
 import logging
 import re
 import warnings
@@ -7,7 +8,8 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from indexer.document import Document, Heading
-from indexer.readers import limits, markup
+from indexer.readers import limits, markup, page_head
+from indexer.readers.markup import letters_of, text_of
 from indexer.readers.outline import Block, joined, tidied
 from indexer.readers.source import Source
 
@@ -20,9 +22,12 @@ _CHARSET = re.compile(rb"""<meta[^>]{0,200}charset\s*=\s*["']?([\w-]+)""", re.IG
 _WHOLE_PAGE = re.compile(r"<(?:html|body|head)[\s>]", re.IGNORECASE)
 _DECLARED_ARTICLE = re.compile(r'"@type"\s*:\s*"(?:\w*Article|BlogPosting)"')
 _COMMENTS = re.compile(r"(?:^|[\s_-])(?:comments?|cmt|binh-?luan)(?:$|[\s_-]|list|box|s?area)", re.IGNORECASE)
+_PLAIN_TEXT = "text()[not(ancestor::a or ancestor::script or ancestor::style)]"
 
 _HEADLINE_LINK = 30  # characters: a link this long names another story
 _TEASER = 500  # characters: a listing has no more text than this between two such links
+_ARTICLE = 700  # characters: more than a headline, a lead and a byline
+_SECTION_NAME = 20  # characters: an `h1` this short names a section, not a story
 
 
 class Article(NamedTuple):
@@ -45,20 +50,20 @@ def article_of(html: str, origin: str, title: str = "") -> Article:
     if len(html) > limits.TEXT_BYTES:
         raise limits.too_large("the page", limits.TEXT_BYTES)
     page = markup.parse(html)
-    metadata = _metadata(page)
-    headline = _headline(page)
+    metadata, headline = page_head.metadata_of(page), page_head.headline_of(page)
     _drop_comments(page)
+    _space_labels(page)
     blocks = markup.blocks_of(page)
     if _WHOLE_PAGE.search(html):
-        blocks = _with_lead(_main_blocks(page), blocks, page) or blocks
-        if not blocks or (_is_listing(page, blocks) and not _DECLARED_ARTICLE.search(html)):
+        blocks = _with_lead(_main_blocks(page, headline), blocks, page) or blocks
+        if not blocks or (not _DECLARED_ARTICLE.search(html) and _is_listing(page, blocks)):
             log.warning("%s: this page seems to hold no article; give the articles' own pages", origin)
-    known = {_letters(headline), _letters(title)}
-    body = [block for n, block in enumerate(blocks) if n > 4 or _letters(block.text) not in known]
+    known = {letters_of(headline), letters_of(title)}
+    body = [block for place, block in enumerate(blocks) if place > 4 or letters_of(block.text) not in known]
     return Article(title or tidied([headline])[0], *joined(body or blocks), metadata)
 
 
-def _main_blocks(page: Any) -> list[Block]:
+def _extracted(page: Any) -> list[Block]:
     with warnings.catch_warnings(action="ignore"):  # it complains that it has no SOCKS proxy support
         import trafilatura
 
@@ -66,41 +71,34 @@ def _main_blocks(page: Any) -> list[Block]:
     return markup.blocks_of(found.body) if found else []
 
 
-def _text(element: Any) -> str:
-    return " ".join(element.text_content().split())
+def _main_blocks(page: Any, headline: str) -> list[Block]:
+    """Trafilatura's choice, unless much of it is teasers from outside the part that holds the headline.
+
+    Teasers are the same on all of a site's pages, and would make copies of different articles.
+    """
+    blocks = _extracted(page)
+    if (part := _part_with(headline, page)) is None:
+        return blocks
+    inside = letters_of(part.text_content())
+    outside = [block for block in blocks if letters_of(block.text) not in inside]
+    if _length(outside) < _length(blocks) / 3 or _has_prose(page, outside):
+        return blocks
+    alone = markup.parse("<html><body></body></html>")
+    alone.body.append(copy.deepcopy(part))
+    return _extracted(alone) or blocks
 
 
-def _letters(text: str) -> str:
-    return re.sub(r"\W", "", text.casefold())
+def _length(blocks: list[Block]) -> int:
+    return sum(len(block.text) for block in blocks)
 
 
-def _meta(page: Any, name: str) -> str:
-    values = page.xpath("//meta[@property=$name or @name=$name]/@content", name=name)
-    return " ".join(values[0].split()) if values else ""
-
-
-def _metadata(page: Any) -> dict[str, str]:
-    canonical = "".join(page.xpath("//link[@rel='canonical']/@href")[:1]).strip() or _meta(page, "og:url")
-    found = {
-        "url": canonical if canonical.startswith(("http://", "https://")) else "",
-        "date": _meta(page, "article:published_time") or _meta(page, "pubdate"),
-    }
-    return {name: value for name, value in found.items() if value}
-
-
-def _headline(page: Any) -> str:
-    """The heading that the page's own title repeats. The title alone carries the site's name too."""
-    titles = [_meta(page, "og:title"), *map(_text, page.xpath("(//title)[1]"))]
-    named = _letters(" ".join(titles))
-    headings = [text for text in map(_text, page.iter("h1", "h2", "h3")) if _letters(text)]
-    repeated = max((text for text in headings if _letters(text) in named), key=len, default="")
-    longest_part = max(re.split(r" [|/–—:•»-]+ ", next(filter(None, titles), "")), key=len)
-    if repeated and len(repeated) >= len(longest_part) / 2:
-        return repeated
-    first = next(filter(None, map(_text, page.iter("h1"))), "")
-    if titles[0] and len(longest_part) >= len(first) / 2:
-        return longest_part
-    return first if len(first) >= len(longest_part) / 2 else longest_part
+def _part_with(headline: str, page: Any) -> Any:
+    """The smallest element round the headline that has enough text for an article."""
+    heading = next((found for found in page.iter("h1", "h2", "h3") if text_of(found) == headline), None)
+    for part in () if heading is None else heading.iterancestors():
+        if len(" ".join("".join(part.xpath(f".//{_PLAIN_TEXT}")).split())) >= _ARTICLE:
+            return part
+    return None
 
 
 def _drop_comments(page: Any) -> None:
@@ -111,23 +109,39 @@ def _drop_comments(page: Any) -> None:
             element.drop_tree()
 
 
+def _space_labels(page: Any) -> None:
+    """`<span>Huế</span>Sáng nay` is two words, set apart by a style sheet."""
+    for label in page.iter("span"):
+        if (label.text or "")[-1:].islower() and (label.tail or "")[:1].isupper():
+            label.tail = f" {label.tail}"
+
+
 def _with_lead(main: list[Block], everything: list[Block], page: Any) -> list[Block]:
     """Sites often set the lead apart from the body; it is the paragraph that the description quotes."""
-    description = _letters(_meta(page, "og:description") or _meta(page, "description"))[:60]
-    if not main or len(description) < 40 or any(description in _letters(block.text) for block in main):
+    description = letters_of(page_head.description_of(page))[:60]
+    if not main or len(description) < 40 or any(description in letters_of(block.text) for block in main):
         return main
-    return [Block(block.text) for block in everything if description in _letters(block.text)][:1] + main
+    return [Block(block.text) for block in everything if description in letters_of(block.text)][:1] + main
 
 
 def _is_listing(page: Any, blocks: list[Block]) -> bool:
+    if sum(len(text_of(link)) >= _HEADLINE_LINK for link in page.iter("a")) < 10:
+        return False
+    longest_h1 = max((len(text_of(heading)) for heading in page.iter("h1")), default=0)
+    is_section = 0 < longest_h1 < _SECTION_NAME and _length(blocks) < 3 * _ARTICLE
+    return is_section or not _has_prose(page, blocks)
+
+
+def _has_prose(page: Any, blocks: list[Block]) -> bool:
+    """Whether these blocks anywhere run on for longer than a teaser, with no link to a story between."""
     extracted = " ".join(block.text for block in blocks[:1000])
-    links = run = longest = 0
-    for node in page.xpath("//body//a | //body//text()[not(ancestor::a)]"):
-        if not isinstance(node, str):
-            if len(_text(node)) >= _HEADLINE_LINK:
-                links, run = links + 1, 0
-        elif len(text := " ".join(node.split())) > 20 and text in extracted:
-            run += len(text)
-            if (longest := max(longest, run)) > _TEASER:
-                return False
-    return links >= 10
+    run = 0
+    for element in page.iter():
+        if element.tag == "a" and len(text_of(element)) >= _HEADLINE_LINK:
+            run = 0
+        for piece in element.xpath(_PLAIN_TEXT):
+            if len(text := " ".join(piece.split())) > 20 and text in extracted:
+                run += len(text)
+        if run > _TEASER:
+            return True
+    return False

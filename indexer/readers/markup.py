@@ -1,5 +1,6 @@
 """An element tree to paragraphs and headings. It may be HTML, or the simpler tree that trafilatura makes."""
 
+import re
 from typing import Any
 
 import lxml.etree
@@ -25,6 +26,15 @@ def parse(html: str) -> Any:
         return lxml.html.document_fromstring(html.replace("\0", "").encode(), parser)
     except lxml.etree.ParserError:  # nothing but spaces and comments
         return lxml.html.document_fromstring("<html></html>")
+
+
+def text_of(element: Any) -> str:
+    return " ".join(element.text_content().split())
+
+
+def letters_of(text: str) -> str:
+    """For telling that two pieces of a page say the same."""
+    return re.sub(r"\W", "", text.casefold())
 
 
 def blocks_of(root: Any) -> list[Block]:
