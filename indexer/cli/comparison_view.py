@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from rich.console import Console, RenderableType
+from rich.console import Console, Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
@@ -36,12 +36,8 @@ _LONGEST_NAME = 200
 def show_comparison(console: Console, query: Document, match: Match) -> None:
     """The verdict, the measures, the changed facts and the shared passages. A is the query."""
     labels = Labels("en")
-    console.print(_verdict(match, labels))
-    for block in (_coverage(query, match), _measures(match)):
-        console.print()
-        console.print(block)
-    for block in (*_facts(match, labels), *_passages(query, match, labels)):
-        console.print(block)
+    summary = (_verdict(match, labels), "", _coverage(query, match), "", _measures(match))
+    console.print(Group(*summary, *_facts(match, labels), *_passages(query, match, labels)))
 
 
 def _verdict(match: Match, labels: Labels) -> Table:
