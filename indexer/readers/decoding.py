@@ -3,8 +3,10 @@
 import codecs
 import io
 import logging
+import lzma
 import re
 import unicodedata
+import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
@@ -110,15 +112,32 @@ def recognised(sample: bytes) -> Encoding | None:
     return None
 
 
+def first_bytes(stream: IO[bytes]) -> bytes:
+    """The start of a stream, which is then rewound."""
+    head = _next_sample(stream)
+    stream.seek(0)
+    return head
+
+
 def sample_of(stream: IO[bytes]) -> bytes:
     """Telling bytes from near the start: plain ASCII says nothing, so it is passed over. Rewinds."""
-    sample = stream.read(_SAMPLE)
-    while sample.isascii() and b"\0" not in sample and stream.tell() < 16 * limits.MB:
-        if not (more := stream.read(_SAMPLE) + stream.readline(_SAMPLE)):
-            break
-        sample = more
+    sample = more = _next_sample(stream)
+    while (
+        len(more) >= _SAMPLE and sample.isascii() and b"\0" not in sample and stream.tell() < 16 * limits.MB
+    ):
+        more = _next_sample(stream)
+        sample = sample[-1000:] + more
     stream.seek(0)
     return sample
+
+
+def _next_sample(stream: IO[bytes]) -> bytes:
+    sample = bytearray()
+    # Damaged compressed data is reported when the reader gets there, after the records before it.
+    with suppress(EOFError, OSError, lzma.LZMAError, zlib.error):
+        while len(sample) < _SAMPLE and (line := stream.readline(_SAMPLE)):
+            sample += line
+    return bytes(sample)
 
 
 def check_not_binary(sample: bytes) -> None:
@@ -186,8 +205,9 @@ def _russian_fit(text: str) -> float:
 def _guessed(sample: bytes) -> Encoding:
     from charset_normalizer import from_bytes
 
-    western = _WESTERN.decode(sample)
-    if UNDECODABLE not in western and sum(byte > 127 for byte in sample) <= max(2, len(sample) / 10):
+    words = _accented_words(_WESTERN.decode(sample))
+    latin = [word for word in words if word.isalpha() and re.search("[A-Za-z]", word)]
+    if len(words) - len(latin) <= len(words) / 5 + 1 and UNDECODABLE not in _WESTERN.decode(sample):
         return _WESTERN
     if best := from_bytes(sample).best():
         return named(best.encoding)

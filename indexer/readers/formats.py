@@ -46,8 +46,7 @@ def kind_of(source: Source, suffix: str | None = None) -> str:
     if suffix is None:
         suffix = PurePosixPath(re.sub(r"\.(gz|xz|bz2)$", "", source.name.lower())).suffix
     expected = _BY_SUFFIX.get(suffix)
-    head = source.stream.read(1 << 16)
-    source.stream.seek(0)
+    head = decoding.first_bytes(source.stream)
     if head.startswith(b"%PDF-") or (expected == "pdf" and b"%PDF-" in head[:1024]):
         return "pdf"
     if head.startswith(b"PK\x03\x04"):

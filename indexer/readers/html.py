@@ -15,8 +15,9 @@ from indexer.readers.source import Source
 
 log = logging.getLogger(__name__)
 
-# Left without a handler, trafilatura's notes on pages it dislikes would be printed.
+# Trafilatura's own notes name no file, and ours say the same.
 logging.getLogger("trafilatura").addHandler(logging.NullHandler())
+logging.getLogger("trafilatura").propagate = False
 
 _CHARSET = re.compile(rb"""<meta[^>]{0,200}charset\s*=\s*["']?([\w-]+)""", re.IGNORECASE)
 _WHOLE_PAGE = re.compile(r"<(?:html|body|head)[\s>]", re.IGNORECASE)

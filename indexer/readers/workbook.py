@@ -23,10 +23,10 @@ _FILLED_CELL = re.compile(rb'<(?:\w+:)?c [^>]*?\br="([A-Z]{1,3})(\d{1,9})"[^>]*(
 
 def read_workbook(source: Source) -> Iterator[Record | Rejected]:
     office.check_file_size(source)
-    if zipfile.is_zipfile(source.stream):
-        _check_extent(office.opened(source))
-    source.stream.seek(0)
     with _library_errors():
+        if zipfile.is_zipfile(source.stream):
+            _check_extent(office.opened(source))
+        source.stream.seek(0)
         workbook = CalamineWorkbook.from_filelike(source.stream)
     sheets, unclear, found = workbook.sheet_names, {}, False
     for sheet in sheets:
@@ -49,7 +49,7 @@ def _library_errors() -> Iterator[None]:
         yield
     except PasswordError:
         raise Unreadable("the workbook is encrypted; save a copy without the password") from None
-    except (KeyboardInterrupt, SystemExit):
+    except (Unreadable, KeyboardInterrupt, SystemExit):
         raise
     except BaseException as error:  # a Rust panic is not an Exception
         raise Unreadable(f"the workbook is corrupt ({error}); open it and save it again") from None

@@ -1,0 +1,203 @@
+import bz2
+import gzip
+import io
+import json
+import lzma
+import os
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from pathlib import Path
+from random import Random
+
+import pytest
+
+from indexer.document import Document
+from indexer.errors import InputError
+from indexer.readers import ReadOptions, limits, read, read_sourced
+from tests.readers.samples import FERRY, LIBRARY, cause, document, documents, outcomes, pdf, xlsx, zipped
+
+LINES = "".join(json.dumps({"id": n, "text": text}) + "\n" for n, text in enumerate([FERRY, LIBRARY]))
+
+
+@pytest.fixture
+def stdin(monkeypatch):
+    return lambda content: monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(content)))
+
+
+def test_a_file_is_named_by_its_normalised_path(saved):
+    saved("tin/a.txt", FERRY)
+    assert document("./tin/../tin//a.txt", language="vi") == Document(FERRY, "tin/a.txt", language="vi")
+
+
+def test_folders_are_read_in_order_without_hidden_files_or_loops(saved):
+    for name in "b.txt", "a/z.txt", "c", ".trunglap/x.txt", "a/.x.txt", "~$a.docx", "Thumbs.db":
+        saved(name, FERRY)
+    Path("a/up").symlink_to("..")
+    assert [found.id for found in documents(".")] == ["a/z.txt", "b.txt", "c"]
+
+
+@pytest.mark.parametrize("name", ["missing.txt", "", "ftp://me:secret@host.invalid/a"])
+def test_a_missing_input_stops_the_run_before_anything_is_read(saved, name):
+    with pytest.raises(InputError) as error:
+        read([saved("a.txt", FERRY), name], ReadOptions())
+    assert "secret" not in str(error.value)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such a name")
+def test_a_file_name_that_is_not_utf8_gives_a_storable_id(saved):
+    assert document(saved(os.fsdecode(b"b\xe0i.txt"), FERRY)).id == "b\\xe0i.txt"
+
+
+@pytest.mark.parametrize(("suffix", "module"), [("gz", gzip), ("xz", lzma), ("bz2", bz2)])
+def test_compressed_files(saved, suffix, module):
+    packed = module.compress(LINES.encode())
+    assert documents(saved(f"a.jsonl.{suffix}", packed)) == documents(saved("a.jsonl", LINES))
+    assert "cut short" in outcomes(saved(f"b.jsonl.{suffix}", packed[:-9]))[-1].cause
+
+
+def test_records_before_the_cut_in_a_compressed_file_are_kept(saved):
+    *kept, last = outcomes(saved("a.jsonl.gz", gzip.compress(LINES.encode() * 5)[:-8]))
+    assert [found.text for found in kept] == [FERRY, LIBRARY] * 5
+    assert "cut short" in last.cause
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        LINES.encode(),
+        LINES.encode("utf-8-sig"),
+        LINES.encode("utf-16"),
+        gzip.compress(LINES.encode()),
+        json.dumps([{"text": FERRY}, {"text": LIBRARY}], indent=1).encode(),
+        f'id,text\n1,"{FERRY}"\n2,"{LIBRARY}"\n'.encode(),
+    ],
+    ids=["lines", "bom", "utf-16", "gzip", "array", "csv"],
+)
+def test_records_on_stdin(stdin, content):
+    stdin(content)
+    assert [found.text for found in documents("-")] == [FERRY, LIBRARY]
+
+
+def test_plain_text_on_stdin_is_one_document(stdin):
+    stdin(f"[1] {FERRY}\n\n{LIBRARY}\n".encode())
+    assert document("-").text == f"[1] {FERRY}\n\n{LIBRARY}\n"
+
+
+def test_a_broken_first_line_on_stdin_does_not_turn_the_rest_into_text(stdin):
+    stdin(f"oops\n{LINES}".encode())
+    first, *rest = outcomes("-")
+    assert (first.origin, [found.text for found in rest]) == ("-:1", [FERRY, LIBRARY])
+
+
+def test_each_line_on_stdin_is_answered_before_the_next_arrives(monkeypatch):
+    reading, writing = os.pipe()
+    with (
+        os.fdopen(reading) as source,
+        ThreadPoolExecutor() as pool,
+        os.fdopen(writing, "wb", buffering=0) as sink,
+    ):
+        monkeypatch.setattr(sys, "stdin", source)
+        stream = read(["-"], ReadOptions())
+        for number, line in enumerate(
+            [b'{"x": 1}\n', b'{"text": "a"}\n', b"broken\n", b'{"text": "b"}\n'], 1
+        ):
+            sink.write(line)
+            assert pool.submit(next, stream).result(timeout=60).origin == f"-:{number}"
+
+
+def test_originals(saved):
+    exact = b'{ "TEXT":"a\\u00e0",  "id": 1.0 }\r\n'
+    inputs = [
+        saved("a.jsonl", exact + b"broken"),
+        saved("b.csv", "Nội dung;Mã\nx;007\n"),
+        saved("c.txt", "y"),
+    ]
+    assert [original for _, original in read_sourced(inputs, ReadOptions())] == [
+        exact,
+        None,
+        '{"Nội dung": "x", "Mã": "007"}\n'.encode(),
+        b'{"id": "c.txt", "text": "y"}\n',
+    ]
+
+
+def test_one_id_with_two_texts_gets_a_warning_that_names_both(saved, caplog):
+    documents(saved("a.jsonl", LINES * 2), saved("b.csv", "id,text\n1,khác\n"))
+    (warning,) = caplog.messages
+    assert "a.jsonl:2 and b.csv:2" in warning
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "word"),
+    [
+        ("a.txt", Random(1).randbytes(2000), "binary"),
+        ("a.jsonl", Random(1).randbytes(2000), "binary"),
+        ("a.csv", bytes(2000), "binary"),
+        ("a.png", b"\x89PNG\r\n\x1a\n", "picture"),
+        ("a.doc", b"\xd0\xcf\x11\xe0" + bytes(600), "save it as .docx"),
+        ("a.docx", b"\xd0\xcf\x11\xe0" + bytes(600), "encrypted"),
+        ("a.xls", b"\xd0\xcf\x11\xe0" + bytes(600), "corrupt"),
+        ("a.rtf", rb"{\rtf1 x}", "RTF"),
+        ("a.xml", b'<?xml version="1.0"?><a>x</a>', "XML"),
+        ("a.zip", zipped({"a.txt": "x"}), "unpack"),
+        ("a.docx", zipped({"word/document.xml": "x"}), "corrupt"),
+        ("a.xlsx", xlsx(a=[["text"], ["x"]])[:-30], "corrupt"),
+        ("a.pdf", b"%PDF-1.4 and no more", "corrupt"),
+        ("a.pdf", b"<html>Not found</html>", "not that of a .pdf"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_an_unreadable_file_is_named_and_the_rest_goes_on(saved, name, content, word):
+    bad, good = outcomes(saved(name, content), saved("good.txt", FERRY))
+    assert (bad.origin, good.text) == (name, FERRY)
+    assert word in bad.cause
+
+
+@pytest.mark.parametrize(
+    ("limit", "name", "content"),
+    [
+        ("TEXT_CHARACTERS", "a.txt", FERRY),
+        ("TEXT_CHARACTERS", "a.jsonl", json.dumps({"text": FERRY})),
+        ("TEXT_CHARACTERS", "a.pdf", pdf([(400, FERRY)])),
+        ("TEXT_BYTES", "a.txt.gz", gzip.compress(b"a " * 1000)),
+        ("TEXT_BYTES", "a.json", json.dumps([{"text": FERRY * 5000}])),
+        ("FILE_BYTES", "a.pdf", pdf([(400, "a")])),
+        ("UNPACKED_BYTES", "a.xlsx", xlsx(a=[["text"], ["x"]])),
+    ],
+    ids=lambda value: value[:15] if isinstance(value, str) else "",
+)
+def test_limits(saved, monkeypatch, limit, name, content):
+    monkeypatch.setattr(limits, limit, 100)
+    assert "over the limit" in cause(saved(name, content))
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.jsonl", LINES.encode()),
+        ("a.jsonl.gz", gzip.compress(LINES.encode(), mtime=0)),
+        ("a.json", json.dumps([{"text": FERRY, "tags": [1, {"a": 2}]}] * 2).encode()),
+        ("a.csv", f'id,text\n1,"{FERRY}"\n2,"{LIBRARY}"\n'.encode("utf-16")),
+        ("a.xlsx", xlsx(a=[["text"], [FERRY]])),
+        ("a.pdf", pdf([(400, FERRY[:60]), (388, FERRY[60:120])])),
+        ("a.md", f"---\ntitle: a\n---\n# b\n{FERRY}".encode()),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_random_damage_never_gives_a_traceback_or_an_unstorable_string(saved, name, content):
+    random = Random(7)
+    for _ in range(150):
+        damaged = bytearray(content)
+        for _ in range(random.randint(1, 4)):
+            at = random.randrange(len(damaged))
+            damaged[at : at + random.randint(0, 3)] = random.randbytes(random.randint(0, 3))
+        with suppress(InputError):
+            for outcome, original in read_sourced([saved(name, bytes(damaged))], ReadOptions()):
+                assert original is None or (outcome.text + outcome.title + original.decode()).encode()
+
+
+def test_importing_the_readers_loads_no_heavy_library():
+    heavy = {"numpy", "lxml", "trafilatura", "docx", "pypdfium2", "urllib3", "charset_normalizer"}
+    code = "import sys, indexer.readers; print(*sys.modules)"
+    assert not heavy & set(subprocess.check_output([sys.executable, "-c", code], text=True).split())

@@ -1,0 +1,91 @@
+import csv
+import io
+
+import pytest
+
+from indexer.document import Document, Rejected
+from indexer.errors import InputError
+from tests.readers.samples import FERRY, LIBRARY, as_windows_1258, cause, documents, outcomes, xlsx
+
+SECOND = f'{LIBRARY}\n"Hay"; thật.'
+ROWS = [["Mã", "Tiêu đề", "Nội dung", "Năm"], ["007", "Phà", FERRY, "2020"], ["12", "Sách", SECOND, "2021"]]
+EXPECTED = [Document(FERRY, "007", "Phà", {"Năm": "2020"}), Document(SECOND, "12", "Sách", {"Năm": "2021"})]
+
+
+def table(rows, separator=","):
+    text = io.StringIO()
+    csv.writer(text, delimiter=separator, lineterminator="\n").writerows(rows)
+    return text.getvalue()
+
+
+SAVED_AS = {
+    "clean.csv": table(ROWS),
+    "bom.csv": table(ROWS).encode("utf-8-sig"),
+    "crlf.csv": table(ROWS).replace("\n", "\r\n"),
+    "cr.csv": table(ROWS).replace("\n", "\r"),
+    "semicolons.csv": "sep=;\n" + table(ROWS, ";"),
+    "tabs.tsv": table(ROWS, "\t"),
+    "unicode-text.txt": table(ROWS, "\t").encode("utf-16"),
+    "ansi.csv": as_windows_1258(table(ROWS)),
+    "title.csv": table([["Tóm tắt", "", "", ""], ["Lập ngày 3/5, bản nháp"], [], *ROWS], ";"),
+    "empty-rows.csv": table([ROWS[0], [], ROWS[1], [""] * 4, ROWS[2], []]),
+    "empty-columns.csv": table([["", *row, ""] for row in ROWS]),
+    "joined.csv": table(ROWS[:2]) + table(ROWS[::2]),
+    "spaces.csv": "\n".join(", ".join('"' + cell.replace('"', '""') + '"' for cell in row) for row in ROWS),
+    "excel-ids.csv": table([ROWS[0], ['="007"', *ROWS[1][1:]], ["12.0", *ROWS[2][1:]]]),
+    "book.xlsx": xlsx(a=[["Danh sách"], [], *ROWS[:2], [12.0, "Sách", SECOND, 2021]]),
+    "sheets.xlsx": xlsx(notes=[["Ghi chú"]], blank=[], a=ROWS[:2], b=ROWS[::2]),
+}
+
+
+@pytest.mark.parametrize("name", SAVED_AS)
+def test_a_table_as_people_save_it(saved, name):
+    assert documents(saved(name, SAVED_AS[name])) == EXPECTED
+
+
+def test_rows_are_named_by_the_line_where_they_begin(saved):
+    found = documents(
+        saved("a.csv", table([*ROWS, ROWS[1]])), saved("a.xlsx", xlsx(a={"B3": "text", "B5": "x"}))
+    )
+    assert [each.origin for each in found] == ["a.csv:2", "a.csv:3", "a.csv:5", "a.xlsx:5"]
+
+
+def test_a_long_cell(saved):
+    assert documents(saved("a.csv", table([["id", "text"], ["1", FERRY * 2000]])))[0].text == FERRY * 2000
+
+
+def test_one_column_needs_no_quotes(saved):
+    assert [found.text for found in documents(saved("a.csv", f"text\n{FERRY}\na; b\n"))] == [FERRY, "a; b"]
+
+
+def test_a_tsv_without_quoting_keeps_its_quotes(saved):
+    found = documents(saved("a.tsv", 'id\ttext\n1\t"Hay" thật\n2\tb\n'))
+    assert [each.text for each in found] == ['"Hay" thật', "b"]
+
+
+@pytest.mark.parametrize("row", ['2,"never closed', "2,one, too many", "2"])
+def test_a_broken_row_costs_only_itself(saved, row):
+    first, broken, *rest = outcomes(saved("a.csv", f'id,text\n1,a\n{row}\n3,c\n4,"d"\n'))
+    assert (type(broken), broken.origin) == (Rejected, "a.csv:3")
+    assert [(found.text, found.origin) for found in (first, *rest)] == [
+        ("a", "a.csv:2"),
+        ("c", "a.csv:4"),
+        ("d", "a.csv:5"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [("a.csv", "cột a;cột b\n1;x\n"), ("a.xlsx", xlsx(a=[["cột a", "cột b"], [1, "x"]]))],
+    ids=["csv", "xlsx"],
+)
+def test_unknown_columns_are_listed_and_can_be_named(saved, name, content):
+    with pytest.raises(InputError, match=r"'cột a', 'cột b'.*--text-field"):
+        outcomes(saved(name, content))
+    with pytest.raises(InputError, match="--id-field"):
+        outcomes(name, text_field="cột b", id_field="cột c")
+    assert documents(name, text_field="Cột B", id_field="cột a") == [Document("x", "1")]
+
+
+def test_a_stray_far_cell_is_refused_before_it_fills_the_memory(saved):
+    assert "stray" in cause(saved("a.xlsx", xlsx(a={"A1": "text", "A2": "x", "XFD1048576": "y"})))
