@@ -10,7 +10,7 @@ from indexer.cli.terminal_text import printable
 from indexer.document import Document
 from indexer.matching.options import LOWER_IS_CLOSER
 from indexer.report.excerpts import Marking, around, ends_of, longest, markings
-from indexer.report.labels import Labels, percent
+from indexer.report.labels import Labels
 from indexer.results import SAFE_TO_DROP, Match, Span, Verdict
 
 VERDICT_STYLES: dict[Verdict, str] = {
@@ -36,7 +36,7 @@ _LONGEST_NAME = 200
 def show_comparison(console: Console, query: Document, match: Match) -> None:
     """The verdict, the measures, the changed facts and the shared passages. A is the query."""
     labels = Labels("en")
-    summary = (_verdict(match, labels), "", _coverage(query, match), "", _measures(match))
+    summary = (_verdict(match, labels), "", _coverage(query, match, labels), "", _measures(match))
     console.print(Group(*summary, *_facts(match, labels), *_passages(query, match, labels)))
 
 
@@ -50,13 +50,13 @@ def _verdict(match: Match, labels: Labels) -> Table:
     return table
 
 
-def _coverage(query: Document, match: Match) -> Table:
+def _coverage(query: Document, match: Match, labels: Labels) -> Table:
     table = _grid(3)
     for letter, style, share, name in (
         ("A", _A_STYLE, match.coverage.query, query.id or query.origin),
         ("B", _B_STYLE, match.coverage.match, match.id),
     ):
-        table.add_row(Text(letter, style), Text(f"{percent(share):>4} shared"), Text(_short(name)))
+        table.add_row(Text(letter, style), Text(f"{labels.percent(share):>4} shared"), Text(_short(name)))
     return table
 
 

@@ -28,9 +28,9 @@ class Labels:
         first, last = pages
         return self("page", page=first) if first == last else self("pages", first=first, last=last)
 
-
-def percent(share: float) -> str:
-    """Rounding never turns some into none, or most into all."""
-    if 0 < share < 0.01:
-        return "<1%"
-    return f"{min(round(share * 100), 100 if share >= 1 else 99)}%"
+    def percent(self, share: float) -> str:
+        """Rounding never turns some into none, or most into all. A paragraph of a thesis is under 1%."""
+        if 0 < share < 0.01:
+            tenths = f"{share:.1%}" if share >= 0.001 else "<0.1%"
+            return tenths.replace(".", self("decimal_point"))
+        return f"{min(round(share * 100), 100 if share >= 1 else 99)}%"

@@ -9,7 +9,7 @@ from importlib.resources import files
 
 from indexer.document import Document
 from indexer.report.excerpts import merged
-from indexer.report.labels import Labels, percent
+from indexer.report.labels import Labels
 from indexer.report.panes import MAX_FACTS, MAX_PASSAGES, side_by_side
 from indexer.report.plain_text import without_controls
 from indexer.results import Answer, Match, Span
@@ -34,7 +34,7 @@ def render(answers: Iterable[Answer], language: str) -> Iterator[str]:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters |= {"percent": percent, "number": labels.number, "pages": labels.pages}
+    environment.filters |= {"percent": labels.percent, "number": labels.number, "pages": labels.pages}
     environment.globals |= {
         "label": labels,
         "side_by_side": side_by_side,

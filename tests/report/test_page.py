@@ -11,7 +11,7 @@ from indexer.analysis.word_types import WORD_TYPES
 from indexer.document import Document
 from indexer.errors import InputError
 from indexer.report import REPORT_LANGUAGES, render
-from indexer.report.labels import percent
+from indexer.report.labels import Labels
 from indexer.report.page import MAX_SOURCES
 from indexer.report.panes import MAX_FACTS, MAX_PASSAGES
 from indexer.results import VERDICTS, Difference
@@ -32,7 +32,7 @@ def test_a_partial_copy_shows_its_share_its_passage_and_its_changed_facts(form):
     match = matched(query, ORIGINAL)
     page = page_of(answer_of(query, match))
 
-    assert texts(page, "copied")[0].startswith(percent(match.coverage.query))
+    assert texts(page, "copied")[0].startswith(f"{match.coverage.query:.0%}")
     ours, theirs = page.find_class("text")
     for pane, facts in (ours, ["150", "Bạc Liêu"]), (theirs, ["120", "Cà Mau"]):
         shared = "".join(mark.text_content() for mark in pane.iter("mark"))
@@ -69,10 +69,11 @@ def test_an_unknown_language_is_refused_before_anything_is_written():
 
 
 @pytest.mark.parametrize(
-    ("share", "shown"), [(0, "0%"), (0.001, "<1%"), (0.414, "41%"), (0.999, "99%"), (1, "100%")]
+    ("share", "shown"),
+    [(0, "0%"), (0.0002, "<0,1%"), (0.004, "0,4%"), (0.414, "41%"), (0.999, "99%"), (1, "100%")],
 )
 def test_rounding_never_says_none_or_all_wrongly(share, shown):
-    assert percent(share) == shown
+    assert Labels("vi").percent(share) == shown
 
 
 def test_no_answers_and_no_matches_each_say_so():
