@@ -110,6 +110,9 @@ class Store(Protocol):
     def set_clusters(self, labels: Sequence[tuple[Stored, str]]) -> None:
         """Label documents, passing over any that were replaced or deleted since they were read."""
 
+    def count_clusters(self) -> dict[str, int]:
+        """How many documents have each label."""
+
     def read_state(self, key: str) -> Any:
         """One of the index's own JSON values, or None. Sees writes at once."""
 
