@@ -77,3 +77,25 @@ def content_hash(document: Document) -> str:
     """A hash of the whole record but its id: equal hashes mean that there is nothing to write."""
     whole = f"{details_of(document)}{len(document.title)}:{document.title}{document.text}"
     return hashlib.sha256(whole.encode("utf-16-le", "surrogatepass")).hexdigest()[:32]
+
+
+def fault_in(document: Document) -> str | None:
+    """Why a Document that a program built cannot be stored, if it cannot."""
+    strings = {
+        "text": document.text,
+        "title": document.title,
+        "id": "" if document.id is None else document.id,
+    }
+    for name, value in strings.items():
+        if not isinstance(value, str):
+            return f"its {name} is a {type(value).__name__}; make it a string"
+    if document.language not in (None, *LANGUAGES):
+        return f"its language is {document.language!r}; use one of {', '.join(LANGUAGES)}, or None"
+    try:
+        "".join(strings.values()).encode("utf-16-le")
+        json.dumps(dict(document.metadata), allow_nan=False)
+    except UnicodeEncodeError:
+        return "it holds half of a surrogate pair, which is not Unicode text"
+    except (TypeError, ValueError) as error:
+        return f"its metadata is not JSON ({error}); use strings, numbers, lists and dicts"
+    return None

@@ -1,11 +1,14 @@
 """Documents to analyses, a batch at a time."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import pairwise
+from itertools import pairwise, starmap
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
+from indexer.analysis.arrays import Ints
 from indexer.analysis.capitals import shouted
 from indexer.analysis.language import detect_languages
 from indexer.analysis.results import Analysis, Part, Syllables, Words
@@ -40,7 +43,7 @@ def analyse(documents: Sequence[Document], *, with_terms: bool = False) -> list[
 
 def syllables_of(texts: Sequence[str]) -> list[Syllables]:
     """The cheap half of `analyse`: enough to tell which texts are worth the rest."""
-    return _syllables(Batch(texts).syllables())
+    return _syllables(Batch(texts).syllables()) if texts else []
 
 
 def _parts(batch: Batch, tokens: Stream, languages: list[str], with_terms: bool) -> list[Part]:
@@ -54,21 +57,18 @@ def _parts(batch: Batch, tokens: Stream, languages: list[str], with_terms: bool)
     types = type_words(words, line_breaks, vietnamese)
     stems = words.stemmed(languages)
     columns = (stems.features, words.features, types, tokens.starts[words.firsts], tokens.ends[words.lasts])
-    return [
-        Part(syllables, Words(*(column[first:end] for column in columns)), terms)
-        for syllables, (first, end), terms in zip(
-            _syllables(batch.syllables()),
-            pairwise(words.bounds.tolist()),
-            typed_terms(stems, types) if with_terms else [{} for _ in languages],
-            strict=True,
-        )
-    ]
+    terms = typed_terms(stems, types) if with_terms else [{} for _ in languages]
+    return list(
+        map(Part, _syllables(batch.syllables()), starmap(Words, _by_text(columns, words.bounds)), terms)
+    )
 
 
 def _syllables(stream: Stream) -> list[Syllables]:
     plain, folded = take(stream.forms.plain, stream.rows), take(stream.forms.folded, stream.rows)
     columns = (plain, folded, stream.starts, stream.ends, stream.shapes)
-    return [
-        Syllables(*(column[first:end] for column in columns))
-        for first, end in pairwise(stream.bounds.tolist())
-    ]
+    return list(starmap(Syllables, _by_text(columns, stream.bounds)))
+
+
+def _by_text(columns: Sequence[NDArray[Any]], bounds: Ints) -> Iterator[list[NDArray[Any]]]:
+    """Copies, since a view would keep its whole batch in memory."""
+    return ([column[first:end].copy() for column in columns] for first, end in pairwise(bounds.tolist()))

@@ -12,7 +12,8 @@ Mask = NDArray[np.bool_]
 def ranges(starts: Ints, lengths: Ints) -> Ints:
     """`range(start, start + length)` for each pair, end to end."""
     before = np.cumsum(lengths) - lengths
-    return np.repeat(starts - before, lengths) + np.arange(lengths.sum())
+    places: Ints = np.repeat(starts - before, lengths) + np.arange(lengths.sum())
+    return places
 
 
 def running_count(mask: Mask) -> Ints:

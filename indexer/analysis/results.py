@@ -33,7 +33,7 @@ class Syllables:
 
     @cached_property
     def numbers(self) -> Mask:
-        return self.shapes & shapes.NUMBER != 0
+        return shapes.having(self.shapes, shapes.NUMBER)
 
     @cached_property
     def accented(self) -> bool:

@@ -22,7 +22,7 @@ _NEVER = -1e6
 def continuations(tokens: Stream, line_breaks: Ints, vietnamese: Mask) -> Mask:
     """Which tokens continue the word before them. `vietnamese` says it of each text."""
     letters = tokens.shapes & shapes.LETTERS != 0
-    may_join = letters & after(letters) & (line_breaks < 2) & vietnamese[tokens.owners]
+    may_join: Mask = letters & after(letters) & (line_breaks < 2) & vietnamese[tokens.owners]
     may_join[1:] &= tokens.owners[1:] == tokens.owners[:-1]
     if not may_join.any():
         return may_join

@@ -2,6 +2,10 @@
 
 import re
 
+import numpy as np
+from numpy.typing import NDArray
+
+from indexer.analysis.arrays import Mask
 from indexer.analysis.normalise import is_cyrillic, is_vietnamese_syllable
 
 LETTERS = 1 << 0
@@ -26,6 +30,11 @@ _ENGLISH_WORDS = frozenset(
     {"of", "and", "is", "are", "was", "were", "for", "with", "this", "from", "have", "has", "will", "which"}
     | {"they", "their", "been", "would", "about", "after", "you", "we", "she", "his", "by", "its", "said"}
 )
+
+
+def having(shapes: NDArray[np.uint16], bits: int) -> Mask:
+    """Which shapes have any of these bits."""
+    return (shapes & bits).astype(bool)
 
 
 def shape_of(token: str, key: str, folded: str) -> int:

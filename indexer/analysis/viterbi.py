@@ -33,7 +33,7 @@ def decode(leanings: Floats, transitions: Floats) -> Mask:
         margins[walking + 1] = leanings[walking + 1] + message(margins[walking])
         walking = walking[doubtful[walking + 1]] + 1
 
-    labels = margins > high
+    labels: Mask = margins > high
     labels[-1:] = margins[-1:] > 0
     undecided = (margins > low) & (margins <= high)
     undecided[-1:] = False

@@ -16,7 +16,7 @@ def type_words(words: WordStream, line_breaks: Ints, vietnamese: Mask) -> NDArra
     """Each word's place in `WORD_TYPES`. `vietnamese` says it of each text."""
     tokens = words.tokens
     first_shapes = tokens.shapes.take(words.firsts)
-    types = (first_shapes & shapes.NUMBER != 0).astype(np.uint8) * np.uint8(NUMBER)
+    types = np.where(first_shapes & shapes.NUMBER, NUMBER, COMMON).astype(np.uint8)
     # Only a word with a capital can be anything else, and the rules below see just those.
     capitals_before = running_count(tokens.shapes & shapes.CAPITAL_FIRST != 0)
     capitals = capitals_before.take(words.lasts + 1) - capitals_before.take(words.firsts)
@@ -32,7 +32,8 @@ def type_words(words: WordStream, line_breaks: Ints, vietnamese: Mask) -> NDArra
     adjacent = ~opening & (words.lasts[chosen - 1] == firsts - 1)
 
     def follows(listed: NDArray[np.uint64]) -> Mask:
-        return adjacent & np.isin(words.features[chosen - 1], listed)
+        following: Mask = adjacent & np.isin(words.features[chosen - 1], listed)
+        return following
 
     family = np.isin(leading, lexicon.FAMILY_NAMES)
     in_capitals = (lengths == 1) & (shape & shapes.ALL_CAPITALS != 0)

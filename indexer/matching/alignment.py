@@ -56,7 +56,7 @@ class Alignment:
             running_count(query_mask)[query],
             running_count(match_mask)[match],
         )
-        return Alignment(query, match, np.diff(segments, prepend=-1).any(axis=0))
+        return Alignment(query, match, np.diff(np.sum(segments, axis=0), prepend=-1) > 0)
 
     def in_blocks_of(self, least: int) -> "Alignment":
         """Only the blocks of the query, reordered inside or not, that have this many pairs."""

@@ -1,5 +1,6 @@
 """A text as counts of typed words."""
 
+import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -8,6 +9,7 @@ import numpy as np
 from indexer.analysis.arrays import Floats, Hashes, Ints
 from indexer.analysis.results import Analysis, Part
 from indexer.analysis.word_types import WORD_TYPES
+from indexer.matching.weights import Weighting
 
 
 class Counting(NamedTuple):
@@ -30,19 +32,28 @@ class Counting(NamedTuple):
 
 @dataclass(frozen=True)
 class Bag:
-    """A text's distinct features, sorted, each with its count and its most frequent type."""
+    """A text's distinct features, sorted, with their counts and the fuzzy-weighted vector."""
 
     features: Hashes
     counts: Floats
-    types: Ints
+    vector: Floats
 
-    def vector(self, type_weights: tuple[float, ...]) -> Floats:
-        """sqrt(weight) * (1 + ln count), scaled to unit length."""
-        vector: Floats = np.sqrt(type_weights)[self.types] * (1 + np.log(self.counts))
-        return vector / (np.linalg.norm(vector) or 1)
+    def dot(self, other: "Bag") -> float:
+        places = np.searchsorted(self.features[:-1], other.features)
+        return float(
+            (self.vector.take(places) * other.vector) @ (self.features.take(places) == other.features)
+        )
 
 
-def bag_of(analysis: Analysis, counting: Counting, heading_weights: tuple[float, ...], stem: bool) -> Bag:
+def unit_vector(counts: Floats, weights: Floats | float = 1.0) -> Floats:
+    """sqrt(weight) * (1 + ln count), scaled to unit length."""
+    vector: Floats = np.sqrt(weights) * (1 + np.log(counts))
+    return vector / (math.sqrt(vector @ vector) or 1)
+
+
+def bag_of(analysis: Analysis, counting: Counting, weighting: Weighting) -> Bag:
+    """A feature's most frequent type sets its weight."""
+    type_weights, heading_weights, stem = weighting
     features, types, starts = _features(analysis.body, counting, stem)
     repeats = np.ones(len(features))
     if counting.headings:
@@ -56,7 +67,8 @@ def bag_of(analysis: Analysis, counting: Counting, heading_weights: tuple[float,
     distinct, places = np.unique(features, return_inverse=True)
     by_type = np.bincount(places * len(WORD_TYPES) + types, minlength=len(distinct) * len(WORD_TYPES))
     counts = np.bincount(places, repeats).astype(np.float64)
-    return Bag(distinct, counts, by_type.reshape(-1, len(WORD_TYPES)).argmax(axis=1))
+    weights = np.take(type_weights, by_type.reshape(-1, len(WORD_TYPES)).argmax(axis=1))
+    return Bag(distinct, counts, unit_vector(counts, weights))
 
 
 def _features(part: Part, counting: Counting, stem: bool) -> tuple[Hashes, Ints, Ints]:

@@ -92,14 +92,14 @@ class _Facts:
         """How many numbers and how many names lie in the covered part."""
         types = self.types[covered]
         names = self._word_of[covered][(types != COMMON) & (types != NUMBER)]
-        return np.count_nonzero(types == NUMBER), len(set(names.tolist()))
+        return int(np.count_nonzero(types == NUMBER)), len(set(names.tolist()))
 
 
 def changes_between(query: Side, match: Side, alignment: Alignment) -> Changes:
     ours, theirs = _Facts(query), _Facts(match)
     in_query, in_match = alignment.covered(len(query), len(match))
-    counts = zip(ours.count(in_query), theirs.count(in_match), strict=True)
-    changes = Changes(0, 0, *map(min, counts))
+    all_numbers, all_names = map(min, ours.count(in_query), theirs.count(in_match))
+    changes = Changes(all_numbers=all_numbers, all_names=all_names)
     inner = [(*gap, True) for gap in _inner_gaps(alignment)]
     # A name beside the shared part of an article is a byline or a credit, not one of its facts.
     outer = [(*gap, len(query) < _SHORT) for gap in _outer_gaps(query, match, alignment, in_query, in_match)]

@@ -10,11 +10,10 @@ from indexer.matching.bags import Bag, Counting, bag_of
 from indexer.matching.exclusions import excluded_syllables
 from indexer.matching.facts import changes_between
 from indexer.matching.measures import Measures, similarity_of
-from indexer.matching.options import Evidence, Scoring
+from indexer.matching.options import LOWER_IS_CLOSER, Evidence, Scoring
 from indexer.matching.seeds import Strand
 from indexer.matching.side import Side
 from indexer.matching.verdicts import Judgement, Pair, is_exact
-from indexer.matching.weights import heading_weights, type_weights
 from indexer.results import Coverage, Match, Passage, Span
 
 
@@ -23,10 +22,8 @@ class Matcher:
 
     def __init__(self, scoring: Scoring | None = None, evidence: Evidence | None = None) -> None:
         self.scoring, self.evidence = scoring or Scoring(), evidence or Evidence()
-        self.type_weights = type_weights(self.scoring.rules, self.scoring.weights)
-        self._heading_weights = heading_weights(self.scoring.heading_weights)
-        ignored = syllables_of(self.evidence.ignore) if self.evidence.ignore else []
-        self._ignored = [Strand(syllables.folded) for syllables in ignored]
+        self._weighting = self.scoring.weighting()
+        self._ignored = [Strand(syllables.folded) for syllables in syllables_of(self.evidence.ignore)]
 
     def side(self, analysis: Analysis) -> Side:
         strand = Strand(analysis.body.syllables.folded)
@@ -44,14 +41,26 @@ class Matcher:
 
     def bag(self, side: Side, counting: Counting) -> Bag:
         if counting not in side.bags:
-            side.bags[counting] = bag_of(side.analysis, counting, self._heading_weights, self.scoring.stem)
+            side.bags[counting] = bag_of(side.analysis, counting, self._weighting)
         return side.bags[counting]
 
     def measures(self, query: Side, match: Side) -> Measures:
         if is_exact(query.analysis, match.analysis):
             match = query  # case and punctuation may have moved a word's boundary, but not the text
         counting = Counting.for_pair(query.analysis, match.analysis)
-        return Measures(self.bag(query, counting), self.bag(match, counting), self.type_weights)
+        return Measures(self.bag(query, counting), self.bag(match, counting))
+
+    def closeness(self, query: Side, match: Side) -> float | None:
+        """Orders related documents as their scores do, the closest highest. None with no word in common."""
+        if self.scoring.measure != "fuzzy":
+            measures = self.measures(query, match)
+            return self.ranked(getattr(measures, self.scoring.measure)()) if measures.jaccard() else None
+        counting = Counting.for_pair(query.analysis, match.analysis)
+        return self.bag(query, counting).dot(self.bag(match, counting)) or None
+
+    def ranked(self, score: float) -> float:
+        """A score, turned so that higher is closer."""
+        return -score if self.scoring.measure in LOWER_IS_CLOSER else score
 
     def match(self, id: str, query: Side, match: Side, judgement: Judgement) -> Match:
         measures, measure = self.measures(query, match), self.scoring.measure

@@ -5,8 +5,7 @@ import math
 import numpy as np
 
 from indexer.analysis.arrays import Floats
-from indexer.analysis.word_types import WORD_TYPES
-from indexer.matching.bags import Bag
+from indexer.matching.bags import Bag, unit_vector
 
 
 def similarity_of(distance: float) -> float:
@@ -17,21 +16,21 @@ def similarity_of(distance: float) -> float:
 class Measures:
     """Two bags laid over the union of their features. Each of `MEASURES` is a method."""
 
-    def __init__(self, query: Bag, match: Bag, type_weights: tuple[float, ...]) -> None:
-        self._bags, self._type_weights = (query, match), type_weights
+    def __init__(self, query: Bag, match: Bag) -> None:
+        self._bags = query, match
         union, places = np.unique(np.concatenate((query.features, match.features)), return_inverse=True)
         self._size, self._places = len(union), (places[: len(query.features)], places[len(query.features) :])
 
     def distance(self) -> float:
         """The fuzzy-weighted Euclidean distance (the paper's section 5)."""
-        return self._distance(self._type_weights)
+        return self._distance(*(bag.vector for bag in self._bags))
 
     def fuzzy(self) -> float:
         return similarity_of(self.distance())
 
     def euclidean(self) -> float:
         """As `fuzzy`, with equal weights (the paper's section 3)."""
-        return similarity_of(self._distance((1.0,) * len(WORD_TYPES)))
+        return similarity_of(self._distance(*(unit_vector(bag.counts) for bag in self._bags)))
 
     def cosine(self) -> float:
         return _cosine(*self._counts())
@@ -54,8 +53,8 @@ class Measures:
         x, y = self._counts()
         return math.sqrt(np.mean((x - y) ** 2))
 
-    def _distance(self, type_weights: tuple[float, ...]) -> float:
-        x, y = self._spread(*(bag.vector(type_weights) for bag in self._bags))
+    def _distance(self, query: Floats, match: Floats) -> float:
+        x, y = self._spread(query, match)
         # Weights of zero can leave a text with no words at all, and then nothing is in common.
         return float(np.linalg.norm(x - y)) if x.any() and y.any() else math.sqrt(2)
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from indexer.errors import InputError
-from indexer.matching.weights import heading_weights, type_weights
+from indexer.matching.weights import Weighting, heading_weights, type_weights
 
 MEASURES = ("fuzzy", "euclidean", "cosine", "jaccard", "pearson", "divergence", "rms")
 LOWER_IS_CLOSER = ("divergence", "rms")
@@ -27,8 +27,12 @@ class Scoring:
     def __post_init__(self) -> None:
         if self.measure not in MEASURES:
             raise InputError(f"{self.measure!r} is not a measure. Use one of: {', '.join(MEASURES)}.")
-        type_weights(self.rules, self.weights)
-        heading_weights(self.heading_weights)
+        self.weighting()
+
+    def weighting(self) -> Weighting:
+        return Weighting(
+            type_weights(self.rules, self.weights), heading_weights(self.heading_weights), self.stem
+        )
 
 
 @dataclass(frozen=True, kw_only=True)

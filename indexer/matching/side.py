@@ -35,5 +35,10 @@ class Side:
         """Its syllables without the numbers."""
         return Strand(self.strand.hashes[self.wording_places])
 
+    @cached_property
+    def is_tabular(self) -> bool:
+        """Whether a fifth of it, or more, is numbers."""
+        return bool(5 * np.count_nonzero(self.syllables.numbers) >= len(self))
+
     def text_of(self, first: int, last: int) -> str:
         return self.analysis.document.text[self.syllables.starts[first] : self.syllables.ends[last]]

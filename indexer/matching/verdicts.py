@@ -13,9 +13,9 @@ from indexer.matching.facts import Changes, changes_between
 from indexer.matching.side import Side
 from indexer.results import Verdict
 
-# Shares of a side that is covered, with short gaps bridged. Real reprints have 0.88 or more on both
+# Shares of a side that is covered, with short gaps bridged. Real reprints have 0.86 or more on both
 # sides, and real partial copies 0.73 or less on one.
-_NEARLY_ALL = 0.88
+_NEARLY_ALL = 0.85
 _MOST = 0.8
 _SCATTERED = 0.4
 _THIRD = 1 / 3
@@ -63,7 +63,7 @@ class Pair:
     def _identity(self) -> Alignment:
         """Where one side has its title in its text, the two still end together."""
         shared = min(len(self.query), len(self.match))
-        return Alignment(*(np.arange(len(side) - shared, len(side)) for side in (self.query, self.match)))
+        return Alignment(np.arange(len(self.query))[-shared:], np.arange(len(self.match))[-shared:])
 
     def _with_same_accents(self, alignment: Alignment) -> Alignment:
         ours, theirs = self.query.syllables, self.match.syllables
@@ -138,7 +138,7 @@ class Pair:
         numbers = [len(side) - len(side.wording_places) for side in sides]
         if not all(numbers) or min(map(len, sides)) < 0.4 * max(map(len, sides)):
             return False
-        if all(count >= 0.2 * len(side) for count, side in zip(numbers, sides, strict=True)):
+        if self.query.is_tabular or self.match.is_tabular:
             return True
         aligned_numbers = np.count_nonzero(self.query.syllables.numbers[self._alignment.query])
         return bool(len(self._alignment) >= 0.2 * len(self.query) and aligned_numbers < min(numbers))

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Collection, Mapping
+from typing import NamedTuple
 
 from indexer.errors import InputError
 
@@ -14,6 +15,12 @@ RULES = {
     "abbreviation": "very small",
 }
 HEADING_WEIGHTS = {"title": 3.0, "h1": 3.0, "h2": 2.0, "h3": 2.0, "h4": 2.0, "h5": 2.0, "h6": 2.0}
+
+
+class Weighting(NamedTuple):
+    types: tuple[float, ...]
+    headings: tuple[float, ...]
+    stem: bool
 
 
 def centroid(influence: str) -> float:

@@ -1,0 +1,1 @@
+"""The jobs, each written once over the Store protocol."""

@@ -1,0 +1,114 @@
+"""Adding documents to an index, and analysing an index again."""
+
+from collections import Counter, deque
+from collections.abc import Generator, Iterable, Iterator
+from contextlib import closing, suppress
+from dataclasses import dataclass, field
+
+from indexer.analysis.analyser import ANALYSER_VERSION
+from indexer.document import Document, Rejected, content_hash
+from indexer.errors import StoreError, TrunglapError
+from indexer.stores.protocol import TOKEN_FIELDS, Entry, Store
+from indexer.workflows.batching import batched
+from indexer.workflows.centroids import Centroids
+from indexer.workflows.entries import Preparer
+from indexer.workflows.observer import Observer, empty
+from indexer.workflows.parallel import in_order
+from indexer.workflows.versions import require_current
+
+
+@dataclass
+class Indexed:
+    """What came of adding documents."""
+
+    indexed: int = 0
+    """How many the store acknowledged."""
+    unchanged: int = 0
+    rejected: list[Rejected] = field(default_factory=list)
+
+
+def ingest(
+    store: Store, items: Iterable[Document | Rejected], workers: int | None, observer: Observer
+) -> Indexed:
+    store.create(ANALYSER_VERSION)
+    require_current(store)
+    observer.begin("Indexing")
+    try:
+        outcome = _Ingest(store, observer).run(items, workers)
+    except (TrunglapError, KeyboardInterrupt) as error:
+        if not isinstance(error, StoreError):
+            with suppress(TrunglapError):
+                store.refresh()  # what was stored before the stop can be searched
+        raise
+    store.refresh()
+    return outcome
+
+
+class _Ingest:
+    def __init__(self, store: Store, observer: Observer) -> None:
+        self._store, self._observer = store, observer
+        self._outcome = Indexed(rejected=observer.rejections)
+        self._hashes: deque[str] = deque()  # of the documents on their way to the store, in order
+        self._under_way: Counter[str] = Counter()
+
+    def run(self, items: Iterable[Document | Rejected], workers: int | None) -> Indexed:
+        preparer = Preparer(Centroids.load(self._store))
+        with closing(in_order(preparer, batched(self._changed(items)), workers)) as results:
+            for documents, prepared in results:
+                entries, ids = [], []
+                for document, fields in zip(documents, prepared, strict=True):
+                    hash = self._hashes.popleft()
+                    ids.append(document.id or hash)
+                    if fields:
+                        entries.append(Entry(ids[-1], document, hash, *fields))
+                    else:
+                        self._observer.reject(empty(document))
+                self._write(entries)
+                self._under_way -= Counter(ids)
+                self._observer.advance(len(documents))
+        return self._outcome
+
+    def _changed(self, items: Iterable[Document | Rejected]) -> Iterator[Document]:
+        for batch in batched(self._observer.readable(items), 1000, 2_000_000):
+            hashes = [content_hash(document) for document in batch]
+            ids = [document.id or hash for document, hash in zip(batch, hashes, strict=True)]
+            stored = self._store.content_hashes(set(ids))
+            # What the store says of an id is out of date once another version of it is on its way.
+            outdated = set(self._under_way)
+            for document, id, hash in zip(batch, ids, hashes, strict=True):
+                if id not in outdated and stored.get(id) == hash:
+                    self._outcome.unchanged += 1
+                    self._observer.advance(1)
+                else:
+                    outdated.add(id)
+                    self._under_way[id] += 1
+                    self._hashes.append(hash)
+                    yield document
+
+    def _write(self, entries: list[Entry]) -> None:
+        refused = dict(self._store.put(entries)) if entries else {}
+        for rejected in refused.values():
+            self._observer.reject(rejected)
+        self._outcome.indexed += sum(entry.id not in refused for entry in entries)
+
+
+def reindex(store: Store, workers: int | None, observer: Observer) -> int:
+    """Analyse every stored text again. Returns how many there are."""
+    observer.begin("Reindexing", store.info().documents)
+    no_terms = (
+        dict.fromkeys(TOKEN_FIELDS, ""),
+        None,
+    )  # a text in which this analyser finds no word is still kept
+
+    def entries() -> Generator[list[Entry], None, None]:
+        documents = batched(stored.document for stored in store.scan())
+        for batch, prepared in in_order(Preparer(Centroids.load(store)), documents, workers):
+            yield [
+                Entry(str(document.id), document, content_hash(document), *(fields or no_terms))
+                for document, fields in zip(batch, prepared, strict=True)
+            ]
+            observer.advance(len(batch))
+
+    with closing(batches := entries()):
+        store.rebuild(batches, ANALYSER_VERSION)
+    return store.info().documents

@@ -1,0 +1,38 @@
+"""How long work tells its caller what is happening."""
+
+from collections.abc import Iterable, Iterator
+
+from indexer.document import Document, Rejected
+
+
+class Observer:
+    """This one keeps the rejections and ignores progress; the command line has its own."""
+
+    def __init__(self) -> None:
+        self.rejections: list[Rejected] = []
+
+    def begin(self, stage: str, total: int | None = None) -> None:
+        """A pass over `total` documents starts."""
+
+    def advance(self, documents: int) -> None:
+        """That many more are done."""
+
+    def reject(self, rejected: Rejected) -> None:
+        self.rejections.append(rejected)
+
+    def readable(self, items: Iterable[Document | Rejected]) -> Iterator[Document]:
+        """The documents, with the rest reported."""
+        for item in items:
+            if isinstance(item, Rejected):
+                self.reject(item)
+            else:
+                yield item
+
+
+def name_of(document: Document) -> str:
+    """What results call a document."""
+    return document.id or document.origin or "text"
+
+
+def empty(document: Document) -> Rejected:
+    return Rejected(document.origin or name_of(document), "the text is empty: it has no word or number")

@@ -1,0 +1,131 @@
+"""Answering queries: candidates from the store, verdicts and order from here."""
+
+from collections.abc import Generator, Iterable, Sequence
+from contextlib import closing
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+from indexer.analysis.analyser import analyse
+from indexer.analysis.results import Analysis
+from indexer.document import Document, content_hash
+from indexer.errors import InputError
+from indexer.matching.matcher import Matcher
+from indexer.results import Answer
+from indexer.stores import open_store
+from indexer.stores.location import Location
+from indexer.stores.protocol import Entry, Store
+from indexer.workflows.batching import batched
+from indexer.workflows.candidates import Examiner
+from indexer.workflows.centroids import Centroids
+from indexer.workflows.entries import Preparer
+from indexer.workflows.inquiry import Inquiry
+from indexer.workflows.observer import Observer, empty, name_of
+from indexer.workflows.parallel import in_order
+from indexer.workflows.retrieval import retrieve
+from indexer.workflows.search_options import Search
+from indexer.workflows.versions import require_current
+
+_ROUNDS = 12  # of searching deeper; the cap on copies takes four
+_BATCH = {"bm25": (32, 120_000), "clusters": (256, 1_000_000), "scan": (256, 1_000_000)}
+
+
+@dataclass
+class Searcher:
+    """Answers batches of queries. In a worker it opens the index for itself."""
+
+    location: Location
+    matcher: Matcher
+    search: Search
+    store: Store = field(repr=False)
+    rounds: int = _ROUNDS
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "store"}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, store=open_store(state["location"]))
+
+    @cached_property
+    def centroids(self) -> Centroids | None:
+        return Centroids.load(self.store)
+
+    def check(self) -> None:
+        """Fail before any query is read, if none could be answered."""
+        require_current(self.store)
+        if self.centroids is None and self.search.mode == "clusters":
+            raise InputError("The index has no clusters yet. Run `trunglap cluster`, or leave out --mode.")
+
+    def __call__(self, documents: Sequence[Document]) -> list[Answer | None]:
+        """None for an empty document."""
+        analyses = analyse(documents, with_terms=True)
+        answers = iter(self.answer([analysis for analysis in analyses if not analysis.is_empty]))
+        return [None if analysis.is_empty else next(answers) for analysis in analyses]
+
+    def answer(self, queries: Sequence[Analysis]) -> list[Answer]:
+        inquiries = [Inquiry(query, self.matcher, self.search, self.centroids) for query in queries]
+        examiner = Examiner(self.matcher, self.centroids)
+        if inquiries and self.search.mode == "bm25":
+            # More than are listed: BM25 orders them only roughly, and some lie in other clusters.
+            related = self.search.top and (self.search.top + 3) * (2 if self.centroids else 1)
+            retrieve(self.store, examiner, inquiries, related, self.rounds)
+        elif inquiries:
+            self._scan(examiner, inquiries)
+        return [inquiry.answer() for inquiry in inquiries]
+
+    def _scan(self, examiner: Examiner, inquiries: list[Inquiry]) -> None:
+        everything, skipped = self.search.mode == "scan", []
+        if self.centroids and not everything:
+            far = set(range(self.centroids.k)).difference(*(inquiry.clusters for inquiry in inquiries))
+            skipped = [self.centroids.label(cluster) for cluster in far]
+        for batch in batched(self.store.scan(skipped)):
+            clusters = map(examiner.cluster_of, batch)
+            askers = [[(one, True) for one in inquiries if everything or one.is_near(at)] for at in clusters]
+            examiner.examine(batch, askers)
+
+
+def answer_all(
+    searcher: Searcher,
+    documents: Iterable[Document],
+    workers: int | None,
+    observer: Observer,
+    live: bool = False,
+) -> Generator[Answer, None, None]:
+    """In input order. When `live`, each is answered before the next is read."""
+    batches = batched(documents, 1) if live else batched(documents, *_BATCH[searcher.search.mode])
+    with closing(in_order(searcher, batches, 1 if live else workers)) as results:
+        for batch, answers in results:
+            for document, answer in zip(batch, answers, strict=True):
+                yield answer or _unanswerable(document, observer)
+            observer.advance(len(batch))
+
+
+def admit_all(
+    searcher: Searcher, documents: Iterable[Document], observer: Observer
+) -> Generator[Answer, None, None]:
+    """One at a time, so that each sees all that were admitted before it."""
+    store = searcher.store
+    for document in documents:
+        [analysis] = analyse([document], with_terms=True)
+        if analysis.is_empty:
+            yield replace(_unanswerable(document, observer), admitted=False)
+            continue
+        [answer] = searcher.answer([analysis])
+        hash = content_hash(document)
+        # A new version of a stored document replaces it, even where the index also has a reprint.
+        admitted = not answer.is_duplicate or bool(document.id and store.content_hashes([document.id]))
+        if admitted:
+            entry = Entry(
+                document.id or hash, document, hash, *Preparer(searcher.centroids).prepare(analysis)
+            )
+            for _, rejected in store.put([entry]):
+                observer.reject(rejected)
+                admitted = False
+            store.refresh()
+        yield replace(answer, admitted=admitted)
+        observer.advance(1)
+
+
+def _unanswerable(document: Document, observer: Observer) -> Answer:
+    observer.reject(empty(document))
+    return Answer(name_of(document), (), 0.0, document)

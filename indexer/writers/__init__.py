@@ -1,0 +1,1 @@
+"""Results out to files: whole or not at all, and never over an input."""

@@ -1,0 +1,90 @@
+"""Files that appear only when they are complete."""
+
+import gzip
+import lzma
+import os
+import sys
+import uuid
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+
+from indexer.errors import InputError
+
+STDOUT = Path("-")
+
+
+def check_outputs(outputs: Sequence[Path], inputs: Sequence[str | os.PathLike[str]]) -> None:
+    """Refuse before any work is done."""
+    if len({output.resolve() for output in outputs}) < len(outputs):
+        raise InputError("Two outputs are the same file. Give each a name of its own.")
+    for output in outputs:
+        if output.is_dir():
+            raise InputError(f"{output} is a folder. Give the name of a file to write.")
+        if not output.parent.is_dir():
+            raise InputError(f"Cannot write {output}: there is no folder {output.parent}. Make it first.")
+        if output.is_file() and any(_is_read(output, os.fspath(name)) for name in inputs):
+            raise InputError(
+                f"{output} is also an input, and inputs are never overwritten. Give another name."
+            )
+
+
+def _is_read(output: Path, input: str) -> bool:
+    with suppress(OSError, ValueError):
+        if input == "-":
+            return os.path.samestat(output.stat(), os.fstat(sys.stdin.fileno()))
+        return any(path.samefile(input) for path in (output, *output.resolve().parents))
+    return False
+
+
+def write_whole(files: Iterable[tuple[Path, Iterable[bytes]]]) -> None:
+    """No file takes its name until all are written. A name that ends in .gz or .xz is compressed."""
+    with ExitStack() as cleanup:
+        drafts = []
+        for path, chunks in files:
+            if path == STDOUT:
+                sys.stdout.buffer.writelines(chunks)
+                sys.stdout.buffer.flush()
+                continue
+            # A pipe or a device cannot be replaced by renaming.
+            in_place = path.exists() and not path.is_file()
+            draft = path if in_place else path.resolve().with_name(f".{uuid.uuid4().hex[:12]}.partial")
+            if not in_place:
+                cleanup.callback(draft.unlink, missing_ok=True)
+                drafts.append((draft, path))
+            with _failures(path):
+                _write(draft, path.suffix.lower(), chunks, durable=not in_place)
+        for draft, path in drafts:
+            with _failures(path):
+                if path.exists():
+                    draft.chmod(path.stat().st_mode & 0o777)
+                draft.replace(path.resolve())
+
+
+def _write(draft: Path, suffix: str, chunks: Iterable[bytes], durable: bool) -> None:
+    with draft.open("wb") as file:
+        if suffix in (".gz", ".xz"):
+            with (
+                gzip.GzipFile("", "wb", 6, file)
+                if suffix == ".gz"
+                else lzma.open(file, "wb", preset=1) as packed
+            ):
+                packed.writelines(chunks)
+        else:
+            file.writelines(chunks)
+        file.flush()
+        if durable:
+            os.fsync(file.fileno())
+
+
+@contextmanager
+def _failures(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        cause = error.strerror or error
+        raise InputError(
+            f"Cannot write {path}: {cause}. Check the disk's free space and permissions."
+        ) from None
