@@ -1,1 +1,73 @@
-"""Find duplicated and reused text, Vietnamese first."""
+"""Find duplicated and reused text, Vietnamese first.
+
+The names here are the public API. Every module below this package is private.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+_EXPORTS = {
+    "api.functions": ("analyze", "compare", "dedupe", "read", "write_report"),
+    "api.index": ("Index",),
+    "document": ("Document", "Heading", "Rejected"),
+    "errors": ("InputError", "StoreError", "TrunglapError", "UnknownIndexError"),
+    "matching.options": ("Evidence", "Scoring"),
+    "readers.options": ("ReadOptions",),
+    "results": ("Answer", "Coverage", "Difference", "Match", "Passage"),
+    "stores.location": ("Connection",),
+    "workflows.clusters": ("Cluster", "Clustering"),
+    "workflows.compare": ("Word",),
+    "workflows.dedupe": ("Deduplicated",),
+    "workflows.groups": ("Duplicate", "Group"),
+    "workflows.ingest": ("Indexed",),
+    "workflows.observer": ("Observer",),
+    "workflows.search_options": ("Search",),
+    "workflows.status": ("Status",),
+}
+
+if TYPE_CHECKING:
+    from indexer.api.functions import (
+        analyze as analyze,
+        compare as compare,
+        dedupe as dedupe,
+        read as read,
+        write_report as write_report,
+    )
+    from indexer.api.index import Index as Index
+    from indexer.document import Document as Document, Heading as Heading, Rejected as Rejected
+    from indexer.errors import (
+        InputError as InputError,
+        StoreError as StoreError,
+        TrunglapError as TrunglapError,
+        UnknownIndexError as UnknownIndexError,
+    )
+    from indexer.matching.options import Evidence as Evidence, Scoring as Scoring
+    from indexer.readers.options import ReadOptions as ReadOptions
+    from indexer.results import (
+        Answer as Answer,
+        Coverage as Coverage,
+        Difference as Difference,
+        Match as Match,
+        Passage as Passage,
+    )
+    from indexer.stores.location import Connection as Connection
+    from indexer.workflows.clusters import Cluster as Cluster, Clustering as Clustering
+    from indexer.workflows.compare import Word as Word
+    from indexer.workflows.dedupe import Deduplicated as Deduplicated
+    from indexer.workflows.groups import Duplicate as Duplicate, Group as Group
+    from indexer.workflows.ingest import Indexed as Indexed
+    from indexer.workflows.observer import Observer as Observer
+    from indexer.workflows.search_options import Search as Search
+    from indexer.workflows.status import Status as Status
+else:
+    __all__ = sorted(name for names in _EXPORTS.values() for name in names)
+
+    def __getattr__(name: str) -> object:
+        # Each is loaded on first use, so that `trunglap --help` does not wait for numpy.
+        for module, names in _EXPORTS.items():
+            if name in names:
+                return getattr(import_module(f"indexer.{module}"), name)
+        raise AttributeError(f"module 'indexer' has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return __all__

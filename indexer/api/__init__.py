@@ -1,0 +1,1 @@
+"""The functions and the Index class that `indexer` exports."""

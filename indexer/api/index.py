@@ -1,0 +1,181 @@
+"""One index in one store: a method for each command."""
+
+import os
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import closing, contextmanager
+from typing import Any, Self
+
+from indexer import readers
+from indexer.analysis.analyser import ANALYSER_VERSION
+from indexer.api.sources import Source, Sources, documents_in, one_document
+from indexer.document import Document
+from indexer.errors import InputError
+from indexer.matching.matcher import Matcher
+from indexer.matching.options import Evidence, Scoring
+from indexer.readers.options import ReadOptions
+from indexer.results import Answer
+from indexer.stores import open_store
+from indexer.stores.location import DEFAULT_INDEX, DEFAULT_STORE, Connection, Location
+from indexer.stores.protocol import Store
+from indexer.workflows.clusters import Clustering, cluster_index
+from indexer.workflows.groups import Group, groups_in
+from indexer.workflows.ingest import Indexed, ingest, reindex
+from indexer.workflows.observer import Observer
+from indexer.workflows.search import Searcher, admit_all, answer_all
+from indexer.workflows.search_options import Search
+from indexer.workflows.status import Status, status_of
+
+
+class Index:
+    """`store` is a folder, or a cluster's URL. Use each Index from one thread at a time.
+
+    `workers` is how many processes long work uses; None means one for each core.
+    """
+
+    def __init__(
+        self,
+        store: str | os.PathLike[str] = DEFAULT_STORE,
+        name: str = DEFAULT_INDEX,
+        *,
+        connection: Connection | None = None,
+        workers: int | None = None,
+    ) -> None:
+        self._location = Location(os.fspath(store), name, connection or Connection())
+        self._workers = workers
+        self._store = open_store(self._location)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._store.close()
+
+    def add(self, documents: Sources, *, observer: Observer | None = None) -> Indexed:
+        """Add or replace by id, making the index if need be. Unchanged documents are skipped."""
+        items = documents_in(documents)
+        with self._writing() as store:
+            return ingest(store, items, self._workers, observer or Observer())
+
+    def add_from_index(
+        self,
+        source: str,
+        *,
+        query: Mapping[str, Any] | None = None,
+        options: ReadOptions | None = None,
+        observer: Observer | None = None,
+    ) -> Indexed:
+        """Add the documents of another index on the same cluster, which is only read."""
+        if not self._location.is_cluster:
+            raise InputError("--from-index reads an index on a cluster. Give --store that cluster's URL.")
+        from indexer.stores.elasticsearch import read_source
+
+        hits = read_source(self._location, source, dict(query) if query else None)
+        records = ((f"{source}/{id}", id, fields) for id, fields in hits)
+        return self.add(readers.from_records(records, options or ReadOptions()), observer=observer)
+
+    def query(
+        self,
+        document: Source,
+        *,
+        search: Search | None = None,
+        scoring: Scoring | None = None,
+        evidence: Evidence | None = None,
+    ) -> Answer:
+        """One document's copies, then related documents."""
+        observer = Observer()
+        [answer] = self.query_many(
+            [one_document(document)], search=search, scoring=scoring, evidence=evidence, observer=observer
+        )
+        if observer.rejections:
+            raise InputError("The text is empty: it has no word or number. Give a text to look for.")
+        return answer
+
+    def query_many(
+        self,
+        documents: Sources,
+        *,
+        search: Search | None = None,
+        scoring: Scoring | None = None,
+        evidence: Evidence | None = None,
+        observer: Observer | None = None,
+        live: bool = False,
+    ) -> Iterator[Answer]:
+        """An answer for each, lazily and in order. When `live`, none is read until the last is answered."""
+        observer = observer or Observer()
+        items = observer.readable(documents_in(documents))
+        searcher = self._searcher(self._store, search, Matcher(scoring, evidence))
+        observer.begin("Checking")
+        return answer_all(searcher, items, self._workers, observer, live)
+
+    def admit(
+        self,
+        documents: Sources,
+        *,
+        search: Search | None = None,
+        scoring: Scoring | None = None,
+        evidence: Evidence | None = None,
+        observer: Observer | None = None,
+    ) -> Iterator[Answer]:
+        """Answer for each, and store it unless it is an `exact` or `near` copy. Lazy: iterate to do it."""
+        observer = observer or Observer()
+        items = observer.readable(documents_in(documents))
+        with self._writing() as store:
+            store.create(ANALYSER_VERSION)
+            searcher = self._searcher(store, search, Matcher(scoring, evidence))
+            observer.begin("Admitting")
+            yield from admit_all(searcher, items, observer)
+
+    def get(self, id: str) -> Document | None:
+        stored = self._store.get([id]).get(id)
+        return stored.document if stored else None
+
+    def cluster(self, k: int | None = None, *, seed: int = 0, observer: Observer | None = None) -> Clustering:
+        """Fit k-means, and store the centroids and every document's cluster id."""
+        with self._writing() as store:
+            return cluster_index(store, k, seed, self._workers, observer or Observer())
+
+    def groups(
+        self, *, keep: str = "longest", evidence: Evidence | None = None, observer: Observer | None = None
+    ) -> list[Group]:
+        """The groups of duplicates, the largest first."""
+        return groups_in(self._store, keep, Matcher(evidence=evidence), self._workers, observer or Observer())
+
+    def status(self) -> Status:
+        return status_of(self._store, self._location.index)
+
+    def delete(self, ids: Iterable[str]) -> set[str]:
+        """Returns the ids that were there."""
+        with self._writing() as store:
+            deleted = store.delete({ids} if isinstance(ids, str) else set(ids))
+            store.refresh()
+        return deleted
+
+    def export(self) -> Iterator[Document]:
+        """Every document. `add` takes them as they are, so this also moves an index between stores."""
+        self._store.analyser()  # an unknown index fails now, not at the first document
+        return (stored.document for stored in self._store.scan())
+
+    def reindex(self, *, observer: Observer | None = None) -> int:
+        """Analyse every stored text again, all or nothing. Returns how many there are."""
+        with self._writing() as store:
+            return reindex(store, self._workers, observer or Observer())
+
+    def drop(self) -> None:
+        with self._writing() as store:
+            store.drop()
+        self._store.close()
+        self._store = open_store(self._location)
+
+    @contextmanager
+    def _writing(self) -> Iterator[Store]:
+        """A store of its own for each write, so that no lock outlives the call."""
+        with closing(open_store(self._location)) as store:
+            yield store
+
+    def _searcher(self, store: Store, search: Search | None, matcher: Matcher) -> Searcher:
+        searcher = Searcher(self._location, matcher, search or Search(), store)
+        searcher.check()
+        return searcher

@@ -1,0 +1,59 @@
+"""What the Python API takes as documents."""
+
+import os
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+from itertools import groupby
+from typing import Any
+
+from indexer import readers
+from indexer.document import Document, Rejected, fault_in
+from indexer.errors import InputError
+from indexer.readers.options import ReadOptions
+
+Source = str | os.PathLike[str] | Document | Mapping[str, Any]
+"""A text, a `Path` to a file or folder, a Document, or a record as JSON Lines would hold it."""
+Sources = Source | Iterable[Source | Rejected]
+
+
+def documents_in(sources: Sources) -> Iterator[Document | Rejected]:
+    if isinstance(sources, str):
+        raise InputError("A lone string is unclear here. Give Path(name) for a file, or [text] for a text.")
+    listed = [sources] if isinstance(sources, os.PathLike | Document | Mapping) else sources
+    return _documents(listed)
+
+
+def _documents(sources: Iterable[Source | Rejected]) -> Iterator[Document | Rejected]:
+    for are_records, run in groupby(enumerate(sources, 1), lambda item: isinstance(item[1], Mapping)):
+        if are_records:
+            records = ((f"item {n}", None, record) for n, record in run if isinstance(record, Mapping))
+            yield from readers.from_records(records, ReadOptions())
+            continue
+        for number, source in run:
+            if isinstance(source, os.PathLike):
+                yield from readers.read([source], ReadOptions())
+            elif isinstance(source, Rejected):
+                yield source
+            else:
+                yield _checked(Document(source) if isinstance(source, str) else source, f"item {number}")
+
+
+def _checked(document: object, origin: str) -> Document | Rejected:
+    if not isinstance(document, Document):
+        return Rejected(origin, f"a {type(document).__name__} is not a text, Path, Document or dict")
+    if fault := fault_in(document):
+        return Rejected(document.origin or origin, fault)
+    return document if document.origin else replace(document, origin=origin)
+
+
+def one_document(source: Source) -> Document:
+    return only(documents_in([source]), str(source) if isinstance(source, os.PathLike) else "The input")
+
+
+def only(items: Iterator[Document | Rejected], name: str) -> Document:
+    first = next(items, None)
+    if isinstance(first, Rejected):
+        raise InputError(f"{first}.")
+    if first is None or next(items, None) is not None:
+        raise InputError(f"{name} holds {'several documents' if first else 'no document'}. Give just one.")
+    return first

@@ -1,0 +1,63 @@
+"""Results on stdout, in the format that was asked for."""
+
+import sys
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from indexer.cli.options import FormatName
+from indexer.cli.terminal_text import printable
+from indexer.writers.lines import BOM, as_text, csv_line, json_line
+
+if TYPE_CHECKING:
+    from rich.console import Console
+    from rich.table import Table
+
+
+class Printer:
+    """JSON Lines and CSV are UTF-8 whatever the locale, and each result is flushed as it comes."""
+
+    def __init__(self, format: FormatName, columns: Sequence[str] = ()) -> None:
+        self.format = format
+        if format == "csv":
+            self._write(BOM + csv_line(columns))
+
+    @cached_property
+    def console(self) -> "Console":
+        from rich.console import Console
+
+        class PipeAware(Console):
+            def on_broken_pipe(self) -> None:
+                raise BrokenPipeError  # rich would exit with 1, which here means "found"
+
+        if hasattr(sys.stdout, "reconfigure"):
+            sys.stdout.reconfigure(errors="replace")
+        return PipeAware(markup=False, emoji=False, highlight=False)
+
+    def json(self, value: Any) -> None:
+        self._write(json_line(value))
+
+    def rows(self, rows: Iterable[Sequence[Any]]) -> None:
+        self._write("".join(csv_line(map(as_text, row)) for row in rows))
+
+    def line(self, text: str = "", style: str | None = None) -> None:
+        self.console.print(printable(text), style=style)
+
+    def _write(self, text: str) -> None:
+        sys.stdout.buffer.write(text.encode())
+        sys.stdout.buffer.flush()
+
+
+def table(*headers: str, numeric: Sequence[str] = ()) -> "Table":
+    """Long cells wrap; nothing is cut off."""
+    from rich import box
+    from rich.table import Table
+
+    built = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+    for header in headers:
+        built.add_column(header, justify="right" if header in numeric else "left", overflow="fold")
+    return built
+
+
+def counted(count: int, noun: str, plural: str | None = None) -> str:
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
