@@ -41,7 +41,7 @@ class Downloader:
                 if not is_url(url):
                     raise Unreadable("only http and https addresses are followed")
                 target = parse_url(url)
-                addresses = addresses_within(target, allowed)
+                addresses = _addresses_within(target, allowed)
                 allowed = min(Reach.PRIVATE, *map(reach_of, addresses))
                 self._wait_for_turn(target.host)
                 with _request(target, addresses) as response:
@@ -65,7 +65,7 @@ class Downloader:
         self._last_request[host] = time.monotonic()
 
 
-def addresses_within(target: Url, allowed: Reach) -> list[str]:
+def _addresses_within(target: Url, allowed: Reach) -> list[str]:
     """The host's addresses. The request goes to these, so a second look-up cannot give another answer."""
     if not target.host:
         raise ValueError("no host")

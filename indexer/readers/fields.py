@@ -142,6 +142,8 @@ def _usual(role: str, names: Sequence[str]) -> str | None:
         return role
     ranks = {name: rank for name in names if (rank := _RANKS[role].get(fold(name))) is not None}
     best = [name for name in ranks if ranks[name] == min(ranks.values())]
+    if len(best) > 1 and role == "title":
+        return None  # a document does well enough without one
     if len(best) > 1:
         raise UnclearFields(
             f"the {role} could be {' or '.join(map(repr, best))} (the fields are {listed(names)}); "

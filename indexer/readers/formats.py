@@ -61,6 +61,8 @@ def kind_of(source: Source, suffix: str | None = None) -> str:
         if re.match(signature, head, re.DOTALL):
             raise Unreadable(cause)
     if expected in ("pdf", "word", "workbook"):
+        if not head:
+            raise Unreadable("the file is empty; copy or export it again")
         raise Unreadable(f"the content is not that of a {suffix} file; copy it again, or correct its suffix")
     text = (decoding.recognised(head) or decoding.UTF8).decode(head).removeprefix("\ufeff")
     return _text_kind(text, expected, source.options)

@@ -106,12 +106,17 @@ def _judged(text: str, start: int, end: int, convert: Callable[[str], str]) -> _
     converted = convert(text[start:end])
     before, after = words_of(text[start:end]), words_of(converted)
     pairs = [(old, new) for old, new in zip(before, after, strict=False) if not old.isascii()]
-    gained = {new for old, new in pairs if len(old) > 1 and is_syllable(new) and not is_syllable(old)}
+    gained = {new for old, new in pairs if len(old) > 1 and is_syllable(new) and not _was_syllable(old)}
     vietnamese = (
         sum(is_syllable(new) for _, new in pairs) >= _LEAST_SHARE * len(pairs)
         and sum(map(is_syllable, after)) >= len(after) / 2
     )
     return _Stretch(start, end, converted, gained, vietnamese)
+
+
+def _was_syllable(word: str) -> bool:
+    """`ñ` for `đ` is common in text that is otherwise Unicode, so it is no evidence of VNI."""
+    return is_syllable(word.replace("ñ", "đ").replace("Ñ", "Đ"))
 
 
 def _is_whole_line(text: str, stretch: _Stretch) -> bool:

@@ -7,6 +7,8 @@ import warnings
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from lxml.etree import XPath
+
 from indexer.document import Document, Heading
 from indexer.readers import limits, markup, page_head
 from indexer.readers.markup import letters_of, text_of
@@ -16,14 +18,17 @@ from indexer.readers.source import Source
 log = logging.getLogger(__name__)
 
 # Trafilatura's own notes name no file, and ours say the same.
-logging.getLogger("trafilatura").addHandler(logging.NullHandler())
-logging.getLogger("trafilatura").propagate = False
+logging.getLogger("trafilatura").setLevel(logging.CRITICAL)
 
 _CHARSET = re.compile(rb"""<meta[^>]{0,200}charset\s*=\s*["']?([\w-]+)""", re.IGNORECASE)
 _WHOLE_PAGE = re.compile(r"<(?:html|body|head)[\s>]", re.IGNORECASE)
 _DECLARED_ARTICLE = re.compile(r'"@type"\s*:\s*"(?:\w*Article|BlogPosting)"')
 _COMMENTS = re.compile(r"(?:^|[\s_-])(?:comments?|cmt|binh-?luan)(?:$|[\s_-]|list|box|s?area)", re.IGNORECASE)
+_COMMENTS_FLAG = re.compile(
+    r"\b(?:has|with|no|allow|category|tag)[_-]\S+|\S+[_-](?:open|closed|enabled|on)\b"
+)
 _PLAIN_TEXT = "text()[not(ancestor::a or ancestor::script or ancestor::style)]"
+_OWN_TEXT, _ALL_TEXT = XPath(_PLAIN_TEXT), XPath(f".//{_PLAIN_TEXT}")
 
 _HEADLINE_LINK = 30  # characters: a link this long names another story
 _TEASER = 500  # characters: a listing has no more text than this between two such links
@@ -55,8 +60,10 @@ def article_of(html: str, origin: str, title: str = "") -> Article:
     _drop_comments(page)
     _space_labels(page)
     blocks = markup.blocks_of(page)
+    limits.check_length(_length(blocks))
     if _WHOLE_PAGE.search(html):
-        blocks = _with_lead(_main_blocks(page, headline), blocks, page) or blocks
+        main = _without_story_links(_main_blocks(page, headline), page)
+        blocks = _with_lead(main, blocks, page) or blocks
         if not blocks or (not _DECLARED_ARTICLE.search(html) and _is_listing(page, blocks)):
             log.warning("%s: this page seems to hold no article; give the articles' own pages", origin)
     known = {letters_of(headline), letters_of(title)}
@@ -97,7 +104,7 @@ def _part_with(headline: str, page: Any) -> Any:
     """The smallest element round the headline that has enough text for an article."""
     heading = next((found for found in page.iter("h1", "h2", "h3") if text_of(found) == headline), None)
     for part in () if heading is None else heading.iterancestors():
-        if len(" ".join("".join(part.xpath(f".//{_PLAIN_TEXT}")).split())) >= _ARTICLE:
+        if len(" ".join("".join(_ALL_TEXT(part)).split())) >= _ARTICLE:
             return part
     return None
 
@@ -105,7 +112,9 @@ def _part_with(headline: str, page: Any) -> Any:
 def _drop_comments(page: Any) -> None:
     """Readers' comments, unless the name is only a flag on something that holds the article."""
     for element in page.xpath("//body//*[@class or @id]"):
-        named = _COMMENTS.search(f"{element.get('class', '')} {element.get('id', '')}")
+        named = _COMMENTS.search(
+            _COMMENTS_FLAG.sub("", f"{element.get('class', '')} {element.get('id', '')}")
+        )
         if named and element.tag not in ("article", "main") and not element.xpath(".//h1|.//main"):
             element.drop_tree()
 
@@ -115,6 +124,13 @@ def _space_labels(page: Any) -> None:
     for label in page.iter("span"):
         if (label.text or "")[-1:].islower() and (label.tail or "")[:1].isupper():
             label.tail = f" {label.tail}"
+
+
+def _without_story_links(blocks: list[Block], page: Any) -> list[Block]:
+    """Lines that are no more than a link to another story."""
+    links = (text_of(link) for link in page.iter("a") if not link.get("href", "#").startswith("#"))
+    stories = {letters_of(text) for text in links if _HEADLINE_LINK <= len(text) <= 5 * _HEADLINE_LINK}
+    return [block for block in blocks if letters_of(block.text) not in stories]
 
 
 def _with_lead(main: list[Block], everything: list[Block], page: Any) -> list[Block]:
@@ -140,7 +156,7 @@ def _has_prose(page: Any, blocks: list[Block]) -> bool:
     for element in page.iter():
         if element.tag == "a" and len(text_of(element)) >= _HEADLINE_LINK:
             run = 0
-        for piece in element.xpath(_PLAIN_TEXT):
+        for piece in _OWN_TEXT(element):
             if len(text := " ".join(piece.split())) > 20 and text in extracted:
                 run += len(text)
         if run > _TEASER:

@@ -66,11 +66,14 @@ class Opener:
         elif is_url(name):
             yield Input(shown(name), self._collector.read_url(name))
         elif (path := Path(name)).is_dir():
+            found = None
             for found in files_in(path):
                 if isinstance(found, Rejected):
                     yield Input(found.origin, iter([found]))
                 else:
                     yield Input(name_of(found), self._read_file(found, named=False), named=False)
+            if found is None:
+                yield Input(name_of(path), iter(()))
         else:
             yield Input(name_of(path), self._read_file(path), live=path.is_fifo())
 

@@ -10,7 +10,7 @@ from indexer.readers import limits, markup
 from indexer.readers.outline import joined
 from indexer.readers.source import Source
 
-_FRONT_MATTER = re.compile(r"---\n(\w[\w-]*:.*?)\n(?:---|\.\.\.)(?:\n|$)", re.DOTALL)
+_FRONT_MATTER = re.compile(r"\s*--- *\n(\w[\w-]*:.*?)\n(?:---|\.\.\.) *(?:\n|$)", re.DOTALL)
 _SIMPLE_FIELD = re.compile(r"^([\w-]+): +([^|>\s].*)$", re.MULTILINE)
 
 

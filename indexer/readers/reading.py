@@ -45,7 +45,7 @@ def from_records(
 ) -> Iterator[Document | Rejected]:
     """Documents from (origin, the id to fall back on, fields)."""
     items = (Record(origin, fields, fallback_id=id) for origin, id, fields in records)
-    return (outcome for outcome, _ in _outcomes([Input("the records", items)], options))
+    return (outcome for outcome, _ in _outcomes([Input("the input", items)], options))
 
 
 def _inputs(inputs: Names, options: ReadOptions) -> Iterator[Input]:
@@ -77,8 +77,9 @@ def _converted(input: Input, options: ReadOptions) -> Iterator[_Outcome]:
     """One record with no text field is a bad record; an input with nothing else is wrong usage."""
     held: list[_Outcome] = []
     unclear: UnclearFields | None = None
-    understood = False
+    understood, empty = False, True
     for item in input.items:
+        empty = False
         try:
             outcome = to_document(item, options) if isinstance(item, Record) else item
         except Unreadable as error:
@@ -97,6 +98,8 @@ def _converted(input: Input, options: ReadOptions) -> Iterator[_Outcome]:
             break
     if unclear and not understood:
         raise unclear
+    if empty and not input.live:
+        log.warning("%s holds no documents", input.name)
 
 
 def _warn_of_missing_fields(first: Item, options: ReadOptions) -> None:

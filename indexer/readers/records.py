@@ -54,21 +54,15 @@ def to_document(record: Record, options: ReadOptions) -> Document:
 
         article = article_of(text, record.origin, title)
         text, headings, title = article.text, article.headings, article.title
-    limits.check_length(len(text))
-    text = text if headings else mend(text)
+    else:
+        limits.check_length(len(text))
+        text = mend(text)
     warn_of_lost_letters(text, record.origin)
-
-    metadata = dict(fields)
-    for path in used:
-        if path in metadata:
-            del metadata[path]
-        elif path:
-            metadata = without(metadata, path)
     return Document(
         text,
         id if id.strip() else record.fallback_id,
         title,
-        json_safe(metadata),
+        _metadata(fields, used),
         options.language,
         headings,
         origin=record.origin,
@@ -100,6 +94,16 @@ def _reads_back(record: dict[str, Any], document: Document) -> bool:
     return False
 
 
+def _metadata(fields: Mapping[str, Any], used: list[str | None]) -> Any:
+    rest = dict(fields)
+    for path in used:
+        if path in rest:
+            del rest[path]
+        elif path:
+            rest = without(rest, path)
+    return json_safe(rest)
+
+
 def _label(fields: Mapping[str, Any], path: str | None) -> str:
     try:
         return as_label(value_at(fields, path), path) if path else ""
@@ -116,9 +120,8 @@ def _verbatim(record: Record, options: ReadOptions) -> Document:
         language = structure.get("language")
         headings = tuple(Heading(*map(int, heading)) for heading in structure.get("headings", ()))
         pages = tuple(map(int, structure.get("pages", ())))
-        metadata = {key: fields[key] for key in fields if key not in _OWN_KEYS} | structure.get(
-            "metadata", {}
-        )
+        metadata = {key: value for key, value in fields.items() if key not in _OWN_KEYS}
+        metadata |= structure.get("metadata", {})
         fits = (
             language in (None, *LANGUAGES)
             and all(0 <= start <= end <= len(text) and 1 <= level <= 6 for start, end, level in headings)

@@ -52,11 +52,19 @@ def records_of(
             yield _record(f"{name}:{row.number}", row.cells, columns, roles.text, roles.id)
 
 
+def _width(row: Row) -> int:
+    return sum(bool(cell.strip()) for cell in row.cells)
+
+
 def _header(rows: list[Row], options: ReadOptions) -> Row:
     header = max(rows, key=lambda row: header_score(row.cells, options))
-    if any(header_score(header.cells, options)):
+    widest = max(rows, key=_width)
+    roles, width = header_score(header.cells, options)
+    # One known name proves little: a title may be `Tóm tắt`, and a cell of data `article`.
+    is_title = 2 * width < _width(widest)
+    is_data = any(_width(row) >= width > 1 for row in rows[: rows.index(header)])
+    if roles > 1 or (width and not is_title and not is_data):
         return header
-    widest = max(rows, key=lambda row: sum(bool(cell.strip()) for cell in row.cells))
     columns = listed([cell.strip() for cell in widest.cells if cell.strip()])
     if options.text_field:
         raise UnclearFields(f"no column '{options.text_field}' among {columns}; check --text-field")

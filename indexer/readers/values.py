@@ -13,7 +13,8 @@ from indexer.readers.failures import Unreadable
 def well_formed(text: str) -> str:
     """The text with U+FFFD for each lone surrogate, such as half an emoji cut off by a crawler."""
     try:
-        text.encode("utf-16-le")
+        if not text.isascii():
+            text.encode("utf-16")
     except UnicodeEncodeError:
         return text.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "replace")
     return text
@@ -25,7 +26,7 @@ def too_deep() -> Unreadable:
 
 def json_safe(value: Any, depth: int = 0) -> Any:
     if isinstance(value, str):
-        return value if value.isascii() else well_formed(value)
+        return well_formed(value)
     if value is None or isinstance(value, int):
         return value
     if depth > limits.NESTING:
@@ -45,6 +46,8 @@ def json_safe(value: Any, depth: int = 0) -> Any:
 
 def as_text(value: Any, field: str) -> str:
     """A text or a title. A list of strings is taken for paragraphs."""
+    if isinstance(value, str):
+        return well_formed(value)
     if isinstance(value, list | tuple) and all(isinstance(part, str) for part in value):
         value = "\n".join(value)
     value = json_safe(value)
@@ -58,6 +61,8 @@ def as_text(value: Any, field: str) -> str:
 
 def as_label(value: Any, field: str) -> str:
     """An id or a title, which may have been saved as a number: 12 and 12.0 are both `12`."""
+    if isinstance(value, str):
+        return well_formed(value)
     value = json_safe(value)
     if isinstance(value, dict) and len(value) == 1:  # MongoDB's {"$oid": ...}, WordPress's {"rendered": ...}
         (value,) = value.values()

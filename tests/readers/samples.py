@@ -63,7 +63,7 @@ def encoder(convert):
     """The inverse of one of the converters, found by trying every byte and pair of bytes."""
     high = [chr(byte) for byte in (2, 5, 6, 20, 25, 30, *range(128, 256))]
     pairs = [vowel + sign for vowel in "aeouyôöAEOUYÔÖ" for sign in high if vowel.isupper() == sign.isupper()]
-    spelling = {convert(old): old for old in pairs + high}
+    spelling = {convert(old): old for old in high + pairs}
 
     def encode(text):
         spelled = (

@@ -5,8 +5,7 @@ import subprocess
 from random import Random
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 from indexer.errors import InputError
 from indexer.readers import decoding
@@ -136,6 +135,11 @@ def test_utf8_that_was_read_as_windows_1252_is_mended(text):
 def test_json_lines_in_an_old_encoding(saved, name):
     line = json.dumps({"nội dung": FERRY}, ensure_ascii=False)
     assert document(saved("a.jsonl", ENCODERS[name](line))).text == FERRY
+
+
+def test_an_n_with_a_tilde_alone_is_not_vni():
+    text = "Họ hỏi:\nAi ñã ñi ñâu, ñàn gà ñang có ñây?"
+    assert mend(text) == text
 
 
 def test_lost_letters_get_a_warning(saved, caplog):

@@ -107,6 +107,12 @@ def test_each_line_on_stdin_is_answered_before_the_next_arrives(monkeypatch):
             assert pool.submit(next, stream).result(timeout=60).origin == f"-:{number}"
 
 
+def test_an_input_with_nothing_in_it_gets_a_warning(saved, caplog):
+    saved("folder/.hidden", FERRY)
+    assert outcomes(saved("a.jsonl", ""), saved("b.csv", "id,text\n"), "folder") == []
+    assert caplog.messages == [f"{name} holds no documents" for name in ("a.jsonl", "b.csv", "folder")]
+
+
 def test_originals(saved):
     exact = b'{ "TEXT":"a\\u00e0",  "id": 1.0 }\r\n'
     inputs = [

@@ -2,8 +2,7 @@ import datetime
 import json
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 from indexer.document import Document, Heading, Rejected
 from indexer.errors import InputError
@@ -34,6 +33,10 @@ def test_fields_are_found_by_their_usual_names(names):
 
 def test_a_full_text_wins_over_a_summary():
     assert converted({"tóm tắt": "a", "nội dung": "b"}) == Document("b", metadata={"tóm tắt": "a"})
+
+
+def test_an_unclear_title_is_left_as_metadata():
+    assert converted({"text": "a", "name": "b", "subject": "c"}).metadata == {"name": "b", "subject": "c"}
 
 
 def test_dotted_paths_leave_the_other_fields_as_metadata():

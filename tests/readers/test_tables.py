@@ -87,5 +87,11 @@ def test_unknown_columns_are_listed_and_can_be_named(saved, name, content):
     assert documents(name, text_field="Cột B", id_field="cột a") == [Document("x", "1")]
 
 
+@pytest.mark.parametrize("content", ["loại,chữ\narticle,x\nnote,y\n", "Tóm tắt,,\na,b,c\n1,2,3\n"])
+def test_a_cell_that_reads_like_a_column_name_is_not_taken_for_the_header(saved, content):
+    with pytest.raises(InputError, match="no text column"):
+        outcomes(saved("a.csv", content))
+
+
 def test_a_stray_far_cell_is_refused_before_it_fills_the_memory(saved):
     assert "stray" in cause(saved("a.xlsx", xlsx(a={"A1": "text", "A2": "x", "XFD1048576": "y"})))
