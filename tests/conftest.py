@@ -14,6 +14,21 @@ from tests.servers.install import ServerUnavailable
 from tests.servers.node import QUICK_START
 
 
+def pytest_addoption(parser):
+    parser.addoption(
+        "--endurance", action="store_true", help="run only the full-size tests of cluster faults"
+    )
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "endurance: takes minutes, so it runs only under --endurance")
+
+
+def pytest_collection_modifyitems(config, items):
+    wanted = config.getoption("--endurance")
+    items[:] = [item for item in items if bool(item.get_closest_marker("endurance")) == wanted]
+
+
 @pytest.fixture(scope="session")
 def require_server():
     """Enters a server's context for the whole run. Without the server a test skips, and in CI it fails."""

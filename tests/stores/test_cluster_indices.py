@@ -88,7 +88,7 @@ def test_a_matching_template_cannot_rewrite_terms(cluster_location, connect):
         "default_pipeline": "theirs",
         "final_pipeline": "theirs",
         "similarity.default.type": "boolean",
-        "analysis.analyzer.default_search.type": "keyword",
+        "analysis.analyzer.default_search.type": "standard",
     }
     template = {"settings": settings, "mappings": {"_source": {"enabled": False}}}
     call("PUT", url, {"index_patterns": [f"{cluster_location.index}*"], "template": template})
@@ -97,8 +97,8 @@ def test_a_matching_template_cannot_rewrite_terms(cluster_location, connect):
         store.create(ANALYSER)
     finally:
         call("DELETE", url)
-    fill(store, [entry("once", "6,5 a b"), entry("thrice", "6,5 6,5 6,5")])
-    assert (find(store, "6,5 c"), scanned_ids(store)) == (["thrice", "once"], ["once", "thrice"])
+    fill(store, [entry("once", "6,5% a b"), entry("thrice", "6,5% 6,5% 6,5%")])
+    assert (find(store, "6,5%"), scanned_ids(store)) == (["thrice", "once"], ["once", "thrice"])
 
 
 def test_writers_share_an_index_from_the_first_write(cluster_location, connect):

@@ -155,3 +155,13 @@ def test_the_operators_aliases_move_along(direct, cluster_location):
     direct.rebuild([], ANALYSER)
     (about,) = indices_of(cluster_location).values()
     assert theirs in about["aliases"]
+
+
+def test_a_removed_write_alias_is_named_and_mended(direct, cluster_location):
+    index = f"{cluster_location.index}.v1"
+    call("DELETE", f"{cluster_location.store}/{index}/_alias/{index}.write")
+    with pytest.raises(StoreError, match="trunglap reindex"):
+        direct.put([entry("a")])
+    direct.rebuild([], ANALYSER)
+    fill(direct, [entry("a")])
+    assert scanned_ids(direct) == ["a"]

@@ -5,7 +5,7 @@ import random
 from collections import deque
 from collections.abc import Callable, Sequence
 from time import sleep
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from elastic_transport import TransportError
 
@@ -23,6 +23,7 @@ from indexer.stores.elasticsearch.failures import (
 from indexer.stores.location import Location
 
 Json = dict[str, Any]
+T = TypeVar("T")
 
 # Eight retries wait 0.5 + 1 + 2 + 4 + 8 + 16 + 30 + 30 s, long enough for a node to restart.
 _FIRST_WAIT = 0.5
@@ -64,12 +65,12 @@ class Client:
     def request(self, method: str, path: str, body: Json | None = None) -> Json:
         return self.retrying(lambda: self.request_once(method, path, None if body is None else encode(body)))
 
-    def retrying(self, attempt: Callable[[], Json]) -> Json:
+    def retrying(self, attempt: Callable[[], T], on: type[PassingError] = PassingError) -> T:
         failures = 0
         while True:
             try:
                 return attempt()
-            except PassingError as error:
+            except on as error:
                 failures += 1
                 self._wait_or_raise(error, failures)
 

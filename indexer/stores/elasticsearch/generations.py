@@ -66,6 +66,17 @@ class Generations:
             )
         return ours[0]
 
+    def successor_of(self, gone: Generation) -> Generation:
+        """The live generation, provided that work begun on `gone` can go on in it."""
+        live = self.live()
+        if live.analyser != gone.analyser:
+            raise StoreError(f"The index '{self.name}' was rebuilt with another analyser. Run this again.")
+        if live.write_alias not in live.aliases:
+            raise StoreError(
+                f"The alias '{live.write_alias}' was removed. Run `trunglap reindex` to mend it."
+            )
+        return live
+
     def unfinished(self) -> list[Generation]:
         """What a running or interrupted rebuild has made."""
         return [

@@ -8,7 +8,7 @@ from indexer.document import Rejected
 from indexer.errors import StoreError, UnknownIndexError
 from indexer.stores.elasticsearch import records
 from indexer.stores.elasticsearch.client import BULK, MGET, Client, Json, encode
-from indexer.stores.elasticsearch.failures import MissingIndexError, RefusedError, shard_missing
+from indexer.stores.elasticsearch.failures import MissingIndexError, PassingError, RefusedError, shard_missing
 from indexer.stores.elasticsearch.generations import Generation, Generations
 from indexer.stores.elasticsearch.health import problems_of, server_name
 from indexer.stores.elasticsearch.paging import hits_of, search_all, walk
@@ -24,6 +24,10 @@ _IS_STATE = {"exists": {"field": "state_key"}}
 _BULK_OPTIONS = "require_alias=true&timeout=10s&filter_path=items.*.status,items.*.error"
 _DOCUMENT_AT_FAULT = (400, 413)
 _CHANGED_MEANWHILE = {"version_conflict_engine_exception", "document_missing_exception"}
+
+
+class _SwapUnderWayError(PassingError):
+    """The name is still there, but a request reached the generation that it has left."""
 
 
 class ElasticsearchStore:
@@ -126,17 +130,16 @@ class ElasticsearchStore:
 
     def _on_live(self, operation: Callable[[Generation], T]) -> T:
         """Run on the checked generation, and follow a rebuild that has replaced it with a like one."""
-        checked = self._checked = self._checked or self._generations.live()
-        try:
-            return operation(checked)
-        except MissingIndexError:
-            live = self._generations.live()
-        if live.analyser != checked.analyser:
-            raise StoreError(
-                f"The index '{self._name}' was just rebuilt with another analyser. Run this again."
-            )
-        self._checked = live
-        return operation(live)
+
+        def attempt() -> T:
+            checked = self._checked = self._checked or self._generations.live()
+            try:
+                return operation(checked)
+            except MissingIndexError as error:
+                self._checked = self._generations.successor_of(checked)
+                raise _SwapUnderWayError(str(error)) from None
+
+        return self._client.retrying(attempt, on=_SwapUnderWayError)
 
     def _search(self, bodies: Sequence[Json]) -> list[Json]:
         return self._on_live(lambda _: search_all(self._client, self._name, bodies))
