@@ -1,10 +1,10 @@
-"""Splitting one run of non-space characters into tokens and syllables.
+"""Splitting one chunk of text into tokens and syllables.
 
 Tokens are what the segmentation model reads: `TP.HCM` is one, and so is a comma. Syllables are what
 texts are aligned by, and ignore punctuation outside numbers: `TP.HCM` is two, a comma none.
 """
 
-from typing import NamedTuple
+import re
 
 import regex
 
@@ -35,31 +35,25 @@ _TOKENS = regex.compile(
     ),
     regex.V1,
 )
-_PLAIN_WORD = regex.compile(rf'([("“]?)({_LETTERS})([.,:;)"”!?]?)', regex.V1)
+_PLAIN = re.compile(r"[A-Za-zÀ-ÖØ-öø-ĩŨũƠơƯưẠ-ỹЁА-яё]+|[0-9]+(?:[.,:/-][0-9]+)*%?")
 
-
-class Piece(NamedTuple):
-    text: str
-    start: int
-    end: int
-    roles: int
-    """`TOKEN`, `SYLLABLE` or both."""
+Piece = tuple[str, int, int, int]
+"""Its text, its start and end, and its roles: `TOKEN`, `SYLLABLE` or both."""
 
 
 def split_chunk(chunk: str) -> list[Piece]:
     """The cleaned pieces of `chunk`, with their offsets into it."""
+    if _PLAIN.fullmatch(chunk):
+        return [(chunk, 0, len(chunk), TOKEN | SYLLABLE)]
     cleaned, origins = clean(chunk)
     pieces = _split(cleaned)
     if origins is None:
         return pieces
-    return [Piece(text, origins[start][0], origins[end - 1][1], roles) for text, start, end, roles in pieces]
+    return [(text, origins[start][0], origins[end - 1][1], roles) for text, start, end, roles in pieces]
 
 
 def _split(text: str) -> list[Piece]:
-    if plain := _PLAIN_WORD.fullmatch(text):
-        parts = ((1, TOKEN), (2, TOKEN | SYLLABLE), (3, TOKEN))
-        return [Piece(plain[group], *plain.span(group), roles) for group, roles in parts if plain[group]]
     roles_of = {found.span(): TOKEN for found in _TOKENS.finditer(text)}
     for found in _SYLLABLES.finditer(text):
         roles_of[found.span()] = roles_of.get(found.span(), 0) | SYLLABLE
-    return [Piece(text[start:end], start, end, roles) for (start, end), roles in sorted(roles_of.items())]
+    return [(text[start:end], start, end, roles) for (start, end), roles in sorted(roles_of.items())]

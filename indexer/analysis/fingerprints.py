@@ -12,19 +12,25 @@ WINDOW = 8
 """Any SHINGLE + WINDOW - 1 = 12 syllables that two texts share give them a fingerprint in common."""
 
 
-def fingerprints(folded: Hashes, window: int = WINDOW) -> Hashes:
-    """The least shingle of each window. A smaller window gives the same ones and more.
-
-    `window` is a power of two. A text too short for a shingle, or for a window, counts as one.
-    """
-    least = shingles(folded, min(SHINGLE, len(folded)))[: len(folded)]
-    width = 1
-    while width < window:  # the least of a window is the lesser of its two halves
+def fingerprints(folded: Hashes) -> Hashes:
+    """The least shingle of each window. A text too short for a shingle, or for a window, counts as one."""
+    least, width = _shingles(folded), 1
+    while width < WINDOW:  # the least of a window is the lesser of its two halves
         least = np.minimum(least[:-width], least[width:]) if len(least) > width else np.sort(least)[:1]
         width *= 2
     changes = np.ones(len(least), bool)
     changes[1:] = least[1:] != least[:-1]
     return least[changes]
+
+
+def possible_fingerprints(folded: Hashes, share: float) -> Hashes:
+    """Its own, and the lowest `share` of all shingles: a source may have chosen those, in other windows."""
+    every = _shingles(folded)
+    return np.union1d(fingerprints(folded), every[every <= share * 2.0**64])
+
+
+def _shingles(folded: Hashes) -> Hashes:
+    return shingles(folded, min(SHINGLE, len(folded)))[: len(folded)]
 
 
 def as_terms(hashes: Hashes) -> str:

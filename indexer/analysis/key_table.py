@@ -1,14 +1,16 @@
 """A hash table that answers a whole array of keys at once."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import NDArray
 
 from indexer.analysis.arrays import Hashes, Ints
 
+_SLOTS_PER_KEY = 6
 
-@dataclass(frozen=True)
+
+@dataclass
 class KeyTable:
     """Maps `keys[row]` to `row`. Row 0 is a placeholder, and the answer for every unknown key.
 
@@ -16,21 +18,11 @@ class KeyTable:
     table is so sparse that few are left to try a second.
     """
 
-    keys: Hashes
-    slots: NDArray[np.int32]
-
-    @classmethod
-    def of(cls, keys: Hashes) -> "KeyTable":
-        size = 1 << (6 * len(keys)).bit_length()
-        slots = [0] * size
-        for row, slot in enumerate(_first_slots(keys, size).tolist()):
-            while slots[slot]:
-                slot = (slot + 1) % size
-            slots[slot] = row
-        return cls(keys, np.array(slots, np.int32))
+    keys: Hashes = field(default_factory=lambda: np.zeros(1, np.uint64))
+    slots: NDArray[np.int32] = field(default_factory=lambda: np.zeros(2, np.int32))
 
     def rows(self, keys: Hashes) -> Ints:
-        slots = _first_slots(keys, len(self.slots))
+        slots = self._first_slots(keys)
         rows = self.slots.take(slots).astype(np.int64)
         waiting = np.flatnonzero((self.keys.take(rows) != keys) & (rows != 0))
         while len(waiting):
@@ -39,6 +31,19 @@ class KeyTable:
             waiting = waiting[(self.keys.take(found) != keys[waiting]) & (found != 0)]
         return rows
 
+    def add(self, keys: Hashes) -> None:
+        """Give the next rows to these keys, which are distinct and new."""
+        first = len(self.keys)
+        self.keys = np.concatenate((self.keys, keys))
+        if len(self.slots) < _SLOTS_PER_KEY * len(self.keys):
+            self.slots, first = np.zeros(1 << (_SLOTS_PER_KEY * len(self.keys)).bit_length(), np.int32), 1
+        rows = np.arange(first, len(self.keys))
+        slots = self._first_slots(self.keys[first:])
+        while len(rows):
+            free = self.slots[slots] == 0
+            self.slots[slots[free]] = rows[free]
+            lost = self.slots[slots] != rows
+            rows, slots = rows[lost], (slots[lost] + 1) % len(self.slots)
 
-def _first_slots(keys: Hashes, size: int) -> Ints:
-    return (keys >> np.uint64(65 - size.bit_length())).view(np.int64)
+    def _first_slots(self, keys: Hashes) -> Ints:
+        return (keys >> np.uint64(65 - len(self.slots).bit_length())).view(np.int64)

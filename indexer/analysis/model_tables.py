@@ -53,7 +53,8 @@ def build_tables(folder: Path) -> dict[str, NDArray[Any]]:
         phrases["lower"][word] = (phrases["lower"][word] + tests["is_in_dict"][word.count(" ")]).tolist()
     tables = {"bias": np.array(bias), "transitions": transitions, **edges, **tests}
     for view, weights in phrases.items():
-        table = KeyTable.of(np.array([0, *(hash_phrase(key.split(" ")) for key in weights)], np.uint64))
+        table = KeyTable()
+        table.add(np.array([hash_phrase(phrase.split(" ")) for phrase in weights], np.uint64))
         tables[f"{view}_keys"], tables[f"{view}_slots"] = table.keys, table.slots
         tables[f"{view}_weights"] = np.array([[0.0] * WIDTH, *weights.values()], np.float32)
     return tables

@@ -8,12 +8,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from indexer.analysis.arrays import Ints, ranges, true_runs
+from indexer.analysis.arrays import Ints, ranges
+from indexer.analysis.characters import Characters
 from indexer.analysis.chunks import SYLLABLE, TOKEN
 from indexer.analysis.vocabulary import Forms, current_vocabulary, take
-
-# What `str.split` splits on. The last entry stands for every higher code point.
-_IS_TEXT = np.array([not chr(code).isspace() for code in range(0x3002)])
 
 
 @dataclass
@@ -44,15 +42,13 @@ class Batch:
 
     def __init__(self, texts: Sequence[str]) -> None:
         self._vocabulary = vocabulary = current_vocabulary()
-        joined = " ".join(texts)
-        self._codes = np.frombuffer(joined.encode("utf-32-le", "surrogatepass"), "<u4")
-        self._text_starts = np.cumsum([0, *(len(text) + 1 for text in texts)])
-        chunk_starts, _ = true_runs(_IS_TEXT.take(self._codes, mode="clip"))
-        chunks = vocabulary.rows(joined.split())
+        self._characters = characters = Characters(texts)
+        self._text_starts = characters.text_starts
+        chunks = vocabulary.rows(characters)
         firsts = take(vocabulary.piece_bounds, chunks)
         counts = take(vocabulary.piece_bounds, chunks + 1) - firsts
         self._pieces = ranges(firsts, counts)
-        self._chunk_starts = np.repeat(chunk_starts, counts)
+        self._chunk_starts = np.repeat(characters.starts, counts)
         self._roles = take(vocabulary.piece_roles, self._pieces)
 
     def tokens(self) -> Stream:
@@ -63,11 +59,7 @@ class Batch:
 
     def line_breaks(self, tokens: Stream) -> Ints:
         """How many line breaks lie between each token and the one before."""
-        codes = self._codes
-        rare = np.flatnonzero((codes < 14) | (codes >> 1 == 0x2028 >> 1))
-        found, following = codes[rare], codes.take(rare + 1, mode="clip")
-        lines = rare[(found >= 10) & ~((found == 13) & (following == 10))]
-        breaks = np.concatenate((lines, rare[found == 0x2029]))  # a paragraph separator is a blank line
+        breaks = self._characters.line_breaks()
         next_tokens = np.searchsorted(tokens.starts + self._text_starts[tokens.owners], breaks)
         return np.bincount(next_tokens, minlength=len(tokens.rows) + 1)[:-1]
 

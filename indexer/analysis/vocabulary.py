@@ -1,20 +1,22 @@
 """A memo of every chunk and token seen, so that Python looks at each only once.
 
-The trick: a corpus repeats itself. One dictionary lookup turns a chunk of text into a row number, and
+The trick: a corpus repeats itself. One table lookup turns a chunk of text into a row number, and
 all that is known about it is then an array lookup away.
 """
 
 import threading
 from array import array
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from indexer.analysis.arrays import Ints
+from indexer.analysis.characters import Characters
 from indexer.analysis.chunks import split_chunk
 from indexer.analysis.hashing import hash_text
+from indexer.analysis.key_table import KeyTable
 from indexer.analysis.normalise import fold, key_of, respell
 from indexer.analysis.shapes import shape_of
 
@@ -53,13 +55,15 @@ class Forms:
         spelling = respell(token)
         lowered, key = spelling.lower(), key_of(spelling)
         folded = fold(key)
-        hashes = {text: hash_text(text) for text in {spelling, lowered, key, folded}}
+        cased = hash_text(spelling)
+        lowered_hash = cased if lowered == spelling else hash_text(lowered)
+        plain = lowered_hash if key == lowered else hash_text(key)
         self.spellings.append(spelling)
         self.terms.append(key[:_MAX_TERM])
-        self.cased.append(hashes[spelling])
-        self.lowered.append(hashes[lowered])
-        self.plain.append(hashes[key])
-        self.folded.append(hashes[folded])
+        self.cased.append(cased)
+        self.lowered.append(lowered_hash)
+        self.plain.append(plain)
+        self.folded.append(plain if folded == key else hash_text(folded))
         self.shapes.append(shape_of(spelling, key, folded))
         return len(self.shapes) - 1
 
@@ -78,15 +82,25 @@ class Vocabulary:
         self.characters = 0
         self.unfinished = False
         self._row_of = _Memo(self._add)
+        self._keyed, self._keyed_rows = KeyTable(), array("q", [0])
         self.piece_bounds = array("q", [0])
         self.piece_forms = array("q")
         self.piece_starts = array("i")
         self.piece_ends = array("i")
         self.piece_roles = array("B")
 
-    def rows(self, chunks: Sequence[str]) -> Ints:
+    def rows(self, characters: Characters) -> Ints:
         self.unfinished = True  # an interruption here may leave columns of unequal length
-        rows = np.fromiter(map(self._row_of.__getitem__, chunks), np.int64, len(chunks))
+        keys, unkeyed = characters.keys()
+        places = self._keyed.rows(keys)
+        if len(new := np.flatnonzero((places == 0) & ~unkeyed)):
+            distinct, firsts, inverse = np.unique(keys[new], return_index=True, return_inverse=True)
+            places[new] = len(self._keyed_rows) + inverse
+            self._keyed_rows.extend(map(self._add, characters.chunks(new[firsts])))
+            self._keyed.add(distinct)
+        rows: Ints = take(self._keyed_rows, places)
+        rest = np.flatnonzero(unkeyed)
+        rows[rest] = list(map(self._row_of.__getitem__, characters.chunks(rest)))
         self.unfinished = False
         return rows
 

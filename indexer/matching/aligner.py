@@ -8,7 +8,7 @@ import numpy as np
 from indexer.matching.alignment import BRIDGE, Alignment
 from indexer.matching.seeds import Run, Strand, shared_runs
 
-_MIN_CHAIN = 8  # syllables; unrelated texts share shorter stock phrases by chance
+_MIN_CHAIN = 6  # syllables; unrelated texts share shorter stock phrases by chance
 _DRIFT_COST = 0.25  # for each syllable that one side has and the other lacks
 _HOPS = sorted(((i, j) for i in range(1, 4) for j in range(1, 4)), key=lambda hop: (sum(hop), max(hop)))
 

@@ -5,10 +5,11 @@ from functools import cached_property
 
 import numpy as np
 
-from indexer.analysis.arrays import Ints, Mask, running_count
+from indexer.analysis.arrays import Ints, Mask, ranges, running_count, true_runs
 
 BRIDGE = 15
 """A gap of up to this many syllables is an edit inside a passage, not its end."""
+_UNBROKEN = 4
 
 
 @dataclass
@@ -58,10 +59,22 @@ class Alignment:
         )
         return Alignment(query, match, np.diff(np.sum(segments, axis=0), prepend=-1) > 0)
 
-    def in_blocks_of(self, least: int) -> "Alignment":
-        """Only the blocks of the query, reordered inside or not, that have this many pairs."""
+    @cached_property
+    def firm(self) -> Ints:
+        """The query's positions that lie in an unbroken run. Two lists of the same names have few."""
+        in_step = (self.query[1:] - self.query[:-1] == 1) & (self.match[1:] - self.match[:-1] == 1)
+        starts, ends = true_runs(in_step)
+        long = ends - starts >= _UNBROKEN - 1
+        return self.query[ranges(starts[long], ends[long] - starts[long] + 1)]
+
+    def in_passages_of(self, least: int) -> "Alignment":
+        """The blocks of the query, reordered inside or not, where `least` of twice as many are firm."""
+        if len(self.firm) < least:
+            return NOTHING
         blocks = np.cumsum(self.breaks & (np.diff(self.query, prepend=0) > BRIDGE + 1))
-        kept = np.bincount(blocks)[blocks] >= least
+        firsts, lasts = self.firm[: len(self.firm) - least + 1], self.firm[least - 1 :]
+        first_blocks, last_blocks = (blocks[np.searchsorted(self.query, ends)] for ends in (firsts, lasts))
+        kept = np.isin(blocks, first_blocks[(lasts - firsts < 2 * least) & (first_blocks == last_blocks)])
         return Alignment(self.query[kept], self.match[kept], self.breaks[kept])
 
     def placed(self, query_places: Ints, match_places: Ints) -> "Alignment":

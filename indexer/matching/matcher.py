@@ -76,7 +76,7 @@ class Matcher:
             similarity,
             distance,
             similarity if measure == "fuzzy" else getattr(measures, measure)(),
-            Coverage(np.count_nonzero(in_query) / len(query), np.count_nonzero(in_match) / len(match)),
+            Coverage(int(np.count_nonzero(in_query)) / len(query), int(np.count_nonzero(in_match)) / len(match)),
             tuple(_passage(query, match, *stretch) for stretch in alignment.stretches),
             changes.differences(query.analysis.document.text, match.analysis.document.text)
             if changes

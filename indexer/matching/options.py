@@ -8,7 +8,6 @@ from indexer.matching.weights import Weighting, heading_weights, type_weights
 
 MEASURES = ("fuzzy", "euclidean", "cosine", "jaccard", "pearson", "divergence", "rms")
 LOWER_IS_CLOSER = ("divergence", "rms")
-MIN_PASSAGE = 25
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -39,7 +38,7 @@ class Scoring:
 class Evidence:
     """What counts as copying."""
 
-    min_passage: int = MIN_PASSAGE
+    min_passage: int = 24
     """The fewest shared syllables that make a passage."""
     ignore: Sequence[str] = ()
     """Texts that anyone may use: a footer, a statute, a thesis template."""

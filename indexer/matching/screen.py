@@ -2,16 +2,17 @@
 
 import numpy as np
 
-from indexer.analysis.arrays import Hashes, Ints, running_count
+from indexer.analysis.arrays import Hashes, Ints
 from indexer.analysis.hashing import shingles
 
 _SHINGLE = 4
-_SHORT = 50
-_SCATTERED = 0.06  # of the shorter text's shingles: a rewrite of two syllables in five keeps about 0.14
+_SHORT = 50  # syllables: too few to judge by shingles
+_OF_LONGER = 0.05  # of its shingles: a rewrite of two syllables in five keeps about 0.14
+_OF_SHORTER = 0.25  # of its shingles, for a text that lies inside the other
 
 
 class Screen:
-    """A query's shingles as a table of bits, which errs only on the side of letting a candidate through."""
+    """A query's shingles as a table of bits. Its bars are lower than those of the verdicts."""
 
     def __init__(self, folded: Hashes, min_passage: int) -> None:
         self._length, self._min_passage = len(folded), min_passage
@@ -23,15 +24,16 @@ class Screen:
     def passes(self, candidate: Hashes) -> bool:
         """`candidate` is what `screened` gives."""
         shorter, longer = sorted((self._length, len(candidate)))
-        held = self._held.take(self._slots(candidate))
-        shared = np.count_nonzero(held)
-        if shared >= _SCATTERED * shorter + 0.01 * len(candidate) or longer < _SHORT:
+        held = self._held.take(self._slots(candidate)).nonzero()[0]
+        if longer < _SHORT or len(held) > min(_OF_LONGER * longer, _OF_SHORTER * shorter):
             return True
-        needed, window = max(self._min_passage // 3, 1), min(2 * self._min_passage, len(held))
-        if shared < needed:
+        needed = 3 * self._min_passage // 4
+        if _SHINGLE * len(held) < needed:
             return False
-        count = running_count(held)
-        return bool((count[window:] - count[:-window]).max() >= needed)
+        # How many syllables the shared shingles cover, in a window that begins at each of them.
+        covered = np.concatenate(([0], np.minimum(held[1:] - held[:-1], _SHINGLE))).cumsum()
+        lasts = held.searchsorted(held + 2 * self._min_passage) - 1
+        return bool((covered[lasts] - covered).max() + _SHINGLE >= needed)
 
     def _slots(self, hashes: Hashes) -> Ints:
         return (hashes >> self._shift).view(np.int64)

@@ -17,10 +17,11 @@ from indexer.results import Verdict
 # sides, and real partial copies 0.73 or less on one.
 _NEARLY_ALL = 0.85
 _MOST = 0.8
-_SCATTERED = 0.4
-_THIRD = 1 / 3
+_HALF = 0.5
+_REWRITTEN = 0.4
 
 _SAME_WORDS = 0.7  # of the longer side, syllable for syllable: below it, a text was rewritten, not edited
+_FIRM_IN_REWRITE = 0.15  # of the longer side; editing two syllables in five leaves about 0.3 firm
 _SAME_ACCENTS = 0.6  # of aligned syllables: below it, they are other words that fold alike
 _SENTENCE = 12  # syllables: in less, any edit may change the meaning
 
@@ -96,16 +97,18 @@ class Pair:
             return Judgement("related")
         alignment, query_counted, match_counted = self._counted(self._alignment, query_mask)
         lesser, greater = self._shares(alignment, query_counted, match_counted)
-        longer = max(np.count_nonzero(query_counted), np.count_nonzero(match_counted))
+        shorter, longer = sorted((np.count_nonzero(query_counted), np.count_nonzero(match_counted)))
         same = min(len(alignment), len(set(alignment.match.tolist())))
         whole = lesser >= _MOST and greater >= _NEARLY_ALL and same >= _SAME_WORDS * longer
         if whole and (same >= _SENTENCE or (same == longer and self._differ_in_typing(alignment))):
             changes = changes_between(self.query, self.match, alignment)
             return Judgement("template" if _other_facts(changes) else "near", alignment, changes)
-        inside = greater >= _NEARLY_ALL and same >= min(_SENTENCE, self._min_passage)
-        if inside or (greater >= _SCATTERED and same >= 2 * self._min_passage):
+        passages, firm = alignment.in_passages_of(self._min_passage), len(alignment.firm)
+        inside = greater >= _NEARLY_ALL and firm >= max(min(_SENTENCE, self._min_passage), _HALF * shorter)
+        rewritten = lesser >= _REWRITTEN and firm >= max(self._min_passage, _FIRM_IN_REWRITE * longer)
+        # Where much is shared, the short stretches between the passages were copied too.
+        if inside or rewritten or (len(passages) and greater >= _HALF):
             return Judgement("partial", alignment)
-        passages = alignment.in_blocks_of(self._min_passage)
         return Judgement("partial", passages) if len(passages) else Judgement("related")
 
     def _differ_in_typing(self, alignment: Alignment) -> bool:
@@ -126,7 +129,7 @@ class Pair:
         query_counted &= ~query.syllables.numbers
         match_counted &= ~match.syllables.numbers
         lesser, _ = self._shares(wording, query_counted, match_counted)
-        if lesser < _THIRD:
+        if lesser < _HALF:
             return None
         changes = changes_between(query, match, wording)
         # A follow-up story also updates a few figures: the less wording is shared, the more must change.

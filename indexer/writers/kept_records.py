@@ -32,8 +32,9 @@ def kept_chunks(records: Records, path: Path) -> Iterator[bytes]:
 
 def _lines(records: Records) -> Iterator[bytes]:
     unended = False
-    for _, original in records():
-        yield b"\n" * unended + original
+    for number, (_, original) in enumerate(records()):
+        # A file's byte order mark belongs to the file, and is wrong anywhere but at the start of one.
+        yield b"\n" * unended + (original.removeprefix(BOM.encode()) if number else original)
         unended = not original.endswith(b"\n")
 
 
