@@ -4,10 +4,14 @@ import asyncio
 import fcntl
 import os
 import shutil
+import ssl
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
+
+from cryptography import x509
+from cryptography.hazmat.primitives.serialization import NoEncryption, pkcs12
 
 ELASTICSEARCH_ARTIFACT = "org.elasticsearch.distribution.integ-test-zip:elasticsearch:{version}:zip"
 _PLUGIN_DESCRIPTOR = """
@@ -59,13 +63,13 @@ def home_with_api_keys(version):
 
 
 def _elasticsearch(folder, version):
-    maven = shutil.which("mvn") or _cached("maven", lambda folder: _conda(folder, "maven")) / "bin" / "mvn"
     artifact = ELASTICSEARCH_ARTIFACT.format(version=version)
     with tempfile.TemporaryDirectory() as download:
+        maven, environment = _maven(Path(download))
         result = subprocess.run(
             [maven, "-q", "-B", "dependency:copy", f"-Dartifact={artifact}", f"-DoutputDirectory={download}"],
             cwd=download,
-            env=os.environ if shutil.which("mvn") else {**os.environ, "JAVA_HOME": str(java_home())},
+            env=os.environ | environment,
             capture_output=True,
             text=True,
         )
@@ -74,6 +78,21 @@ def _elasticsearch(folder, version):
         shutil.unpack_archive(next(Path(download).glob("*.zip")), folder)
     for script in folder.glob("*/bin/*"):
         script.chmod(0o755)
+
+
+def _maven(scratch):
+    """The machine's Maven, or else conda-forge's, and the environment that it needs."""
+    if shutil.which("mvn"):
+        return "mvn", {}
+    options = os.environ.get("MAVEN_OPTS", "")
+    # This Java has a list of authorities of its own, without any that the machine's owner has added.
+    if bundle := ssl.get_default_verify_paths().cafile:
+        authorities = x509.load_pem_x509_certificates(Path(bundle).read_bytes())
+        named = [pkcs12.PKCS12Certificate(each, b"%d" % number) for number, each in enumerate(authorities)]
+        (scratch / "trust.p12").write_bytes(pkcs12.serialize_java_truststore(named, NoEncryption()))
+        options = f"-Djavax.net.ssl.trustStore={scratch}/trust.p12 {options}"
+    maven = _cached("maven", lambda folder: _conda(folder, "maven")) / "bin" / "mvn"
+    return maven, {"JAVA_HOME": str(java_home()), "MAVEN_OPTS": options}
 
 
 def _opensearch(folder, version):

@@ -50,6 +50,7 @@ OPERATIONS = {
     "scan": lambda store: list(store.scan()),
     "search": lambda store: find(store, "giá"),
     "set_clusters": lambda store: store.set_clusters([]),
+    "count_clusters": lambda store: store.count_clusters(),
     "read_state": lambda store: store.read_state("fit"),
     "write_state": lambda store: store.write_state("fit", 1),
     "refresh": lambda store: store.refresh(),

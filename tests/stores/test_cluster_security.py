@@ -15,9 +15,10 @@ from indexer.stores.location import Connection, Location
 from tests.servers import chosen_servers
 from tests.servers.node import free_port
 from tests.servers.secured import PASSWORD, running_secured
+from tests.stores.command import finish, rows_of, start, write_rows
 from tests.stores.entries import ANALYSER, OPERATIONS, copied, entry, fill, find
 
-READS = ("analyser", "info", "get", "content_hashes", "scan", "search", "read_state")
+READS = ("analyser", "info", "get", "content_hashes", "scan", "search", "count_clusters", "read_state")
 WRITES = ("write_state", "delete", "put", "refresh")
 READER = {"username": "reader", "password": PASSWORD}
 
@@ -155,3 +156,34 @@ def test_a_source_index_needs_only_the_reader(news, trust):
     assert [id for id, _ in read_source(reader, "news", None)] == ["a"]
     with pytest.raises(StoreError, match="denied access"):
         list(read_source(reader, "payroll", None))
+
+
+def test_the_command_names_the_option_for_a_private_authority(server):
+    location = Location(server.url.replace("//", f"//reader:{PASSWORD}@"), "news")
+    output, errors = finish(start(location, "status"), exit_code=4)
+    assert ("--ca-cert" in errors, "s3cret" in output + errors, errors.count("\n")) == (True, False, 1)
+
+
+def test_each_role_can_run_its_commands(server, tmp_path):
+    text = "Giá vàng trong nước sáng nay tăng mạnh theo đà của thị trường thế giới"
+    rows = [{"id": "a", "text": text}, {"id": "b", "text": "Bão số ba đổ bộ vào miền Trung"}]
+    corpus = write_rows(tmp_path / "corpus.jsonl", rows)
+    more = write_rows(tmp_path / "more.jsonl", [{"id": "c", "text": "Trường học mới khai giảng"}])
+
+    def command(role, *arguments):
+        (key_file := tmp_path / role).write_text(server.api_key(role)["encoded"] + "\n")
+        options = ["--api-key-file", key_file]
+        return start(
+            Location(server.url, "news"), *arguments, *options, TRUNGLAP_CA_CERT=server.files / "ca.pem"
+        )
+
+    finish(command("owner", "index", corpus))
+    for arguments in (["index", more], ["delete", "c"], ["admit", more], ["cluster", "--k", 2]):
+        finish(command("writer", *arguments))
+    finish(command("owner", "reindex"))
+    for name in ("status", "groups", "export"):
+        finish(command("reader", name))
+    (answer,) = rows_of(command("reader", "query", "--text", text, "--format", "jsonl"))
+    assert (answer["matches"][0]["id"], answer["matches"][0]["verdict"]) == ("a", "exact")
+    assert "privileges" in finish(command("reader", "delete", "a"), exit_code=4)[1]
+    finish(command("owner", "drop", "--yes"))

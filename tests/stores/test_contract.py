@@ -194,6 +194,14 @@ class TestClusters:
         assert scanned_ids(store, ["fit:1", "fit:2"]) == ["b"]
         assert len(find(store, "giá")) == 4
 
+    def test_labels_are_counted(self, store):
+        assert store.count_clusters() == {}
+        store.write_state("fit", 1)
+        fill(store, [entry("bare"), *(entry(f"d{n}", cluster=f"fit:{n % 30}") for n in range(60))])
+        store.delete(["d0", "d30", "d1"])
+        store.refresh()
+        assert store.count_clusters() == {"fit:1": 1} | {f"fit:{n}": 2 for n in range(2, 30)}
+
     def test_documents_that_changed_since_they_were_read_are_passed_over(self, store):
         fill(store, [entry("kept"), entry("replaced"), entry("deleted")])
         read = list(store.scan())

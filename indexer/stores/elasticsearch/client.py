@@ -12,6 +12,7 @@ from elastic_transport import TransportError
 from indexer.errors import StoreError
 from indexer.stores.elasticsearch.endpoint import endpoint_of
 from indexer.stores.elasticsearch.failures import (
+    BusyError,
     NoAnswerError,
     PassingError,
     RefusedError,
@@ -117,7 +118,7 @@ class Client:
                     settled[position] = outcome
             if len(passing) < len(part):
                 failures = 0
-            elif failures:
+            elif failures and isinstance(outcomes[0], BusyError):
                 limit = size // 2  # A request can be too much for a server's memory however long we wait.
             if passing:
                 failures += 1

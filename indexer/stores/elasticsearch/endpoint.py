@@ -17,6 +17,7 @@ from indexer.stores.location import Connection, Location
 # The user's part runs to the last "@", so a password that holds "/" or "#" is never taken for a path.
 _URL = re.compile(r"(?P<scheme>https?://)(?:(?P<user>.*)@)?(?P<place>[^\s,?#@]+)", re.IGNORECASE | re.DOTALL)
 _BETWEEN_URLS = re.compile(r",\s*(?=\w+://)")
+_LONGEST_TIMEOUT = 86_400
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,6 +45,7 @@ class _RawBodies(SerializerCollection):
 def endpoint_of(location: Location) -> Endpoint:
     """Checks the options, and sends nothing."""
     connection = location.connection
+    _check_numbers(connection)
     if connection.cloud_id is None:
         nodes, user_in_url = _parse_urls(location.store)
         client = Elasticsearch(nodes, **_tls_options(connection, all(n.scheme == "https" for n in nodes)))
@@ -61,6 +63,14 @@ def endpoint_of(location: Location) -> Endpoint:
         headers={"accept": "application/json"} | ({"authorization": f"{scheme} {token}"} if token else {}),
         secrets=tuple(secret for secret in (token, password) if secret),
     )
+
+
+def _check_numbers(connection: Connection) -> None:
+    if not 0 < connection.timeout <= _LONGEST_TIMEOUT:
+        raise InputError(f"--timeout must be above 0 and at most {_LONGEST_TIMEOUT} seconds.")
+    for name, least in (("retries", 0), ("shards", 1), ("replicas", 0)):
+        if (value := getattr(connection, name)) is not None and value < least:
+            raise InputError(f"--{name} must be {least} or more.")
 
 
 def _parse_urls(store: str) -> tuple[list[NodeConfig], str]:

@@ -33,6 +33,10 @@ class PassingError(StoreError):
     """Worth another try."""
 
 
+class BusyError(PassingError):
+    """The server, or a proxy before it, cannot take this much now."""
+
+
 class NoAnswerError(PassingError):
     """The connection failed or timed out."""
 
@@ -86,7 +90,7 @@ def failure_of(endpoint: Endpoint, status: int, error: Any) -> RefusedError | Pa
     if kinds & _SHARD_AWAY_KINDS or (status == 503 and "search_phase_execution_exception" in kinds):
         return shard_missing(endpoint)
     if status in _BUSY_STATUSES:
-        return PassingError(f"{server} stayed busy or down ({said}). Try again later, or raise --retries.")
+        return BusyError(f"{server} stayed busy or down ({said}). Try again later, or raise --retries.")
     if not causes:
         return refused(not_a_cluster(endpoint, status))
     return refused(f"{server} refused the request ({said}).")

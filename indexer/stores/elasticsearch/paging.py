@@ -6,8 +6,9 @@ from indexer.stores.elasticsearch.client import MSEARCH, Client, Json, encode
 
 _HEADER = b'{"allow_partial_search_results":false}\n'
 # Without `status`, the filter would drop an answer that has no hits and shift the rest.
-_KEPT = ("status", "error", "timed_out", "_shards", "hits.total", "hits.hits.fields", "hits.hits._source")
-_FILTER = ",".join(f"responses.{part}" for part in _KEPT)
+_OUTCOME = ("status", "error", "timed_out", "_shards")
+_RESULTS = ("hits.total", "hits.hits.fields", "hits.hits._source", "aggregations")
+_FILTER = ",".join(f"responses.{part}" for part in (*_OUTCOME, *_RESULTS))
 _FIRST_PAGE = 32
 _LARGEST_PAGE = 1000
 _PAGE_CHARACTERS = 4_000_000

@@ -22,6 +22,7 @@ T = TypeVar("T")
 _IS_DOCUMENT = {"exists": {"field": "key"}}
 _IS_STATE = {"exists": {"field": "state_key"}}
 _BULK_OPTIONS = "require_alias=true&timeout=10s&filter_path=items.*.status,items.*.error"
+_MOST_BUCKETS = 65_000
 _DOCUMENT_AT_FAULT = (400, 413)
 _CHANGED_MEANWHILE = {"version_conflict_engine_exception", "document_missing_exception"}
 
@@ -94,6 +95,13 @@ class ElasticsearchStore:
 
     def set_clusters(self, labels: Sequence[tuple[Stored, str]]) -> None:
         self._on_live(lambda live: self._set_clusters(live, labels))
+
+    def count_clusters(self) -> dict[str, int]:
+        by_label = {"labels": {"terms": {"field": "cluster", "size": _MOST_BUCKETS}}}
+        labels = self._search([{"size": 0, "aggs": by_label}])[0]["aggregations"]["labels"]
+        if labels["sum_other_doc_count"]:
+            raise StoreError(f"The server counts at most {_MOST_BUCKETS:,} clusters. Fit with a smaller --k.")
+        return {bucket["key"]: bucket["doc_count"] for bucket in labels["buckets"]}
 
     def read_state(self, key: str) -> Any:
         found = self._fetch([records.state_id(key)], ("state",))
