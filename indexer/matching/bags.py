@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -32,11 +33,15 @@ class Counting(NamedTuple):
 
 @dataclass(frozen=True)
 class Bag:
-    """A text's distinct features, sorted, with their counts and the fuzzy-weighted vector."""
+    """A text's distinct features, sorted, each with its count and its fuzzy weight."""
 
     features: Hashes
     counts: Floats
-    vector: Floats
+    weights: Floats
+
+    @cached_property
+    def vector(self) -> Floats:
+        return unit_vector(self.counts, self.weights)
 
     def dot(self, other: "Bag") -> float:
         places = np.searchsorted(self.features[:-1], other.features)
@@ -68,7 +73,7 @@ def bag_of(analysis: Analysis, counting: Counting, weighting: Weighting) -> Bag:
     by_type = np.bincount(places * len(WORD_TYPES) + types, minlength=len(distinct) * len(WORD_TYPES))
     counts = np.bincount(places, repeats).astype(np.float64)
     weights = np.take(type_weights, by_type.reshape(-1, len(WORD_TYPES)).argmax(axis=1))
-    return Bag(distinct, counts, unit_vector(counts, weights))
+    return Bag(distinct, counts, weights)
 
 
 def _features(part: Part, counting: Counting, stem: bool) -> tuple[Hashes, Ints, Ints]:
