@@ -7,8 +7,9 @@ from indexer import compare
 
 _CORPUS = Path(__file__).parents[2] / "examples" / "corpus.jsonl"
 EXAMPLES = {row["id"]: row["text"] for row in map(json.loads, _CORPUS.read_text("utf-8").splitlines())}
-_WITH_COPIES = ("xe-sach", "cau-moi", "gia-vang")
-UNRELATED = [text for id, text in EXAMPLES.items() if not id.startswith(_WITH_COPIES)]
+_WITH_COPIES = ("xe-sach", "cau-moi", "gia-vang", "an-sang")
+_FOOTER = "\nBản quyền"
+UNRELATED = [text.split(_FOOTER)[0] for id, text in EXAMPLES.items() if not id.startswith(_WITH_COPIES)]
 
 RUSSIAN = (
     "Старый маяк на северном мысу снова зажёг огонь после долгого ремонта. Рабочие заменили лестницу, "
