@@ -107,7 +107,10 @@ def test_ignored_text_makes_no_passage_but_the_rest_does():
 
 def test_a_chance_word_beside_ignored_text_is_no_passage():
     other = opening(UNRELATED[10], 45).rstrip(".,")
-    query, source = f"{OURS} Xem thêm. {COPIED}. {other}", f"{THEIRS} Đọc thêm. {COPIED}. {UNRELATED[10]}"
+    query, source = (
+        f"{OURS} Mời xem thêm. {COPIED}. {other}",
+        f"{THEIRS} Hãy xem tiếp. {COPIED}. {UNRELATED[10]}",
+    )
     assert slices(compare(query, source, evidence=Evidence(ignore=[COPIED])), query) == [(other, other)]
 
 
