@@ -9,6 +9,8 @@ from indexer.analysis.arrays import Ints, Mask, ranges, running_count, true_runs
 
 BRIDGE = 15
 """A gap of up to this many syllables is an edit inside a passage, not its end."""
+FIRM_SHARE = 0.8
+"""How much of the shortest passage must lie in unbroken runs."""
 _UNBROKEN = 4
 
 
@@ -67,14 +69,17 @@ class Alignment:
         long = ends - starts >= _UNBROKEN - 1
         return self.query[ranges(starts[long], ends[long] - starts[long] + 1)]
 
-    def in_passages_of(self, least: int) -> "Alignment":
-        """The blocks of the query, reordered inside or not, where `least` of twice as many are firm."""
+    def in_passages_of(self, length: int) -> "Alignment":
+        """The blocks of the query, reordered inside or not, that are this long and in some part half firm."""
+        least = round(FIRM_SHARE * length)
         if len(self.firm) < least:
             return NOTHING
         blocks = np.cumsum(self.breaks & (np.diff(self.query, prepend=0) > BRIDGE + 1))
         firsts, lasts = self.firm[: len(self.firm) - least + 1], self.firm[least - 1 :]
         first_blocks, last_blocks = (blocks[np.searchsorted(self.query, ends)] for ends in (firsts, lasts))
-        kept = np.isin(blocks, first_blocks[(lasts - firsts < 2 * least) & (first_blocks == last_blocks)])
+        dense = np.isin(blocks, first_blocks[(lasts - firsts < 2 * least) & (first_blocks == last_blocks)])
+        starts, ends = np.searchsorted(blocks, blocks), np.searchsorted(blocks, blocks, side="right")
+        kept = dense & (self.query[ends - 1] - self.query[starts] + 1 >= length)
         return Alignment(self.query[kept], self.match[kept], self.breaks[kept])
 
     def placed(self, query_places: Ints, match_places: Ints) -> "Alignment":

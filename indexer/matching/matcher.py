@@ -7,8 +7,8 @@ import numpy as np
 from indexer.analysis.analyser import syllables_of
 from indexer.analysis.results import Analysis
 from indexer.matching.bags import Bag, Counting, bag_of
+from indexer.matching.changes import changes_between
 from indexer.matching.exclusions import excluded_syllables
-from indexer.matching.facts import changes_between
 from indexer.matching.measures import Measures, similarity_of
 from indexer.matching.options import LOWER_IS_CLOSER, Evidence, Scoring
 from indexer.matching.seeds import Strand
@@ -76,7 +76,9 @@ class Matcher:
             similarity,
             distance,
             similarity if measure == "fuzzy" else getattr(measures, measure)(),
-            Coverage(int(np.count_nonzero(in_query)) / len(query), int(np.count_nonzero(in_match)) / len(match)),
+            Coverage(
+                int(np.count_nonzero(in_query)) / len(query), int(np.count_nonzero(in_match)) / len(match)
+            ),
             tuple(_passage(query, match, *stretch) for stretch in alignment.stretches),
             changes.differences(query.analysis.document.text, match.analysis.document.text)
             if changes

@@ -38,8 +38,8 @@ class Scoring:
 class Evidence:
     """What counts as copying."""
 
-    min_passage: int = 24
-    """The fewest shared syllables that make a passage."""
+    min_passage: int = 30
+    """The shortest passage, in syllables."""
     ignore: Sequence[str] = ()
     """Texts that anyone may use: a footer, a statute, a thesis template."""
     skip_quotes: bool = False

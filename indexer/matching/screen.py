@@ -27,7 +27,7 @@ class Screen:
         held = self._held.take(self._slots(candidate)).nonzero()[0]
         if longer < _SHORT or len(held) > min(_OF_LONGER * longer, _OF_SHORTER * shorter):
             return True
-        needed = 3 * self._min_passage // 4
+        needed = 2 * self._min_passage // 3
         if _SHINGLE * len(held) < needed:
             return False
         # How many syllables the shared shingles cover, in a window that begins at each of them.

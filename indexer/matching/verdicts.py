@@ -8,8 +8,8 @@ import numpy as np
 from indexer.analysis.arrays import Mask
 from indexer.analysis.results import Analysis
 from indexer.matching.aligner import align
-from indexer.matching.alignment import NOTHING, Alignment, bridged_count
-from indexer.matching.facts import Changes, changes_between
+from indexer.matching.alignment import FIRM_SHARE, NOTHING, Alignment, bridged_count
+from indexer.matching.changes import Changes, changes_between
 from indexer.matching.side import Side
 from indexer.results import Verdict
 
@@ -22,6 +22,7 @@ _REWRITTEN = 0.4
 
 _SAME_WORDS = 0.7  # of the longer side, syllable for syllable: below it, a text was rewritten, not edited
 _FIRM_IN_REWRITE = 0.15  # of the longer side; editing two syllables in five leaves about 0.3 firm
+_TEMPLATE_WORDING = 0.6  # of the longer side; reports of one event that follow one release share less
 _SAME_ACCENTS = 0.6  # of aligned syllables: below it, they are other words that fold alike
 _SENTENCE = 12  # syllables: in less, any edit may change the meaning
 
@@ -102,10 +103,16 @@ class Pair:
         whole = lesser >= _MOST and greater >= _NEARLY_ALL and same >= _SAME_WORDS * longer
         if whole and (same >= _SENTENCE or (same == longer and self._differ_in_typing(alignment))):
             changes = changes_between(self.query, self.match, alignment)
-            return Judgement("template" if _other_facts(changes) else "near", alignment, changes)
+            if _other_facts(changes):
+                return Judgement("template", alignment, changes)
+            # Reworded, and with other figures too: it may be the notice of another event.
+            doubtful = changes.numbers > 1 and same < _NEARLY_ALL * longer
+            return Judgement("partial" if doubtful else "near", alignment, changes)
         passages, firm = alignment.in_passages_of(self._min_passage), len(alignment.firm)
         inside = greater >= _NEARLY_ALL and firm >= max(min(_SENTENCE, self._min_passage), _HALF * shorter)
-        rewritten = lesser >= _REWRITTEN and firm >= max(self._min_passage, _FIRM_IN_REWRITE * longer)
+        rewritten = lesser >= _REWRITTEN and firm >= max(
+            FIRM_SHARE * self._min_passage, _FIRM_IN_REWRITE * longer
+        )
         # Where much is shared, the short stretches between the passages were copied too.
         if inside or rewritten or (len(passages) and greater >= _HALF):
             return Judgement("partial", alignment)
@@ -129,7 +136,7 @@ class Pair:
         query_counted &= ~query.syllables.numbers
         match_counted &= ~match.syllables.numbers
         lesser, _ = self._shares(wording, query_counted, match_counted)
-        if lesser < _HALF:
+        if len(wording) < _TEMPLATE_WORDING * max(query_counted.sum(), match_counted.sum()) or lesser < _HALF:
             return None
         changes = changes_between(query, match, wording)
         # A follow-up story also updates a few figures: the less wording is shared, the more must change.

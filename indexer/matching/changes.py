@@ -1,0 +1,117 @@
+"""The facts that stand in each other's place in two aligned texts."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from indexer.analysis.arrays import Mask
+from indexer.analysis.word_types import ABBREVIATION, NUMBER, PROPER, WORD_TYPES
+from indexer.matching.alignment import Alignment
+from indexer.matching.facts import Fact, Facts
+from indexer.matching.side import Side
+from indexer.results import Difference
+
+_EDGE = 4  # how many unaligned words beside a stretch still belong to it
+_SHORT = 50  # syllables: too few for an article
+_TABLE = 20  # facts in one gap: too many to try each against each
+
+Gap = tuple[range, range]
+"""Unaligned syllables of the query and of the match that face each other."""
+
+
+@dataclass
+class Changes:
+    """What was swapped, and out of how many."""
+
+    all_numbers: int
+    all_names: int
+    numbers: int = 0
+    names: int = 0
+    facts: dict[int, tuple[list[Fact], list[Fact]]] = field(default_factory=dict)
+
+    def add(self, ours: list[Fact], theirs: list[Fact]) -> None:
+        if swapped := min(len(ours), len(theirs)):
+            word_type = ours[0].word_type
+            self.numbers += swapped * (word_type == NUMBER)
+            self.names += swapped * (word_type != NUMBER)
+            in_query, in_match = self.facts.setdefault(word_type, ([], []))
+            in_query += ours
+            in_match += theirs
+
+    def differences(self, query_text: str, match_text: str) -> dict[str, Difference]:
+        differences = {}
+        for word_type, sides in sorted(self.facts.items()):
+            ours, theirs = (tuple(dict.fromkeys(fact.span for fact in facts)) for facts in sides)
+            differences[WORD_TYPES[word_type]] = Difference(
+                tuple(query_text[start:end] for start, end in ours),
+                tuple(match_text[start:end] for start, end in theirs),
+                ours,
+                theirs,
+            )
+        return differences
+
+
+def changes_between(query: Side, match: Side, alignment: Alignment) -> Changes:
+    ours, theirs = Facts(query), Facts(match)
+    in_query, in_match = alignment.covered(len(query), len(match))
+    all_numbers, all_names = map(min, ours.count(in_query), theirs.count(in_match))
+    changes = Changes(all_numbers, all_names)
+    inner = [(gap, True) for gap in _inner_gaps(alignment)]
+    # A name beside the shared part of an article is a byline or a credit, not one of its facts.
+    outer = [(gap, len(query) < _SHORT) for gap in _outer_gaps(query, match, alignment, in_query, in_match)]
+    for (query_gap, match_gap), with_names in sorted(inner + outer, key=lambda item: item[0][0].start):
+        if not (ours.any_in(query_gap) and theirs.any_in(match_gap)):
+            continue
+        facing = ours.within(query_gap), theirs.within(match_gap)
+        # Where wording changed too, a fact that the other text has elsewhere only moved.
+        in_place = len(query_gap) == len(match_gap) and len(facing[0]) == len(facing[1])
+        for kind in (NUMBER, PROPER, ABBREVIATION) if with_names else (NUMBER,):
+            left, right = _disagreeing(*([fact for fact in facts if fact.kind == kind] for facts in facing))
+            if left and right and not in_place:
+                left = [fact for fact in left if not theirs.mentions(fact)]
+                right = [fact for fact in right if not ours.mentions(fact)]
+            changes.add(left, right)
+    return changes
+
+
+def _disagreeing(ours: list[Fact], theirs: list[Fact]) -> tuple[list[Fact], list[Fact]]:
+    if len(ours) == len(theirs):  # place by place: a score of 2 1 is not 1 2
+        pairs = [
+            (left, right) for left, right in zip(ours, theirs, strict=True) if not left.agrees_with(right)
+        ]
+        return [left for left, _ in pairs], [right for _, right in pairs]
+    if min(len(ours), len(theirs)) > _TABLE:
+        return ours, theirs
+    return (
+        [fact for fact in ours if not any(map(fact.agrees_with, theirs))],
+        [fact for fact in theirs if not any(map(fact.agrees_with, ours))],
+    )
+
+
+def _inner_gaps(alignment: Alignment) -> Iterator[Gap]:
+    """Those inside a stretch."""
+    ours, theirs = alignment.query, alignment.match
+    facing = (ours[1:] - ours[:-1] > 1) & (theirs[1:] - theirs[:-1] > 1) & ~alignment.breaks[1:]
+    for n in np.flatnonzero(facing).tolist():
+        yield range(ours[n] + 1, ours[n + 1]), range(theirs[n] + 1, theirs[n + 1])
+
+
+def _outer_gaps(
+    query: Side, match: Side, alignment: Alignment, in_query: Mask, in_match: Mask
+) -> Iterator[Gap]:
+    """Those just before and after a stretch."""
+    query_free, match_free = ~(in_query | query.excluded), ~(in_match | match.excluded)
+    for query_first, query_last, match_first, match_last in alignment.stretches:
+        yield _beside(query, query_free, query_first, -1), _beside(match, match_free, match_first, -1)
+        yield _beside(query, query_free, query_last, 1), _beside(match, match_free, match_last, 1)
+
+
+def _beside(side: Side, free: Mask, edge: int, step: int) -> range:
+    """The free syllables next to `edge`, which it claims. A row of numbers is taken whole."""
+    place, words = edge + step, 0
+    while 0 <= place < len(free) and free[place] and (words < _EDGE or side.syllables.numbers[place]):
+        free[place] = False
+        words += not side.syllables.numbers[place]
+        place += step
+    return range(edge + 1, place) if step > 0 else range(place + 1, edge)

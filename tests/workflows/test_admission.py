@@ -1,0 +1,47 @@
+"""Check, then add."""
+
+from indexer import Search
+from tests.workflows.texts import article, as_records, copies_in, edited, excerpt
+
+STORY = article("story")
+
+
+def test_a_copy_of_the_one_before_is_left_out_and_the_rest_is_stored(index):
+    part = f"{article('own')} {excerpt(STORY, 0, 60)}"
+    answers = list(index.admit(as_records(first=STORY, same=STORY, edit=edited(STORY), empty="…", part=part)))
+    assert [(answer.admitted, copies_in(answer)) for answer in answers] == [
+        (True, {}),
+        (False, {"first": "exact"}),
+        (False, {"first": "near"}),
+        (False, {}),
+        (True, {"first": "partial"}),
+    ]
+    assert sorted(document.id for document in index.export()) == ["first", "part"]
+
+
+def test_a_corrected_version_replaces_the_old_one_even_beside_a_reprint(index):
+    index.add(as_records(story=STORY, reprint=STORY))
+    [answer] = index.admit(as_records(story=edited(STORY)))
+    assert (answer.admitted, copies_in(answer)) == (True, {"reprint": "near"})
+    assert index.get("story").text == edited(STORY)
+    assert copies_in(index.query(STORY)) == {"reprint": "exact", "story": "near"}
+
+
+def test_a_record_without_an_id_is_admitted_once(index):
+    assert [answer.admitted for answer in index.admit([STORY, STORY])] == [True, False]
+    assert index.add([STORY]).unchanged == 1
+
+
+def test_an_answer_is_given_once_stored_and_before_the_next_is_read(index):
+    waiting = iter(as_records(first=STORY, second=article(2)))
+    answers = index.admit(waiting)
+    assert next(answers).admitted
+    assert copies_in(index.query(STORY)) == {"first": "exact"}
+    assert [row["id"] for row in waiting] == ["second"]
+    answers.close()
+
+
+def test_hiding_a_match_from_the_list_does_not_let_a_copy_in(embedded):
+    embedded.add(as_records(story=STORY))
+    [answer] = embedded.admit(as_records(edit=edited(STORY)), search=Search(min_similarity=0.99))
+    assert (answer.matches, answer.admitted) == ((), False)
