@@ -16,7 +16,10 @@ _CLASSES[[ord(mark) for mark in '()"“”']] = _STANDS_ALONE
 
 _KEYED = 8  # characters: two 64-bit numbers of four each
 _KEEP = np.array([(1 << 16 * count) - 1 for count in range(5)], np.uint64)
-_KEEP_FIRST, _KEEP_SECOND = _KEEP[np.minimum(np.arange(_KEYED + 1), 4)], _KEEP[np.maximum(np.arange(-4, 5), 0)]
+_KEEP_FIRST, _KEEP_SECOND = (
+    _KEEP[np.minimum(np.arange(_KEYED + 1), 4)],
+    _KEEP[np.maximum(np.arange(-4, 5), 0)],
+)
 
 
 class Characters:
@@ -30,7 +33,9 @@ class Characters:
         alone = classes == _STANDS_ALONE
         marks = np.flatnonzero(classes == _CLOSES)
         following = classes[marks + 1]
-        alone[marks[((following == _SPACE) | (following == _STANDS_ALONE)) & (classes[marks - 1] != _CLOSES)]] = True
+        alone[
+            marks[((following == _SPACE) | (following == _STANDS_ALONE)) & (classes[marks - 1] != _CLOSES)]
+        ] = True
         filled = classes != _SPACE
         joined = filled & ~alone
         continues = np.zeros(len(classes) + 1, bool)

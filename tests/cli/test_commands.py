@@ -95,7 +95,9 @@ def test_fail_on_sets_the_exit_code_after_everything_is_written(run, fail_on, co
     run("index", saved("story.txt", STORY))
     saved("in.jsonl", as_records(edit=edited(STORY), other=article(1)))
     for command in ("query", "admit"):
-        result = run(command, "in.jsonl", "--fail-on", fail_on, "--report", f"{command}.html", *JSONL, code=code)
+        result = run(
+            command, "in.jsonl", "--fail-on", fail_on, "--report", f"{command}.html", *JSONL, code=code
+        )
         assert copies(result) == [("edit", {"story.txt": "near"}), ("other", {})]
         page = Path(f"{command}.html").read_text(encoding="utf-8")
         assert "story.txt" in page

@@ -34,7 +34,12 @@ def test_kept_lines_are_untouched_and_every_record_is_accounted_for(run):
     ]
     assert [line.split()[1] for line in result.stderr.splitlines()] == ["1.jsonl:2:", "1.jsonl:4:"]
     assert result.stdout.startswith("Read 6: kept 3, dropped 1 (1 exact, 0 near), rejected 2.\n")
-    assert sorted(path.name for path in Path().iterdir()) == ["1.jsonl", "2.jsonl", "gone.jsonl", "kept.jsonl"]
+    assert sorted(path.name for path in Path().iterdir()) == [
+        "1.jsonl",
+        "2.jsonl",
+        "gone.jsonl",
+        "kept.jsonl",
+    ]
 
 
 @pytest.mark.parametrize(
@@ -103,7 +108,15 @@ def test_the_result_does_not_depend_on_order_workers_or_hash_seed(run):
     results = []
     for workers in ("1", "2"):
         random.Random(workers).shuffle(rows)
-        arguments = [saved("in.jsonl", rows), "-o", "kept.jsonl", "--groups", "gone.jsonl", "--workers", workers]
+        arguments = [
+            saved("in.jsonl", rows),
+            "-o",
+            "kept.jsonl",
+            "--groups",
+            "gone.jsonl",
+            "--workers",
+            workers,
+        ]
         command = [sys.executable, "-m", "indexer", "dedupe", *arguments]
         subprocess.run(command, env=os.environ | {"PYTHONHASHSEED": workers}, check=True, capture_output=True)
         groups = json_rows(Path("gone.jsonl").read_bytes())

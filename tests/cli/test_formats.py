@@ -25,7 +25,9 @@ def test_an_answer_keeps_the_json_contract(run_on_store):
     assert set(match) >= MATCH_KEYS
     assert (match["id"], match["title"], match["verdict"], match["cluster"]) == ("12", "Tin", "partial", None)
     assert (match["coverage"], match["metadata"]) == ({"query": 0.4, "match": 0.4}, {"page": 4})
-    assert match["score"] == match["similarity"] == pytest.approx(1 - match["distance"] / math.sqrt(2), abs=1e-3)
+    assert (
+        match["score"] == match["similarity"] == pytest.approx(1 - match["distance"] / math.sqrt(2), abs=1e-3)
+    )
     [spans] = match["passages"]
     assert query[slice(*spans["query"])].rstrip(".") == passage.rstrip(".")
     assert STORY[slice(*spans["match"])].rstrip(".") == excerpt(STORY, 30, 90).rstrip(".")
@@ -35,10 +37,20 @@ def test_the_other_commands_keep_the_json_contract(run):
     texts = saved("a.txt", STORY), saved("b.txt", edited(STORY))
     [match] = json_rows(run("compare", *texts, "--measure", "cosine", *JSONL).stdout)
     assert set(match) >= MATCH_KEYS
-    assert set(match["measures"]) == {"fuzzy", "euclidean", "cosine", "jaccard", "pearson", "divergence", "rms"}
+    assert set(match["measures"]) == {
+        "fuzzy",
+        "euclidean",
+        "cosine",
+        "jaccard",
+        "pearson",
+        "divergence",
+        "rms",
+    }
     assert match["score"] == match["measures"]["cosine"] != match["similarity"]
 
-    [analysis] = json_rows(run("analyze", "--text", "Hà Nội tăng 6,5%", "--weight", "number=1", *JSONL).stdout)
+    [analysis] = json_rows(
+        run("analyze", "--text", "Hà Nội tăng 6,5%", "--weight", "number=1", *JSONL).stdout
+    )
     assert analysis["id"] == "text"
     assert analysis["words"][0] == {"text": "Hà Nội", "type": "proper", "weight": 0.75, "span": [0, 6]}
     assert (analysis["words"][-1]["type"], analysis["words"][-1]["weight"]) == ("number", 1)

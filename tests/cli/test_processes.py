@@ -136,6 +136,8 @@ def test_a_redirected_input_is_not_overwritten(tmp_path):
 @pytest.mark.parametrize(("command", "shown"), [("dedupe --dry-run", "b?i"), ("admit --format jsonl", "bài")])
 def test_a_narrow_locale_spoils_no_json_and_stops_nothing(tmp_path, command, shown):
     write_rows(tmp_path / "in.jsonl", as_records(bài=STORY, copy=STORY))
-    with running(tmp_path, *command.split(), "in.jsonl", environment={"PYTHONIOENCODING": "ascii"}) as process:
+    with running(
+        tmp_path, *command.split(), "in.jsonl", environment={"PYTHONIOENCODING": "ascii"}
+    ) as process:
         assert shown in process.stdout.read()
         assert ended(process, 0) == []

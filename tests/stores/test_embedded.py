@@ -31,7 +31,12 @@ def test_a_second_writer_is_refused_while_readers_go_on_and_a_kill_frees_the_ind
     with running(tmp_path, "admit", "-", "--format", "jsonl") as writer:
         send(writer, as_records(new=NEW))
         writer.stdout.readline()
-        for write in (lambda: index.add([article(1)]), lambda: index.delete("old"), index.reindex, index.drop):
+        for write in (
+            lambda: index.add([article(1)]),
+            lambda: index.delete("old"),
+            index.reindex,
+            index.drop,
+        ):
             with pytest.raises(StoreError, match="Another process is writing"):
                 write()
         assert copies_in(index.query(NEW)) == {"new": "exact"}

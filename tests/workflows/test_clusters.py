@@ -6,7 +6,9 @@ from indexer import InputError, Observer, Search
 from indexer.workflows.search_options import MODES
 from tests.workflows.texts import article, as_records, copies_in, edited, excerpt, topic_syllables
 
-TOPICAL = [{"id": f"{topic}-{n}", "text": article((topic, n), 90, topic)} for topic in range(3) for n in range(15)]
+TOPICAL = [
+    {"id": f"{topic}-{n}", "text": article((topic, n), 90, topic)} for topic in range(3) for n in range(15)
+]
 EVERYTHING = Search(mode="scan", top=1000, probe=1000)
 
 
@@ -27,7 +29,9 @@ def test_topics_are_found_and_named_and_later_documents_join_theirs(index):
     clustering = index.cluster(3)
     assert ([one.size for one in clustering.clusters], clustering.unassigned) == ([15] * 3, 0)
     index.add(as_records(**{"0-added": article("added", 90, 0)}))
-    assert all(answer.admitted for answer in index.admit(as_records(**{"1-admitted": article("late", 90, 1)})))
+    assert all(
+        answer.admitted for answer in index.admit(as_records(**{"1-admitted": article("late", 90, 1)}))
+    )
     ids = cluster_ids(index)
     assert len(ids) == 47
     for topic in range(3):

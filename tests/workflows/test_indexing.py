@@ -117,7 +117,12 @@ def test_another_analysers_index_is_refused_until_it_is_rebuilt(index, location,
         patch.setattr("indexer.workflows.versions.ANALYSER_VERSION", "0-old")
         index.add(as_records(one=A, two=B))
         index.cluster(2)
-    for use in (lambda: index.query(A), lambda: index.add([B]), lambda: list(index.admit([B])), index.cluster):
+    for use in (
+        lambda: index.query(A),
+        lambda: index.add([B]),
+        lambda: list(index.admit([B])),
+        index.cluster,
+    ):
         with pytest.raises(StoreError, match="trunglap reindex"):
             use()
     assert "trunglap reindex" in index.status().problems[-1]

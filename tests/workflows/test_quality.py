@@ -42,7 +42,9 @@ def originals():
 
 
 def unaccented(text):
-    return re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", text)).replace("đ", "d").replace("Đ", "D")
+    return (
+        re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", text)).replace("đ", "d").replace("Đ", "D")
+    )
 
 
 def bulletin(series, day):
@@ -66,7 +68,9 @@ def copies_of(id, text, chance):
 
 
 def span_overlap(planted, answer):
-    passages = [passage for match in answer.matches if match.id == planted.source for passage in match.passages]
+    passages = [
+        passage for match in answer.matches if match.id == planted.source for passage in match.passages
+    ]
     marked = {place for passage in passages for place in range(*passage.query)}
     return len(marked.intersection(planted.span)) / len(marked.union(planted.span))
 

@@ -46,7 +46,11 @@ def test_a_document_matches_its_own_id_only_when_asked(index):
 SHORT_TEXTS = {
     "vi": ("Mưa đá lớn", "Chợ tết vui", "Mưa đá lớn"),
     "ru": ("В Самаре построили новый мост", "Цены на хлеб опять упали", "В САМАРЕ ПОСТРОИЛИ НОВЫЙ МОСТ"),
-    "tone marks": ("Thuỷ thủ Khánh Hoà tập luyện khoẻ", "Thủy điện xả lũ", "Thủy thủ Khánh Hòa tập luyện khỏe"),
+    "tone marks": (
+        "Thuỷ thủ Khánh Hoà tập luyện khoẻ",
+        "Thủy điện xả lũ",
+        "Thủy thủ Khánh Hòa tập luyện khỏe",
+    ),
 }
 
 
