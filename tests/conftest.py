@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import signal
 import uuid
 
 import pytest
@@ -21,6 +22,8 @@ def pytest_addoption(parser):
 
 
 def pytest_configure(config):
+    # A shell's background job ignores Ctrl-C, and so would the commands that the tests interrupt.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     config.addinivalue_line("markers", "endurance: takes minutes, so it runs only under --endurance")
 
 

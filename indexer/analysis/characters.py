@@ -68,7 +68,7 @@ class Characters:
     def line_breaks(self) -> Ints:
         """Where they are. A paragraph separator is a blank line, and so is listed twice."""
         codes = self._codes
-        rare = np.flatnonzero((codes < 14) | (codes >> 1 == 0x2028 >> 1))
+        rare = np.flatnonzero((codes < 14) | (codes == 0x85) | (codes >> 1 == 0x2028 >> 1))
         found = codes[rare]
         lines = rare[(found >= 10) & ~((found == 13) & (codes[rare + 1] == 10))]
         return np.concatenate((lines, rare[found == 0x2029]))

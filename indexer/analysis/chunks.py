@@ -17,7 +17,7 @@ _LONE_LETTER = rf"[{_UNSPACED}&&\p{{L}}]\p{{M}}*"
 _LETTER = rf"[\p{{L}}--{_UNSPACED}]"
 _LETTERS = rf"{_LETTER}[{_LETTER}\p{{M}}]*+"
 _REST = rf"[{_LETTER}\p{{M}}\p{{N}}]"
-_NUMBER = r"(?:(?<![^(\[])[-−])?\p{N}++(?:[.,:/-]\p{N}++)*+%?"
+_NUMBER = r"(?:(?<![^(\[:=])[-−–])?\p{N}++(?:[.,:/-]\p{N}++)*+%?"
 
 _SYLLABLES = regex.compile(f"{_LETTERS}|{_NUMBER}|{_LONE_LETTER}", regex.V1)
 _TOKENS = regex.compile(

@@ -62,6 +62,8 @@ def respell(token: str) -> str:
     """The usual spelling of a cleaned token, in its own case."""
     if token.isascii():
         return token
+    if token[0] in "−–" and len(token) > 1:
+        return f"-{token[1:]}"
     token = _in_one_script(token).replace("Ð", "Đ").replace("ð", "đ")
     # A font fault prints đ as ñ. In Vietnamese đ only ever begins a syllable; in Spanish ñ all but never.
     if token[0] in "ñÑ":

@@ -33,7 +33,7 @@ class Syllables:
 
     @cached_property
     def numbers(self) -> Mask:
-        return shapes.having(self.shapes, shapes.NUMBER)
+        return (self.shapes & shapes.NUMBER).astype(bool)
 
     @cached_property
     def accented(self) -> bool:

@@ -2,10 +2,6 @@
 
 import re
 
-import numpy as np
-from numpy.typing import NDArray
-
-from indexer.analysis.arrays import Mask
 from indexer.analysis.normalise import is_cyrillic, is_vietnamese_syllable
 
 LETTERS = 1 << 0
@@ -14,15 +10,13 @@ DIGITS_ONLY = 1 << 2
 LOWER_FIRST = 1 << 3
 CAPITAL_FIRST = 1 << 4
 ALL_CAPITALS = 1 << 5
-HAS_DIGIT = 1 << 6
-HAS_VOWEL = 1 << 7
-VIETNAMESE = 1 << 8
-ACCENTED = 1 << 9
-CYRILLIC = 1 << 10
-ENGLISH = 1 << 11
-OPENS_SENTENCE = 1 << 12
+HAS_VOWEL = 1 << 6
+VIETNAMESE = 1 << 7
+ACCENTED = 1 << 8
+CYRILLIC = 1 << 9
+ENGLISH = 1 << 10
+OPENS_SENTENCE = 1 << 11
 
-_DIGIT = re.compile(r"\d")
 _VOWEL = re.compile("[aeiouyаеиоуыэюя]")
 _SENTENCE_OPENERS = frozenset('.!?:"“«-–—*•+|…')
 # Frequent in English, and not shaped like a Vietnamese syllable.
@@ -32,23 +26,17 @@ _ENGLISH_WORDS = frozenset(
 )
 
 
-def having(shapes: NDArray[np.uint16], bits: int) -> Mask:
-    """Which shapes have any of these bits."""
-    return (shapes & bits).astype(bool)
-
-
 def shape_of(token: str, key: str, folded: str) -> int:
     first = token[0]
     if not first.isalpha():
-        if token.lstrip("-−")[:1].isnumeric():
-            return NUMBER | HAS_DIGIT | DIGITS_ONLY * token.isdigit()
+        if token.lstrip("-")[:1].isnumeric():
+            return NUMBER | DIGITS_ONLY * token.isdigit()
         return OPENS_SENTENCE * (first in _SENTENCE_OPENERS)
     return (
         LETTERS
         | LOWER_FIRST * first.islower()
         | CAPITAL_FIRST * first.isupper()
         | ALL_CAPITALS * token.isupper()
-        | HAS_DIGIT * bool(_DIGIT.search(token))
         | HAS_VOWEL * bool(_VOWEL.search(folded))
         | VIETNAMESE * is_vietnamese_syllable(key)
         | ACCENTED * (key != folded)

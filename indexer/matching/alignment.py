@@ -59,7 +59,10 @@ class Alignment:
             running_count(query_mask)[query],
             running_count(match_mask)[match],
         )
-        return Alignment(query, match, np.diff(np.sum(segments, axis=0), prepend=-1) > 0)
+        breaks = np.diff(np.sum(segments, axis=0), prepend=-1) > 0
+        stretch = np.cumsum(breaks)
+        long = np.bincount(stretch)[stretch] >= _UNBROKEN  # a word or two beside a masked part is chance
+        return Alignment(query[long], match[long], breaks[long])
 
     @cached_property
     def firm(self) -> Ints:

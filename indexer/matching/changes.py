@@ -90,11 +90,13 @@ def _disagreeing(ours: list[Fact], theirs: list[Fact]) -> tuple[list[Fact], list
 
 
 def _inner_gaps(alignment: Alignment) -> Iterator[Gap]:
-    """Those inside a stretch."""
+    """Those inside a stretch, unless the match's part is aligned elsewhere, as a repeated row's is."""
     ours, theirs = alignment.query, alignment.match
     facing = (ours[1:] - ours[:-1] > 1) & (theirs[1:] - theirs[:-1] > 1) & ~alignment.breaks[1:]
+    aligned = set(theirs.tolist())
     for n in np.flatnonzero(facing).tolist():
-        yield range(ours[n] + 1, ours[n + 1]), range(theirs[n] + 1, theirs[n + 1])
+        if not aligned.issuperset(match_gap := range(theirs[n] + 1, theirs[n + 1])):
+            yield range(ours[n] + 1, ours[n + 1]), match_gap
 
 
 def _outer_gaps(

@@ -31,24 +31,29 @@ _REFERENCES = re.compile(
     r"(?:[\divx]+\W+)?(?:(?:danh muc )?(?:cac )?tai lieu tham khao|references|bibliography|works cited"
     r"|(?:список )?(?:использованной )?литератур[аы])"
 )
-_APPENDIX = re.compile(r"(?:phu luc|appendix|приложение)\b.*")
+_NEXT_PART = re.compile(
+    r"(?:phu luc|appendix|приложение|(?:chuong|phan|chapter|глава) [\divx]+|(?:loi )?(?:noi|mo) dau"
+    r"|introduction$|введение$)\b.*"
+)
 
 
-def excluded_syllables(
-    analysis: Analysis, strand: Strand, evidence: Evidence, ignore: Sequence[Strand]
-) -> Mask:
-    text = analysis.document.text
+def skipped_syllables(analysis: Analysis, evidence: Evidence) -> Mask:
+    syllables, text = analysis.body.syllables, analysis.document.text
     spans = [found.span() for found in _QUOTATION.finditer(text)] if evidence.skip_quotes else []
     if evidence.skip_references:
         spans += _reference_list(text)
-    mask = analysis.body.syllables.within(spans) if spans else np.zeros(len(strand), bool)
+    return syllables.within(spans) if spans else np.zeros(len(syllables), bool)
+
+
+def ignored_syllables(strand: Strand, ignore: Sequence[Strand]) -> Mask:
+    mask = np.zeros(len(strand), bool)
     for ignored in ignore:
         mask |= align(strand, ignored).covered(len(strand), len(ignored))[0]
     return mask
 
 
 def _reference_list(text: str) -> list[Span]:
-    """From its heading to an appendix, or the end. The last heading: a table of contents has one too."""
+    """From its heading to the next part, or the end. The last heading: a table of contents has one too."""
     lines = [
         (found.start(), " ".join(fold(found[0].lower().strip(" \t\r#*_:.")).split()))
         for found in _SHORT_LINE.finditer(text)
@@ -56,5 +61,5 @@ def _reference_list(text: str) -> list[Span]:
     starts = [start for start, line in lines if _REFERENCES.fullmatch(line)]
     if not starts:
         return []
-    appendices = [start for start, line in lines if start > starts[-1] and _APPENDIX.fullmatch(line)]
-    return [(starts[-1], min(appendices, default=len(text)))]
+    parts = [start for start, line in lines if start > starts[-1] and _NEXT_PART.fullmatch(line)]
+    return [(starts[-1], min(parts, default=len(text)))]

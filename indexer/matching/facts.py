@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from indexer.analysis.arrays import Mask
-from indexer.analysis.normalise import fold
+from indexer.analysis.normalise import fold, respell
 from indexer.analysis.word_types import ABBREVIATION, COMMON, NUMBER, PROPER
 from indexer.matching.side import Side
 from indexer.results import Span
@@ -95,7 +95,7 @@ class Facts:
 
 def _number_values(written: str) -> tuple[str, tuple[str, ...]]:
     """`2.000` is `2000`, and `19.5`, `19-5` and `19/05` are one date. `6,5` is neither `65` nor `6,05`."""
-    written = written.rstrip("%").replace("−", "-")
+    written = respell(written.rstrip("%"))
     if _DATE.fullmatch(written):
         parts = [part.lstrip("0") or "0" for part in _NOT_DIGITS.split(written)[:8]]
         shorter = ["/".join(parts[:end]) for end in range(1, len(parts))]

@@ -8,7 +8,7 @@ from indexer.analysis.analyser import syllables_of
 from indexer.analysis.results import Analysis
 from indexer.matching.bags import Bag, Counting, bag_of
 from indexer.matching.changes import changes_between
-from indexer.matching.exclusions import excluded_syllables
+from indexer.matching.exclusions import ignored_syllables, skipped_syllables
 from indexer.matching.measures import Measures, similarity_of
 from indexer.matching.options import LOWER_IS_CLOSER, Evidence, Scoring
 from indexer.matching.seeds import Strand
@@ -27,7 +27,8 @@ class Matcher:
 
     def side(self, analysis: Analysis) -> Side:
         strand = Strand(analysis.body.syllables.folded)
-        return Side(analysis, strand, excluded_syllables(analysis, strand, self.evidence, self._ignored))
+        skipped = skipped_syllables(analysis, self.evidence)
+        return Side(analysis, strand, skipped | ignored_syllables(strand, self._ignored), skipped)
 
     def pair(self, query: Side, match: Side) -> Pair | None:
         """None where their sets of word forms differ too widely to go on."""

@@ -16,7 +16,9 @@ class Side:
     analysis: Analysis
     strand: Strand
     excluded: Mask
-    """The syllables that the user does not count."""
+    """The syllables that the user does not count as copying."""
+    skipped: Mask
+    """Those of them that are still the text's own: its quotations and references."""
     bags: dict[Counting, Bag] = field(default_factory=dict)
 
     def __len__(self) -> int:

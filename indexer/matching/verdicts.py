@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from indexer.analysis.arrays import Mask
+from indexer.analysis.arrays import Mask, true_runs
 from indexer.analysis.results import Analysis
 from indexer.matching.aligner import align
 from indexer.matching.alignment import FIRM_SHARE, NOTHING, Alignment, bridged_count
@@ -19,12 +19,18 @@ _NEARLY_ALL = 0.85
 _MOST = 0.8
 _HALF = 0.5
 _REWRITTEN = 0.4
+_DAILY_FRAME = 0.3  # a market report fills the same paragraphs with new figures, and adds the day's comment
 
 _SAME_WORDS = 0.7  # of the longer side, syllable for syllable: below it, a text was rewritten, not edited
 _FIRM_IN_REWRITE = 0.15  # of the longer side; editing two syllables in five leaves about 0.3 firm
 _TEMPLATE_WORDING = 0.6  # of the longer side; reports of one event that follow one release share less
 _SAME_ACCENTS = 0.6  # of aligned syllables: below it, they are other words that fold alike
-_SENTENCE = 12  # syllables: in less, any edit may change the meaning
+_MANY_NUMBERS = 5  # more than a correction changes
+
+# Lengths, in syllables.
+_CLAUSE = 12  # less is no text of its own
+_SENTENCE = 30  # in less, any edit may change the meaning
+_PARAGRAPH = 100  # in less, any changed fact matters; and so much on each side alone is no mere edit
 
 
 @dataclass(frozen=True)
@@ -54,7 +60,7 @@ class Pair:
         if plain.verdict not in ("near", "partial") or not boilerplate[plain.alignment.query].any():
             return plain
         masked = self.query.excluded | boilerplate
-        if plain.verdict == "near" and np.count_nonzero(~masked) < _SENTENCE:
+        if plain.verdict == "near" and np.count_nonzero(~masked) < _CLAUSE:
             return plain  # a text that many quote in full still has copies of its own
         return self._judge(masked)
 
@@ -101,22 +107,40 @@ class Pair:
         shorter, longer = sorted((np.count_nonzero(query_counted), np.count_nonzero(match_counted)))
         same = min(len(alignment), len(set(alignment.match.tolist())))
         whole = lesser >= _MOST and greater >= _NEARLY_ALL and same >= _SAME_WORDS * longer
-        if whole and (same >= _SENTENCE or (same == longer and self._differ_in_typing(alignment))):
+        retyped = whole and same == longer and self._differ_in_typing(alignment)
+        if retyped or (whole and same >= _CLAUSE):
             changes = changes_between(self.query, self.match, alignment)
-            if _other_facts(changes):
+            if _other_facts(changes, longer):
                 return Judgement("template", alignment, changes)
             # Reworded, and with other figures too: it may be the notice of another event.
             doubtful = changes.numbers > 1 and same < _NEARLY_ALL * longer
+            doubtful = doubtful or (longer < _SENTENCE and not retyped) or self._would_lose(query_mask)
             return Judgement("partial" if doubtful else "near", alignment, changes)
         passages, firm = alignment.in_passages_of(self._min_passage), len(alignment.firm)
-        inside = greater >= _NEARLY_ALL and firm >= max(min(_SENTENCE, self._min_passage), _HALF * shorter)
+        inside = greater >= _NEARLY_ALL and firm >= max(min(_CLAUSE, self._min_passage), _HALF * shorter)
         rewritten = lesser >= _REWRITTEN and firm >= max(
             FIRM_SHARE * self._min_passage, _FIRM_IN_REWRITE * longer
         )
+        if len(passages) and lesser >= _DAILY_FRAME:
+            changes = changes_between(self.query, self.match, alignment)
+            if changes.numbers >= max(_MANY_NUMBERS, _HALF * changes.all_numbers):
+                return Judgement("template", alignment, changes)
         # Where much is shared, the short stretches between the passages were copied too.
         if inside or rewritten or (len(passages) and greater >= _HALF):
             return Judgement("partial", alignment)
         return Judgement("partial", passages) if len(passages) else Judgement("related")
+
+    def _would_lose(self, query_mask: Mask) -> bool:
+        """Whether both have a paragraph of their own, or one differs much in what the user chose to skip."""
+        sides = (self.query, self.match)
+        unshared = [~covered for covered in self._alignment.covered(*map(len, sides))]
+        if any(
+            np.count_nonzero(own & side.skipped) > (1 - _NEARLY_ALL) * len(side)
+            for own, side in zip(unshared, sides, strict=True)
+        ):
+            return True
+        runs = (true_runs(unshared[0] & ~query_mask), true_runs(unshared[1] & ~self.match.excluded))
+        return all((ends - starts >= _PARAGRAPH).any() for starts, ends in runs)
 
     def _differ_in_typing(self, alignment: Alignment) -> bool:
         ours, theirs = self.query.syllables, self.match.syllables
@@ -141,17 +165,18 @@ class Pair:
         changes = changes_between(query, match, wording)
         # A follow-up story also updates a few figures: the less wording is shared, the more must change.
         plain = lesser >= _MOST or changes.numbers >= max(3, (1 - lesser) * changes.all_numbers)
-        return Judgement("template", wording, changes) if plain and _other_facts(changes) else None
+        return (
+            Judgement("template", wording, changes) if plain and _other_facts(changes, len(query)) else None
+        )
 
     def _may_be_template(self) -> bool:
         sides = (self.query, self.match)
         numbers = [len(side) - len(side.wording_places) for side in sides]
         if not all(numbers) or min(map(len, sides)) < 0.4 * max(map(len, sides)):
             return False
-        if self.query.is_tabular or self.match.is_tabular:
-            return True
-        aligned_numbers = np.count_nonzero(self.query.syllables.numbers[self._alignment.query])
-        return bool(len(self._alignment) >= 0.2 * len(self.query) and aligned_numbers < min(numbers))
+        if np.count_nonzero(self.query.syllables.numbers[self._alignment.query]) >= min(numbers):
+            return False
+        return self.query.is_tabular or self.match.is_tabular or len(self._alignment) >= 0.2 * len(self.query)
 
 
 def is_exact(a: Analysis, b: Analysis) -> bool:
@@ -168,10 +193,12 @@ def _holds_title(whole: Analysis, parted: Analysis) -> bool:
     return np.array_equal(whole.body.syllables.plain, joined)
 
 
-def _other_facts(changes: Changes) -> bool:
+def _other_facts(changes: Changes, syllables: int) -> bool:
     """Whether more changed than a reprint corrects: one fact in many."""
     numbers, names = changes.numbers, changes.names
-    other_numbers = numbers >= 5 or (
+    if syllables < _PARAGRAPH:
+        return bool(numbers or names)
+    other_numbers = numbers >= _MANY_NUMBERS or (
         numbers > 0 and numbers >= (0.15 if numbers > 1 else 0.25) * changes.all_numbers
     )
     return other_numbers or (names > 0 and names >= (0.25 if names > 1 else 0.5) * changes.all_names)
