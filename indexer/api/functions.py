@@ -17,9 +17,8 @@ from indexer.workflows.dedupe import Deduplicated, Deduplication, Kept
 from indexer.workflows.groups import Group
 from indexer.workflows.observer import Observer
 from indexer.workflows.search_options import Search
-from indexer.writers.kept_records import kept_chunks, kept_format
-from indexer.writers.lines import json_line
 from indexer.writers.output_files import check_outputs, write_whole
+from indexer.writers.records import check_format, group_chunks, kept_chunks
 
 Name = str | os.PathLike[str]
 
@@ -56,9 +55,10 @@ def dedupe(
 ) -> Deduplicated:
     """Write to `output` the records that are no copy of another, and to `groups` what went and why."""
     names, matcher = _listed(inputs), Matcher(evidence=evidence)
-    check_outputs([Path(path) for path in (output, groups) if path], names)
-    if output:
-        kept_format(Path(output))
+    outputs = [Path(path) for path in (output, groups) if path]
+    check_outputs(outputs, names)
+    for path in outputs:
+        check_format(path)
     records = readers.read_sourced(names, options or ReadOptions())
     searcher = (
         against._searcher(against._store, Search(top=0, include_self=True), matcher) if against else None
@@ -67,7 +67,7 @@ def dedupe(
     def write(kept: Kept, found: list[Group]) -> None:
         files: list[tuple[Path, Iterable[bytes]]] = []
         if groups:
-            files.append((Path(groups), (json_line(group.to_dict()).encode() for group in found)))
+            files.append((Path(groups), group_chunks(map(Group.to_dict, found), Path(groups))))
         if output:
             files.append((Path(output), kept_chunks(kept, Path(output))))
         write_whole(files)
@@ -79,6 +79,7 @@ def write_report(answers: Iterable[Answer], path: Name, *, language: str = "vi")
     """One self-contained HTML page, with labels in Vietnamese (`vi`) or English (`en`)."""
     from indexer.report import render
 
+    check_outputs([Path(path)], [])
     write_whole([(Path(path), (chunk.encode(errors="replace") for chunk in render(answers, language)))])
 
 

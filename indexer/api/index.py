@@ -1,14 +1,17 @@
 """One index in one store: a method for each command."""
 
+import logging
 import os
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager
+from pathlib import Path
 from typing import Any, Self
 
 from indexer import readers
 from indexer.analysis.analyser import ANALYSER_VERSION
 from indexer.api.sources import Source, Sources, documents_in, one_document
-from indexer.document import Document
+from indexer.document import Document, Rejected
 from indexer.errors import InputError
 from indexer.matching.matcher import Matcher
 from indexer.matching.options import Evidence, Scoring
@@ -24,6 +27,9 @@ from indexer.workflows.observer import Observer
 from indexer.workflows.search import Searcher, admit_all, answer_all
 from indexer.workflows.search_options import Search
 from indexer.workflows.status import Status, status_of
+
+_BARE_ADDRESS = re.compile(r"[^/\\]+:\d{2,5}(/.*)?")
+_SURROGATE = re.compile("[\ud800-\udfff]")  # a byte of an argument that is not text; no stored id has one
 
 
 class Index:
@@ -41,6 +47,10 @@ class Index:
         workers: int | None = None,
     ) -> None:
         self._location = Location(os.fspath(store), name, connection or Connection())
+        if not self._location.is_cluster:
+            _check_folder(self._location.store)
+        if workers is not None and workers < 1:
+            raise InputError("Give --workers 1 or more, or leave it out to use every core.")
         self._workers = workers
         self._store = open_store(self._location)
 
@@ -104,7 +114,7 @@ class Index:
         live: bool = False,
     ) -> Iterator[Answer]:
         """An answer for each, lazily and in order. When `live`, none is read until the last is answered."""
-        observer = observer or Observer()
+        observer = observer or _Logged()
         items = observer.readable(documents_in(documents))
         searcher = self._searcher(self._store, search, Matcher(scoring, evidence))
         observer.begin("Checking")
@@ -120,7 +130,7 @@ class Index:
         observer: Observer | None = None,
     ) -> Iterator[Answer]:
         """Answer for each, and store it unless it is an `exact` or `near` copy. Lazy: iterate to do it."""
-        observer = observer or Observer()
+        observer = observer or _Logged()
         items = observer.readable(documents_in(documents))
         with self._writing() as store:
             store.create(ANALYSER_VERSION)
@@ -129,7 +139,7 @@ class Index:
             yield from admit_all(searcher, items, observer)
 
     def get(self, id: str) -> Document | None:
-        stored = self._store.get([id]).get(id)
+        stored = self._store.get(_storable([id])).get(id)
         return stored.document if stored else None
 
     def cluster(self, k: int | None = None, *, seed: int = 0, observer: Observer | None = None) -> Clustering:
@@ -149,7 +159,7 @@ class Index:
     def delete(self, ids: Iterable[str]) -> set[str]:
         """Returns the ids that were there."""
         with self._writing() as store:
-            deleted = store.delete({ids} if isinstance(ids, str) else set(ids))
+            deleted = store.delete(_storable([ids] if isinstance(ids, str) else ids))
             store.refresh()
         return deleted
 
@@ -179,3 +189,31 @@ class Index:
         searcher = Searcher(self._location, matcher, search or Search(), store)
         searcher.check()
         return searcher
+
+
+class _Logged(Observer):
+    """For calls whose result has no room for rejections, so that none passes unseen."""
+
+    def reject(self, rejected: Rejected) -> None:
+        logging.getLogger(__name__).warning("Rejected %s", rejected)
+
+
+def _check_folder(store: str) -> None:
+    if not store:
+        raise InputError("--store is empty. Give a folder, or a cluster's URL.")
+    if _BARE_ADDRESS.fullmatch(store):
+        raise InputError(
+            "--store looks like an address. Give a cluster's whole URL, such as http://localhost:9200, "
+            "or begin a folder's name with ./"
+        )
+    # os.path, unlike Path, takes a folder that may not be read for no file, and leaves that to the store.
+    for file in filter(os.path.isfile, (Path(store), *Path(store).parents)):
+        raise InputError(f"{file} is a file. Give --store a folder, or a cluster's URL.")
+
+
+def _storable(ids: Iterable[str]) -> set[str]:
+    listed = set(ids)
+    for id in listed:
+        if not isinstance(id, str):
+            raise InputError(f"Ids are strings. Give {str(id)!r}, not {id!r}.")
+    return {id for id in listed if not _SURROGATE.search(id)}

@@ -1,10 +1,12 @@
 """How answers, matches and words are printed."""
 
+from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from indexer.cli.printer import Printer, table
 from indexer.cli.terminal_text import printable
 from indexer.document import Document
+from indexer.report.labels import Labels
 from indexer.results import Answer, Match
 
 if TYPE_CHECKING:
@@ -48,12 +50,12 @@ def _show_answer(printer: Printer, answer: Answer, measure: str) -> None:
 
     outcome = {None: "", True: ", admitted", False: ", not admitted"}[answer.admitted]
     title = f" ({answer.document.title})" if answer.document.title else ""
-    printer.line(f"{answer.query}{title}: {answer.copied:.0%} copied{outcome}", "bold")
+    printer.line(f"{answer.query}{title}: {_labels().percent(answer.copied)} copied{outcome}", "bold")
     if answer.matches:
         score = "Similarity" if measure == "fuzzy" else measure.capitalize()
         matches = table("Verdict", score, "Shared", "Document", numeric=(score, "Shared"))
         for match in answer.matches:
-            shared = f"{match.coverage.query:.0%}" if match.passages else ""
+            shared = _labels().percent(match.coverage.query) if match.passages else ""
             matches.add_row(
                 Text(match.verdict, VERDICT_STYLES[match.verdict]),
                 f"{match.score:.2f}",
@@ -66,6 +68,11 @@ def _show_answer(printer: Printer, answer: Answer, measure: str) -> None:
     if answer.truncated:
         printer.line("There are more copies than one answer lists.")
     printer.line()
+
+
+@cache
+def _labels() -> Labels:
+    return Labels("en")
 
 
 def _about(match: Match) -> "Text":

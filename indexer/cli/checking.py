@@ -35,7 +35,9 @@ def query(
     *,
     text: Text = None,
     title: Annotated[str | None, Option(metavar="TEXT", help="The title of --text.")] = None,
-    ids: Annotated[list[str] | None, Option("--id", metavar="ID", help="A stored document.")] = None,
+    ids: Annotated[
+        list[str] | None, Option("--id", metavar="ID", help="A stored document, in place of an input.")
+    ] = None,
     format: Format = "table",
     workers: Workers = None,
     searching: Searching,
@@ -82,7 +84,7 @@ def admit(
 ) -> None:
     """Check each document, and store it unless it is a copy.
 
-    Only exact and near copies are left out. On stdin, each line is answered as it arrives.
+    Only exact and near copies are left out. On a pipe, each line is answered as it arrives.
 
     Example: crawler | trunglap admit - --format jsonl
     """

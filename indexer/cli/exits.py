@@ -1,6 +1,7 @@
 """How a command ends: one line for each failure, and an exit code for scripts."""
 
 import functools
+import io
 import logging
 import os
 import signal
@@ -12,7 +13,7 @@ import typer
 
 from indexer.errors import InputError, TrunglapError
 
-FOUND, BAD_INPUT, SOME_REJECTED, STORE_FAILED = 1, 2, 3, 4
+FOUND, _BAD_INPUT, SOME_REJECTED, _STORE_FAILED = 1, 2, 3, 4
 _CRASHED, _INTERRUPTED, _PIPE_CLOSED = 70, 130, 141
 
 
@@ -34,11 +35,13 @@ def with_exit_codes(command: Callable[..., None]) -> Callable[..., None]:
         logging.getLogger("indexer").handlers = [_Warnings(logging.WARNING)]
         logging.getLogger().addHandler(logging.NullHandler())  # libraries log what we report ourselves
         signal.signal(signal.SIGTERM, signal.default_int_handler)
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(errors="replace")  # a locale that lacks a letter stops nothing
         try:
             command(**values)
             sys.stdout.flush()
         except TrunglapError as error:
-            _fail(f"Error: {error}", BAD_INPUT if isinstance(error, InputError) else STORE_FAILED)
+            _fail(f"Error: {error}", _BAD_INPUT if isinstance(error, InputError) else _STORE_FAILED)
         except KeyboardInterrupt:
             _fail("Interrupted. Nothing stored is lost; run the same command again to go on.", _INTERRUPTED)
         except OSError as error:
@@ -46,7 +49,7 @@ def with_exit_codes(command: Callable[..., None]) -> Callable[..., None]:
             if isinstance(error, BrokenPipeError):
                 raise typer.Exit(_PIPE_CLOSED) from None
             _fail(
-                f"Error: {error.strerror or error}. Check the disk's free space and permissions.", BAD_INPUT
+                f"Error: {error.strerror or error}. Check the disk's free space and permissions.", _BAD_INPUT
             )
         except typer.Exit:
             raise

@@ -7,15 +7,17 @@ from typing import Annotated
 from typer import Option
 
 from indexer.cli.exits import tell
-from indexer.cli.options import Format, Inputs, Judging, Keep, Reading, Workers
+from indexer.cli.options import Format, Inputs, Judging, Reading, Workers
 from indexer.cli.store_options import Target
 from indexer.errors import InputError
+
+_KEEP = "Which document of a group stays."
 
 
 def cluster(
     *,
     k: Annotated[
-        int | None, Option("--k", metavar="N", help="How many.  [default: by the index's size]")
+        int | None, Option("--k", metavar="N", help="How many clusters.  [default: by the index's size]")
     ] = None,
     seed: Annotated[int, Option(metavar="N", help="The same seed gives the same clusters.")] = 0,
     format: Format = "table",
@@ -36,7 +38,7 @@ def cluster(
 
 def groups(
     *,
-    keep: Keep = "longest",
+    keep: Annotated[str, Option(metavar="longest|earliest", help=_KEEP)] = "longest",
     format: Format = "table",
     workers: Workers = None,
     judging: Judging,
@@ -58,10 +60,12 @@ def dedupe(
     inputs: Inputs,
     *,
     output: Annotated[
-        Path | None, Option("--output", "-o", metavar="KEPT", help="For the kept records.")
+        Path | None, Option("--output", "-o", metavar="KEPT", help="The kept records, or - for stdout.")
     ] = None,
-    groups: Annotated[Path | None, Option(metavar="FILE", help="For what went, and why.")] = None,
-    keep: Keep = "longest",
+    groups: Annotated[
+        Path | None, Option(metavar="FILE", help="What was dropped, and for which record.")
+    ] = None,
+    keep: Annotated[str, Option(metavar="longest|earliest|first", help=_KEEP)] = "longest",
     against: Annotated[bool, Option("--against", help="Also drop what --index in --store holds.")] = False,
     dry_run: Annotated[bool, Option("--dry-run", help="Report, and write no kept records.")] = False,
     format: Format = "table",

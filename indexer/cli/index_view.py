@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 from indexer.cli.options import FormatName
 from indexer.cli.printer import Printer, counted, table
 from indexer.cli.terminal_text import printable
+from indexer.writers.records import GROUP_COLUMNS, group_rows
 
 if TYPE_CHECKING:
     from indexer import Clustering, Deduplicated, Group, Status
@@ -64,14 +65,12 @@ def print_clustering(format: FormatName, clustering: "Clustering") -> None:
 
 
 def print_groups(format: FormatName, groups: "list[Group]") -> None:
-    printer = Printer(format, ("keep", "id", "verdict", "similarity"))
+    printer = Printer(format, GROUP_COLUMNS)
     for group in groups:
         if format == "jsonl":
             printer.json(group.to_dict())
         elif format == "csv":
-            printer.rows(
-                (group.keep, one.id, one.verdict, round(one.similarity, 4)) for one in group.duplicates
-            )
+            printer.rows(group_rows(group.to_dict()))
         else:
             printer.line(group.keep, "bold")
             for one in group.duplicates:

@@ -13,13 +13,12 @@ from indexer.workflows.search_options import MODES, Search
 if TYPE_CHECKING:
     from indexer import ReadOptions
 
-_INPUTS = Argument(metavar="INPUT...", help="Files, folders, URLs, or - for stdin.", show_default=False)
+_INPUTS = Argument(metavar="INPUT", help="Files, folders, URLs, or - for stdin.", show_default=False)
 Inputs = Annotated[list[str], _INPUTS]
 OptionalInputs = Annotated[list[str] | None, _INPUTS]
 FormatName = Literal["table", "jsonl", "csv"]
 Format = Annotated[FormatName, Option("--format", help="How results are printed.")]
 Workers = Annotated[int | None, Option(metavar="N", help="Processes to use.  [default: one for each core]")]
-Keep = Annotated[Literal["longest", "earliest", "first"], Option(help="Which document of a group stays.")]
 Rules = Annotated[
     list[str] | None, Option(metavar="TYPE=INFLUENCE", help="A fuzzy rule, as in number=large.")
 ]
@@ -30,8 +29,10 @@ Weights = Annotated[
 
 class Reading(OptionGroup):
     text_field: Annotated[str | None, Option(metavar="FIELD", help="The column or path of the text.")] = None
-    title_field: Annotated[str | None, Option(metavar="FIELD", help="That of the title.")] = None
-    id_field: Annotated[str | None, Option(metavar="FIELD", help="That of the id.")] = None
+    title_field: Annotated[str | None, Option(metavar="FIELD", help="The column or path of the title.")] = (
+        None
+    )
+    id_field: Annotated[str | None, Option(metavar="FIELD", help="The column or path of the id.")] = None
     encoding: Annotated[str | None, Option(metavar="NAME", help="Such as utf-8, tcvn3 or windows-1251.")] = (
         None
     )

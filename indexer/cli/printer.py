@@ -1,5 +1,6 @@
 """Results on stdout, in the format that was asked for."""
 
+import re
 import sys
 from collections.abc import Iterable, Sequence
 from functools import cached_property
@@ -12,6 +13,9 @@ from indexer.writers.lines import BOM, as_text, csv_line, json_line
 if TYPE_CHECKING:
     from rich.console import Console
     from rich.table import Table
+
+_OBEYED = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+"""What a terminal would act on, or UTF-8 cannot hold. JSON escapes these; CSV has no way to."""
 
 
 class Printer:
@@ -30,15 +34,13 @@ class Printer:
             def on_broken_pipe(self) -> None:
                 raise BrokenPipeError  # rich would exit with 1, which here means "found"
 
-        if hasattr(sys.stdout, "reconfigure"):
-            sys.stdout.reconfigure(errors="replace")
         return PipeAware(markup=False, emoji=False, highlight=False)
 
     def json(self, value: Any) -> None:
         self._write(json_line(value))
 
     def rows(self, rows: Iterable[Sequence[Any]]) -> None:
-        self._write("".join(csv_line(map(as_text, row)) for row in rows))
+        self._write(_OBEYED.sub("\ufffd", "".join(csv_line(map(as_text, row)) for row in rows)))
 
     def line(self, text: str = "", style: str | None = None) -> None:
         self.console.print(printable(text), style=style)
@@ -59,5 +61,5 @@ def table(*headers: str, numeric: Sequence[str] = ()) -> "Table":
     return built
 
 
-def counted(count: int, noun: str, plural: str | None = None) -> str:
-    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -1,10 +1,11 @@
 """The commands that fill an index and look after it."""
 
+import json
 import sys
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-import typer
 from typer import Argument, Option
 
 from indexer.cli.exits import tell
@@ -53,9 +54,6 @@ def index(
 
 
 def _query(filter: str | None) -> dict[str, Any] | None:
-    import json
-    from contextlib import suppress
-
     if filter is None:
         return None
     with suppress(ValueError, RecursionError):
@@ -73,7 +71,7 @@ def status(*, format: Format = "table", target: Target) -> None:
 
 
 def delete(
-    ids: Annotated[list[str], Argument(metavar="ID...", help="Stored documents.")],
+    ids: Annotated[list[str], Argument(metavar="ID", help="Stored documents.")],
     *,
     format: Format = "table",
     target: Target,
@@ -94,7 +92,7 @@ def delete(
 def export(
     *,
     output: Annotated[Path, Option("--output", "-o", metavar="FILE", help="Or - for stdout.")] = Path("-"),
-    format: Annotated[Literal["jsonl"], Option("--format", help="Always JSON Lines.")] = "jsonl",
+    format: Annotated[Literal["jsonl"], Option("--format", help="The only format.")] = "jsonl",
     target: Target,
 ) -> None:
     """Write every document as JSON Lines that `index` reads.
@@ -102,12 +100,13 @@ def export(
     Example: trunglap export | trunglap index - --store http://localhost:9200
     """
     from indexer.readers import to_record
-    from indexer.writers.lines import json_line
     from indexer.writers.output_files import check_outputs, write_whole
+    from indexer.writers.records import check_format, json_chunks
 
     check_outputs([output], [])
+    check_format(output, tables=False)
     with target.open() as opened:
-        write_whole([(output, (json_line(to_record(document)).encode() for document in opened.export()))])
+        write_whole([(output, json_chunks(map(to_record, opened.export()), output))])
 
 
 def reindex(*, format: Format = "table", workers: Workers = None, target: Target, creation: Creation) -> None:
@@ -142,4 +141,4 @@ def drop(
             if sys.stdin.readline().strip().lower() not in ("y", "yes"):
                 raise InputError("Nothing was dropped. Answer y, or give --yes.")
         opened.drop()
-    typer.echo(f"Dropped the index '{target.index}'.")
+    tell(f"Dropped the index '{target.index}'.", to_stdout=True)

@@ -27,10 +27,12 @@ class Outcome(OptionGroup):
 
     def check(self, inputs: Sequence[str | Path]) -> None:
         from indexer.results import VERDICTS
-        from indexer.writers.output_files import check_outputs
+        from indexer.writers.output_files import STDOUT, check_outputs
 
         for verdict in set(listed(self.fail_on)).difference(VERDICTS):
             raise InputError(f"{verdict!r} is not a verdict. Give --fail-on any of: {', '.join(VERDICTS)}.")
+        if self.report == STDOUT:
+            raise InputError("The results go to stdout already. Give --report the name of a file.")
         check_outputs([self.report] if self.report else [], inputs)
 
     def conclude(self, answers: "Iterable[Answer]") -> None:

@@ -70,11 +70,12 @@ def test_groups_can_be_a_table_or_an_array(run):
 
 
 def test_cells_go_back_as_they_came_and_other_text_becomes_no_formula(run):
-    inputs = saved("in.csv", f"text,change\r\n{A},-5\r\n"), saved("in.jsonl", [{"text": B, "note": "=1+1"}])
+    other = {"text": f"{B} \u202a#tin\u202c", "change": "-6,5", "note": "=1+1"}
+    inputs = saved("in.csv", f"text,change\r\n{A},+5\r\n"), saved("in.jsonl", [other])
     run("dedupe", *inputs, "-o", "kept.csv")
     assert csv_rows(Path("kept.csv").read_bytes()) == [
-        {"text": A, "change": "-5", "note": ""},
-        {"text": B, "change": "", "note": "'=1+1"},
+        {"text": A, "change": "+5", "note": ""},
+        other | {"note": "'=1+1"},
     ]
 
 

@@ -17,7 +17,8 @@ MATCH_KEYS |= {"coverage", "passages", "differences"}
 
 def test_an_answer_keeps_the_json_contract(run_on_store):
     passage = unicodedata.normalize("NFD", excerpt(STORY, 30, 90))
-    query = f"🙂 {unicodedata.normalize('NFD', article(1, 90))} {passage}"
+    own = [word for word in article(1, 600).split() if word.lower().strip(".") not in STORY.lower()][:90]
+    query = f"🙂 {unicodedata.normalize('NFD', ' '.join(own))} {passage}"
     run_on_store("index", saved("in.jsonl", [{"id": 12, "title": "Tin", "text": STORY, "page": 4}]))
     [answer] = json_rows(run_on_store("query", "--text", query, *JSONL).stdout)
     [match] = answer.pop("matches")
@@ -63,7 +64,7 @@ def test_the_other_commands_keep_the_json_contract(run):
     ]
 
 
-@pytest.mark.parametrize("title", ["=1+1", "+1", "-1+1", "@SUM(A1)", " =1", "＝1"])
+@pytest.mark.parametrize("title", ["=1+1", "+1", "-1+1", "@SUM(A1)", " =1", "＝1", "-A1"])
 def test_no_cell_is_a_formula(run, title):
     run("index", saved("in.jsonl", [{"id": "=A1", "title": title, "text": STORY}]))
     [row] = csv_rows(run("query", "--text", STORY, "--format", "csv").stdout_bytes)
@@ -117,5 +118,5 @@ def test_tables_fit_80_columns_and_cut_nothing(run):
 def test_a_small_or_nearly_whole_share_is_not_rounded_to_none_or_all(run):
     long = article("long", 600)
     run("index", saved("in.jsonl", as_records(story=STORY, long=long)))
-    assert ": <1% copied" in run("query", "--text", f"{article(1, 9000)} {excerpt(STORY, 0, 40)}").stdout
+    assert ": 0.4% copied" in run("query", "--text", f"{article(1, 9000)} {excerpt(STORY, 0, 40)}").stdout
     assert ": 99% copied" in run("query", "--text", f"{long} Hết tin").stdout

@@ -70,7 +70,7 @@ def test_a_stopped_run_leaves_no_workers_and_can_be_finished(tmp_path, stop):
 
 def test_a_terminal_shows_a_bar_with_a_rate_and_gets_its_cursor_back(tmp_path):
     ours, theirs = pty.openpty()
-    shown = bytearray()
+    shown, sent = bytearray(), []
 
     def read_screen():
         with suppress(OSError):
@@ -79,7 +79,8 @@ def test_a_terminal_shows_a_bar_with_a_rate_and_gets_its_cursor_back(tmp_path):
         return shown.decode(errors="replace")
 
     def feed_until_the_bar_shows():
-        send(process, records(1000, 5))
+        sent.extend(rows := records(1000, 5, prefix=f"{len(sent)}-"))
+        send(process, rows)
         return re.search(r"Indexing .* documents, [\d,]+/s", read_screen())
 
     arguments = ("index", "-", "--workers", 1)
@@ -88,7 +89,7 @@ def test_a_terminal_shows_a_bar_with_a_rate_and_gets_its_cursor_back(tmp_path):
         wait_until(feed_until_the_bar_shows)
         process.stdin.close()
         wait_until(lambda: read_screen() and process.poll() is not None)
-        assert re.fullmatch(r"Indexed 1,000 documents.*\n", process.stdout.read())
+        assert process.stdout.read() == f"Indexed {len(sent):,} documents.\n"
     screen = read_screen()
     os.close(ours)
     assert screen.rindex("\x1b[?25h") > screen.rindex("\x1b[?25l")
@@ -123,6 +124,13 @@ def test_a_full_disk_leaves_the_old_file_and_no_part_of_the_new(tmp_path, comman
     assert "File too large" in line
     assert (tmp_path / "out").read_text() == "old"
     assert {path.name for path in tmp_path.iterdir()} == {".trunglap", "in.jsonl", "out"}
+
+
+def test_help_imports_nothing_slow(tmp_path):
+    with running(tmp_path, "--help", environment={"PYTHONPROFILEIMPORTTIME": "1"}) as process:
+        imported = {line.split("|")[-1].strip() for line in ended(process, 0)}
+    assert "typer" in imported
+    assert not imported & {"numpy", "rich", "elasticsearch", "tantivy", "underthesea", "jinja2", "lxml"}
 
 
 def test_a_redirected_input_is_not_overwritten(tmp_path):
