@@ -35,8 +35,8 @@ def _by_tables(tokens: Stream, tables: Tables) -> Mask:
     places = np.arange(len(tokens.rows)) + REACH * (tokens.owners + 1)
     size = len(tokens.rows) + REACH * len(tokens.bounds)
 
-    def padded(values: NDArray[Any]) -> NDArray[Any]:
-        spaced = np.zeros(size, values.dtype)
+    def padded(values: NDArray[Any], blank: int = 0) -> NDArray[Any]:
+        spaced = np.full(size, blank, values.dtype)
         spaced[places] = values
         return spaced
 
@@ -44,7 +44,7 @@ def _by_tables(tokens: Stream, tables: Tables) -> Mask:
     votes = np.zeros((size, WIDTH), np.float32)
     for view, column in (("cased", tokens.forms.cased), ("lower", tokens.forms.lowered)):
         table, hashes = KeyTable(tables[f"{view}_keys"], tables[f"{view}_slots"]), take(column, tokens.rows)
-        hashes = padded(hashes)
+        hashes = padded(hashes, 1)  # behind zeros, a window would hash as its last tokens alone do
         for length in (1, 2, 3):
             rows = table.rows(shingles(hashes, length))
             votes[: len(rows)] += tables[f"{view}_weights"].take(rows, axis=0)

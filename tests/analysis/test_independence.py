@@ -29,6 +29,14 @@ def test_not_on_its_neighbours():
     assert outcomes(DOCUMENTS[::-1]) == alone[::-1]
 
 
+def test_not_on_neighbours_that_would_continue_its_last_word():
+    syllables = " ".join(UNRELATED[:8]).split()
+    phrases = [
+        Document(" ".join(syllables[at : at + 4]), language="vi") for at in range(0, len(syllables), 3)
+    ]
+    assert outcomes(phrases) == [outcomes([phrase])[0] for phrase in phrases]
+
+
 @seeded
 @given(st.lists(st.builds(Document, odd_texts, language=st.sampled_from([None, "vi", "ru"])), max_size=4))
 def test_not_on_odd_neighbours(documents):
