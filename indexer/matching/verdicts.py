@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from indexer.analysis.arrays import Mask, true_runs
+from indexer.analysis.hashing import shingles
 from indexer.analysis.results import Analysis
 from indexer.matching.aligner import align
 from indexer.matching.alignment import FIRM_SHARE, NOTHING, Alignment, bridged_count
@@ -25,6 +26,7 @@ _SAME_WORDS = 0.7  # of the longer side, syllable for syllable: below it, a text
 _FIRM_IN_REWRITE = 0.15  # of the longer side; editing two syllables in five leaves about 0.3 firm
 _TEMPLATE_WORDING = 0.6  # of the longer side; reports of one event that follow one release share less
 _SAME_ACCENTS = 0.6  # of aligned syllables: below it, they are other words that fold alike
+_RETOLD = 0.2  # of a lead's pairs of syllables come up again in its article
 _MANY_NUMBERS = 5  # more than a correction changes
 
 # Lengths, in syllables.
@@ -139,8 +141,10 @@ class Pair:
             for own, side in zip(unshared, sides, strict=True)
         ):
             return True
-        runs = (true_runs(unshared[0] & ~query_mask), true_runs(unshared[1] & ~self.match.excluded))
-        return all((ends - starts >= _PARAGRAPH).any() for starts, ends in runs)
+        ours, theirs = unshared[0] & ~query_mask, unshared[1] & ~self.match.excluded
+        if all((ends - starts >= _PARAGRAPH).any() for starts, ends in map(true_runs, (ours, theirs))):
+            return True
+        return _opens_apart(self.query, ours, self.match) and _opens_apart(self.match, theirs, self.query)
 
     def _differ_in_typing(self, alignment: Alignment) -> bool:
         ours, theirs = self.query.syllables, self.match.syllables
@@ -177,6 +181,15 @@ class Pair:
         if np.count_nonzero(self.query.syllables.numbers[self._alignment.query]) >= min(numbers):
             return False
         return self.query.is_tabular or self.match.is_tabular or len(self._alignment) >= 0.2 * len(self.query)
+
+
+def _opens_apart(side: Side, own: Mask, other: Side) -> bool:
+    """Whether it begins with a story of its own, as over a long footer. A new lead retells the article."""
+    opening = int(own.argmin())
+    if opening < _SENTENCE:
+        return False
+    retold = np.isin(shingles(side.strand.hashes[:opening], 2), shingles(other.strand.hashes, 2))
+    return bool(retold.mean() < _RETOLD)
 
 
 def is_exact(a: Analysis, b: Analysis) -> bool:

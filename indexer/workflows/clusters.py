@@ -90,7 +90,8 @@ def _checked(k: int | None, seed: int, documents: int) -> int:
         raise InputError(f"Give --seed a number from 0 to {2**32 - 1}.")
     if k is None:
         return min(max(round(math.sqrt(documents / 2)), 1), _MAX_DEFAULT_K)
-    if not 1 <= k <= (most := min(documents, _MAX_K)):
+    most = min(documents, _MAX_K)
+    if not 1 <= k <= most:
         raise InputError(
             f"Cannot make {k} clusters of {documents} documents. Give --k a number from 1 to {most}."
         )

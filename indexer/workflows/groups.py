@@ -3,7 +3,7 @@
 from collections import OrderedDict, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import closing
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -63,6 +63,7 @@ class Grouper:
         self.names: list[str] = []
         self._precedence: list[Precedence] = []
         self._body_hashes: list[str] = []
+        self._typings: list[int] = []  # equal where all that the measure reads is equal
         self._signatures = bytearray()
         self._sides: OrderedDict[int, Side] = OrderedDict()
 
@@ -79,6 +80,7 @@ class Grouper:
                         self.names.append(name_of(document))
                         self._precedence.append(self._keeper.precedence(document))
                         self._body_hashes.append(sketch[0])
+                        self._typings.append(hash((document.text, document.title, *document.headings)))
                         self._signatures += sketch[1]
                     yield document, sketch and len(self.names) - 1
                 self._observer.advance(len(batch))
@@ -93,15 +95,21 @@ class Grouper:
         self._observer.begin("Comparing", len(order))
         duplicates: dict[int, list[Duplicate]] = defaultdict(list)
         kept_bodies: dict[str, int] = {}
+        judged: dict[tuple[str, int], tuple[int, Duplicate]] = {}
         for start in range(0, len(order), _WINDOW):
             window = order[start : start + _WINDOW]
-            self._prefetch([n for n in window if self._body_hashes[n] not in kept_bodies], neighbours, fetch)
-            for number in window:
-                body = self._body_hashes[number]
+            keys = {number: (self._body_hashes[number], self._typings[number]) for number in window}
+            unknown = [n for n, key in keys.items() if key[0] not in kept_bodies and key not in judged]
+            self._prefetch(unknown, neighbours, fetch)
+            for number, key in keys.items():
+                body = key[0]
                 if body in kept_bodies:
                     duplicates[kept_bodies[body]].append(Duplicate(self.names[number], "exact", 1.0))
-                elif found := self._original_of(number, neighbours.candidates(number), fetch):
-                    duplicates[found[0]].append(found[1])
+                elif found := judged.get(key) or self._original_of(
+                    number, neighbours.candidates(number), fetch
+                ):
+                    judged[key] = found
+                    duplicates[found[0]].append(replace(found[1], id=self.names[number]))
                 else:
                     kept_bodies[body] = number
                     neighbours.keep(number)

@@ -41,7 +41,7 @@ def test_an_answer_is_given_once_stored_and_before_the_next_is_read(index):
     answers.close()
 
 
-def test_hiding_a_match_from_the_list_does_not_let_a_copy_in(embedded):
+def test_only_a_listed_copy_keeps_a_document_out(embedded):
     embedded.add(as_records(story=STORY))
-    [answer] = embedded.admit(as_records(edit=edited(STORY)), search=Search(min_similarity=0.99))
-    assert (answer.matches, answer.admitted) == ((), False)
+    answers = embedded.admit(as_records(edit=edited(STORY), same=STORY), search=Search(min_similarity=0.99))
+    assert [(copies_in(one), one.admitted) for one in answers] == [({}, True), ({"story": "exact"}, False)]

@@ -52,7 +52,7 @@ def test_an_index_and_a_file_have_the_same_groups_of_only_whole_copies(index, de
         index.groups(keep="first")
 
 
-@pytest.mark.parametrize("order", map("".join, permutations("abc")))
+@pytest.mark.parametrize("order", ["".join(order) for order in permutations("abc")])
 def test_nothing_is_dropped_for_a_copy_of_its_copy(dedupe, order):
     verdicts = [indexer.compare(CHAIN[one], CHAIN[other]).verdict for one, other in ("ab", "bc", "ac")]
     assert verdicts == ["near", "near", "partial"]

@@ -93,7 +93,7 @@ def test_ignored_text_is_no_evidence(index):
 
 
 def test_150_copies_are_all_listed_as_one_group_and_are_no_boilerplate(index):
-    copies = {f"c{n}": edited(STORY, n, 0.02) if n % 2 else STORY for n in range(150)}
+    copies = {f"c{n}": edited(STORY.lower(), n, 0.02) if n % 2 else STORY for n in range(150)}
     index.add([*records(20), *as_records(**copies)])
     answer = index.query(STORY)
     assert copies_in(answer) == {id: "exact" if text == STORY else "near" for id, text in copies.items()}

@@ -42,11 +42,21 @@ Change = tuple[int, list[str] | None]
 """A row, and its terms in the order of `TOKEN_FIELDS`, or None if it was deleted."""
 
 
+def files_of(path: Path) -> list[Path]:
+    """The file first, then all else that is ever made beside it."""
+    endings = ("", "-wal", "-shm", "-journal")
+    return [Path(f"{file}{ending}") for file in (path, path.with_suffix(".draft")) for ending in endings]
+
+
+def remove_files(path: Path) -> None:
+    for file in files_of(path):
+        file.unlink(missing_ok=True)
+
+
 def create_file(path: Path, analyser: str) -> None:
     """The file appears whole or not at all."""
+    remove_files(path)
     draft = path.with_suffix(".draft")
-    for leftover in path.parent.glob(f"{path.stem}.*"):
-        leftover.unlink()
     with closing(sqlite3.connect(draft, isolation_level=None)) as connection:
         connection.executescript(_SCHEMA)
         connection.execute("INSERT INTO about VALUES (?, ?, 0)", (uuid.uuid4().hex, analyser))
@@ -56,12 +66,20 @@ def create_file(path: Path, analyser: str) -> None:
 
 class Records:
     def __init__(self, path: Path) -> None:
+        self._path, self._inode = path, path.stat().st_ino
         self.read_only = not os.access(path.parent, os.W_OK)
         # Without leave to make its log beside it, SQLite can only read a file that it is told is at rest.
         at_rest = self.read_only and not Path(f"{path}-wal").exists()
         address = f"{path.absolute().as_uri()}?{'immutable=1' if at_rest else 'mode=rw'}"
         self._db = sqlite3.connect(address, 30, uri=True, isolation_level=None, check_same_thread=False)
         self._db.executescript("PRAGMA wal_autocheckpoint = 2000; PRAGMA journal_size_limit = 64000000")
+
+    def is_gone(self) -> bool:
+        """Whether the index was dropped, and perhaps made again, since this was opened."""
+        try:
+            return self._path.stat().st_ino != self._inode
+        except FileNotFoundError:
+            return True
 
     def pragma(self, name: str) -> int:
         return int(self._db.execute(f"PRAGMA {name}").fetchone()[0])

@@ -51,6 +51,7 @@ class SearchIndex:
     @classmethod
     def empty(cls, folder: Path) -> "SearchIndex":
         shutil.rmtree(folder, ignore_errors=True)
+        folder.unlink(missing_ok=True)
         folder.mkdir()
         return cls(folder)
 

@@ -11,7 +11,14 @@ from typing import Any
 from indexer.document import Rejected
 from indexer.errors import InputError, StoreError, UnknownIndexError
 from indexer.stores.embedded.lock import Lock
-from indexer.stores.embedded.records import APPLICATION_ID, Change, Records, create_file
+from indexer.stores.embedded.records import (
+    APPLICATION_ID,
+    Change,
+    Records,
+    create_file,
+    files_of,
+    remove_files,
+)
 from indexer.stores.embedded.search_index import SearchIndex, is_tantivy_failure
 from indexer.stores.protocol import FORMAT, Entry, Probe, Stored, StoreInfo
 
@@ -40,9 +47,9 @@ class EmbeddedStore:
             if self._root.is_file():
                 raise InputError(f"{self._root} is a file. Give --store a folder, or a cluster's URL.")
             self._folder.mkdir(parents=True, exist_ok=True)
-            if not all(
-                path.name.startswith(("records.", _WRITING, _CATCHING_UP)) for path in self._contents()
-            ):
+            ours = {*files_of(self._folder / _RECORDS), self._folder / _WRITING, self._folder / _CATCHING_UP}
+            # Another writer may have made the whole index meanwhile.
+            if not (ours.issuperset(self._folder.iterdir()) or (self._folder / _RECORDS).exists()):
                 raise self._not_ours()
             with self._alone():
                 if not (self._folder / _RECORDS).exists():
@@ -124,8 +131,7 @@ class EmbeddedStore:
             self._take_writing_lock()
             self._close_files()
             shutil.rmtree(self._folder / _SEARCH, ignore_errors=True)
-            for path in sorted(self._folder.glob(f"{_RECORDS}*")):
-                path.unlink()
+            remove_files(self._folder / _RECORDS)
         self.close()
         with suppress(OSError):  # what others put in the folder stays
             for name in (_WRITING, _CATCHING_UP):
@@ -144,9 +150,6 @@ class EmbeddedStore:
         if records:
             records.close()
 
-    def _contents(self) -> list[Path]:
-        return [] if (self._folder / _RECORDS).exists() else list(self._folder.iterdir())
-
     def _not_ours(self) -> InputError:
         return InputError(
             f"{self._folder} was not made by trunglap, so it is left alone. Use another --index."
@@ -157,7 +160,13 @@ class EmbeddedStore:
         try:
             yield
         except (sqlite3.Error, OSError) as error:
-            raise self._failed(error, "Check the disk's free space and the folder's permissions") from error
+            fix = "Check the disk's free space and the folder's permissions"
+            if getattr(error, "sqlite_errorcode", 0) & 0xFF in (
+                sqlite3.SQLITE_CORRUPT,
+                sqlite3.SQLITE_NOTADB,
+            ):
+                fix = f"Restore {_RECORDS} from a backup, or index the documents into another --store"
+            raise self._failed(error, fix) from error
         except BaseException as error:
             if not is_tantivy_failure(error):
                 raise
@@ -172,6 +181,8 @@ class EmbeddedStore:
     @contextmanager
     def _reading(self) -> Iterator[Records]:
         with self._failures():
+            if self._opened and self._opened.is_gone():
+                self.close()
             self._opened = self._opened or self._open()
             yield self._opened
 
