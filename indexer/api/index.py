@@ -23,7 +23,7 @@ from indexer.stores.protocol import Store
 from indexer.workflows.clusters import Clustering, cluster_index
 from indexer.workflows.groups import Group, groups_in
 from indexer.workflows.ingest import Indexed, ingest, reindex
-from indexer.workflows.observer import Observer
+from indexer.workflows.observer import Observer, readable
 from indexer.workflows.search import Searcher, admit_all, answer_all
 from indexer.workflows.search_options import Search
 from indexer.workflows.status import Status, status_of
@@ -95,12 +95,9 @@ class Index:
         evidence: Evidence | None = None,
     ) -> Answer:
         """One document's copies, then related documents."""
-        observer = Observer()
         [answer] = self.query_many(
-            [one_document(document)], search=search, scoring=scoring, evidence=evidence, observer=observer
+            [one_document(document)], search=search, scoring=scoring, evidence=evidence, observer=_Strict()
         )
-        if observer.rejections:
-            raise InputError("The text is empty: it has no word or number. Give a text to look for.")
         return answer
 
     def query_many(
@@ -115,12 +112,26 @@ class Index:
     ) -> Iterator[Answer]:
         """An answer for each, lazily and in order. When `live`, none is read until the last is answered."""
         observer = observer or _Logged()
-        items = observer.readable(documents_in(documents))
+        items = readable(documents_in(documents), observer)
         searcher = self._searcher(self._store, search, Matcher(scoring, evidence))
         observer.begin("Checking")
         return answer_all(searcher, items, self._workers, observer, live)
 
     def admit(
+        self,
+        document: Source,
+        *,
+        search: Search | None = None,
+        scoring: Scoring | None = None,
+        evidence: Evidence | None = None,
+    ) -> Answer:
+        """Answer as `query` does, and store the document unless it is an `exact` or `near` copy."""
+        [answer] = self.admit_many(
+            [one_document(document)], search=search, scoring=scoring, evidence=evidence, observer=_Strict()
+        )
+        return answer
+
+    def admit_many(
         self,
         documents: Sources,
         *,
@@ -129,9 +140,9 @@ class Index:
         evidence: Evidence | None = None,
         observer: Observer | None = None,
     ) -> Iterator[Answer]:
-        """Answer for each, and store it unless it is an `exact` or `near` copy. Lazy: iterate to do it."""
+        """`admit` for each in turn, lazily: nothing is stored until its answer is asked for."""
         observer = observer or _Logged()
-        items = observer.readable(documents_in(documents))
+        items = readable(documents_in(documents), observer)
         with self._writing() as store:
             store.create(ANALYSER_VERSION)
             searcher = self._searcher(store, search, Matcher(scoring, evidence))
@@ -196,6 +207,13 @@ class _Logged(Observer):
 
     def reject(self, rejected: Rejected) -> None:
         logging.getLogger(__name__).warning("Rejected %s", rejected)
+
+
+class _Strict(Observer):
+    """For calls about one document, which have no rest to go on with."""
+
+    def reject(self, rejected: Rejected) -> None:
+        raise InputError(f"{rejected}. Give another text.")
 
 
 def _check_folder(store: str) -> None:

@@ -96,7 +96,7 @@ def admit(
         target.open(creation=creation) as index,
         Reporter(quiet=_is_live(inputs) or sys.stdout.isatty()) as reporter,
     ):
-        answers = index.admit(
+        answers = index.admit_many(
             documents,
             search=searching.options(),
             scoring=measuring.options(),
@@ -160,14 +160,14 @@ def analyze(
     from indexer.cli.printer import Printer
     from indexer.cli.progress import Reporter
     from indexer.workflows.compare import typed_words
-    from indexer.workflows.observer import empty, name_of
+    from indexer.workflows.observer import empty, name_of, readable
 
     if not inputs and text is None:
         raise InputError("There is nothing to analyse. Give an INPUT or --text.")
     scoring = Scoring(rules=options.assignments(rule, "--rule"), weights=options.numbers(weight, "--weight"))
     reporter, items = Reporter(), _given(inputs, text, None, reading)
     printer = Printer(format, WORD_COLUMNS)
-    for document, language, words in typed_words(reporter.readable(items), scoring):
+    for document, language, words in typed_words(readable(items, reporter), scoring):
         if words:
             print_words(printer, name_of(document), document, language, words)
         else:

@@ -10,7 +10,7 @@ from indexer.matching.bags import Bag, Counting, bag_of
 from indexer.matching.changes import changes_between
 from indexer.matching.exclusions import ignored_syllables, skipped_syllables
 from indexer.matching.measures import Measures, similarity_of
-from indexer.matching.options import LOWER_IS_CLOSER, Evidence, Scoring
+from indexer.matching.options import LOWER_IS_CLOSER, Evidence, Scoring, weighting_of
 from indexer.matching.seeds import Strand
 from indexer.matching.side import Side
 from indexer.matching.verdicts import Judgement, Pair, is_exact
@@ -22,7 +22,7 @@ class Matcher:
 
     def __init__(self, scoring: Scoring | None = None, evidence: Evidence | None = None) -> None:
         self.scoring, self.evidence = scoring or Scoring(), evidence or Evidence()
-        self._weighting = self.scoring.weighting()
+        self._weighting = weighting_of(self.scoring)
         self._ignored = [Strand(syllables.folded) for syllables in syllables_of(self.evidence.ignore)]
 
     def side(self, analysis: Analysis) -> Side:

@@ -26,12 +26,16 @@ class Scoring:
     def __post_init__(self) -> None:
         if self.measure not in MEASURES:
             raise InputError(f"{self.measure!r} is not a measure. Use one of: {', '.join(MEASURES)}.")
-        self.weighting()
+        weighting_of(self)
 
-    def weighting(self) -> Weighting:
-        return Weighting(
-            type_weights(self.rules, self.weights), heading_weights(self.heading_weights), self.stem
-        )
+
+def weighting_of(scoring: Scoring) -> Weighting:
+    return Weighting(
+        type_weights(scoring.rules, scoring.weights), heading_weights(scoring.heading_weights), scoring.stem
+    )
+
+
+DEFAULT_WEIGHTING = weighting_of(Scoring())
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -106,7 +106,7 @@ class Pair:
             return Judgement("related")
         alignment, query_counted, match_counted = self._counted(self._alignment, query_mask)
         lesser, greater = self._shares(alignment, query_counted, match_counted)
-        shorter, longer = sorted((np.count_nonzero(query_counted), np.count_nonzero(match_counted)))
+        shorter, longer = sorted(int(np.count_nonzero(side)) for side in (query_counted, match_counted))
         same = min(len(alignment), len(set(alignment.match.tolist())))
         whole = lesser >= _MOST and greater >= _NEARLY_ALL and same >= _SAME_WORDS * longer
         retyped = whole and same == longer and self._differ_in_typing(alignment)

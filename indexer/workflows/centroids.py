@@ -11,16 +11,15 @@ from numpy.typing import NDArray
 from indexer.analysis.arrays import Floats, Hashes
 from indexer.analysis.results import Analysis
 from indexer.matching.bags import Bag, Counting, bag_of
-from indexer.matching.options import Scoring
+from indexer.matching.options import DEFAULT_WEIGHTING
 from indexer.stores.protocol import Store
 
 _STATE_KEY = "centroids"
-_WEIGHTING = Scoring().weighting()
 
 
 def point_of(analysis: Analysis) -> Bag:
     """Clusters lie in the space of the default weights, whatever weights a query brings."""
-    return bag_of(analysis, Counting(), _WEIGHTING)
+    return bag_of(analysis, Counting(), DEFAULT_WEIGHTING)
 
 
 @dataclass

@@ -8,7 +8,7 @@ from indexer.analysis.word_types import WORD_TYPES
 from indexer.document import Document
 from indexer.errors import InputError
 from indexer.matching.matcher import Matcher
-from indexer.matching.options import MEASURES, Scoring
+from indexer.matching.options import MEASURES, Scoring, weighting_of
 from indexer.results import Match, Span
 from indexer.workflows.batching import batched
 from indexer.workflows.observer import empty, name_of
@@ -38,7 +38,7 @@ def typed_words(
     documents: Iterable[Document], scoring: Scoring
 ) -> Iterator[tuple[Document, str, list[Word]]]:
     """Each document with its language and the words of its text."""
-    weights = scoring.weighting().types
+    weights = weighting_of(scoring).types
     for batch in batched(documents):
         for analysis in analyse(batch):
             text, words = analysis.document.text, analysis.body.words

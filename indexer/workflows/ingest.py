@@ -1,9 +1,10 @@
 """Adding documents to an index, and analysing an index again."""
 
-from collections import Counter, deque
+from collections import deque
 from collections.abc import Generator, Iterable, Iterator
 from contextlib import closing, suppress
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from indexer.analysis.analyser import ANALYSER_VERSION
 from indexer.document import Document, Rejected, content_hash
@@ -12,7 +13,7 @@ from indexer.stores.protocol import TOKEN_FIELDS, Entry, Store
 from indexer.workflows.batching import batched
 from indexer.workflows.centroids import Centroids
 from indexer.workflows.entries import Preparer
-from indexer.workflows.observer import Observer, empty
+from indexer.workflows.observer import Observer, empty, readable
 from indexer.workflows.parallel import in_order
 from indexer.workflows.versions import require_current
 
@@ -44,45 +45,50 @@ def ingest(
     return outcome
 
 
+class _Version(NamedTuple):
+    id: str
+    hash: str
+    repeated: bool
+    """Whether the same record is just ahead of it. It is still analysed, to be rejected if it is empty."""
+
+
 class _Ingest:
     def __init__(self, store: Store, observer: Observer) -> None:
         self._store, self._observer = store, observer
         self._outcome = Indexed(rejected=observer.rejections)
-        self._hashes: deque[str] = deque()  # of the documents on their way to the store, in order
-        self._under_way: Counter[str] = Counter()
+        self._under_way: deque[_Version] = deque()  # to the store, in order
 
     def run(self, items: Iterable[Document | Rejected], workers: int | None) -> Indexed:
         preparer = Preparer(Centroids.load(self._store))
         with closing(in_order(preparer, batched(self._changed(items)), workers)) as results:
             for documents, prepared in results:
-                entries, ids = [], []
+                entries = []
                 for document, fields in zip(documents, prepared, strict=True):
-                    hash = self._hashes.popleft()
-                    ids.append(document.id or hash)
-                    if fields:
-                        entries.append(Entry(ids[-1], document, hash, *fields))
-                    else:
+                    id, hash, repeated = self._under_way.popleft()
+                    if not fields:
                         self._observer.reject(empty(document))
+                    elif repeated:
+                        self._outcome.unchanged += 1
+                    else:
+                        entries.append(Entry(id, document, hash, *fields))
                 self._write(entries)
-                self._under_way -= Counter(ids)
                 self._observer.advance(len(documents))
         return self._outcome
 
     def _changed(self, items: Iterable[Document | Rejected]) -> Iterator[Document]:
-        for batch in batched(self._observer.readable(items), 1000, 2_000_000):
+        for batch in batched(readable(items, self._observer), 1000, 2_000_000):
             hashes = [content_hash(document) for document in batch]
             ids = [document.id or hash for document, hash in zip(batch, hashes, strict=True)]
             stored = self._store.content_hashes(set(ids))
             # What the store says of an id is out of date once another version of it is on its way.
-            outdated = set(self._under_way)
+            coming = {version.id: version.hash for version in self._under_way}
             for document, id, hash in zip(batch, ids, hashes, strict=True):
-                if id not in outdated and stored.get(id) == hash:
+                if id not in coming and stored.get(id) == hash:
                     self._outcome.unchanged += 1
                     self._observer.advance(1)
                 else:
-                    outdated.add(id)
-                    self._under_way[id] += 1
-                    self._hashes.append(hash)
+                    self._under_way.append(_Version(id, hash, coming.get(id) == hash))
+                    coming[id] = hash
                     yield document
 
     def _write(self, entries: list[Entry]) -> None:

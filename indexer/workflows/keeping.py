@@ -9,6 +9,7 @@ from email.utils import parsedate_to_datetime
 
 from indexer.document import Document, content_hash
 from indexer.errors import InputError
+from indexer.workflows.observer import name_of
 
 KEEP_RULES = ("longest", "earliest", "first")
 
@@ -41,9 +42,8 @@ class Keeper:
         dates = (value for name, value in document.metadata.items() if name.strip().lower() in _DATE_FIELDS)
         date = str(next(dates, None) or "").strip()
         if (moment := self._moment(document, date)) is None:
-            self._warn_once(
-                document, date, "is not a date such as 2024-05-03, so records like it count as the latest"
-            )
+            fault = "the date {!r} is not a date such as 2024-05-03" if date else "there is no date"
+            self._warn_once(document, f"{fault}, so records like it count as the latest", date)
             return math.inf
         return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()
 
@@ -54,16 +54,14 @@ class Keeper:
             if found := _DAY_FIRST.fullmatch(date):
                 day, month, year, hour, minute, second = (int(part or 0) for part in found.groups())
                 moment = datetime(year, month, day, hour, minute, second)
-                self._warn_once(document, date, "and dates like it are read with the day first")
+                self._warn_once(document, "the date {!r} and dates like it are read with the day first", date)
                 return moment
             with suppress(ValueError):
                 return datetime.fromisoformat(f"{date}-01-01" if len(date) == 4 else date)
             return parsedate_to_datetime(date)
         return None
 
-    def _warn_once(self, document: Document, date: str, message: str) -> None:
+    def _warn_once(self, document: Document, message: str, date: str) -> None:
         if message not in self._warned:
             self._warned.add(message)
-            logging.getLogger(__name__).warning(
-                "%s: the date %r %s", document.origin or document.id, date[:40], message
-            )
+            logging.getLogger(__name__).warning("%s: %s", name_of(document), message.format(date[:40]))

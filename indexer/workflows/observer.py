@@ -20,13 +20,14 @@ class Observer:
     def reject(self, rejected: Rejected) -> None:
         self.rejections.append(rejected)
 
-    def readable(self, items: Iterable[Document | Rejected]) -> Iterator[Document]:
-        """The documents, with the rest reported."""
-        for item in items:
-            if isinstance(item, Rejected):
-                self.reject(item)
-            else:
-                yield item
+
+def readable(items: Iterable[Document | Rejected], observer: Observer) -> Iterator[Document]:
+    """The documents, with the rest reported."""
+    for item in items:
+        if isinstance(item, Rejected):
+            observer.reject(item)
+        else:
+            yield item
 
 
 def name_of(document: Document) -> str:

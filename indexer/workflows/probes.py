@@ -7,14 +7,14 @@ from indexer.analysis.arrays import Hashes, Mask, true_runs
 from indexer.analysis.fingerprints import SHINGLE, WINDOW, as_terms, possible_fingerprints
 from indexer.analysis.results import Analysis
 from indexer.analysis.word_types import WORD_TYPES
-from indexer.matching.options import Scoring
+from indexer.matching.options import DEFAULT_WEIGHTING
 from indexer.stores.protocol import Clause, Probe
 from indexer.workflows.entries import searchable_words
 
 # How many words of each type are sent. The most telling find whole-text copies as well as all do.
 _KEPT = {"common": 14, "proper": 4, "entity": 3, "number": 2, "abbreviation": 1}
 # Always the default weights: what a user's weights retrieved could change verdicts.
-_BOOSTS = dict(zip(WORD_TYPES, Scoring().weighting().types, strict=True))
+_BOOSTS = dict(zip(WORD_TYPES, DEFAULT_WEIGHTING.types, strict=True))
 _SHORTLIST = 3  # times as many
 _REPEATS = 4  # that count
 _EXACT_BOOST = 100.0

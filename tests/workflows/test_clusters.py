@@ -30,7 +30,7 @@ def test_topics_are_found_and_named_and_later_documents_join_theirs(index):
     assert ([one.size for one in clustering.clusters], clustering.unassigned) == ([15] * 3, 0)
     index.add(as_records(**{"0-added": article("added", 90, 0)}))
     assert all(
-        answer.admitted for answer in index.admit(as_records(**{"1-admitted": article("late", 90, 1)}))
+        answer.admitted for answer in index.admit_many(as_records(**{"1-admitted": article("late", 90, 1)}))
     )
     ids = cluster_ids(index)
     assert len(ids) == 47

@@ -71,6 +71,12 @@ def test_the_rule_chooses_what_is_kept(dedupe, keep, kept):
     assert dedupe(rows, keep=keep)[0] == [kept]
 
 
+def test_a_missing_date_and_a_broken_one_are_told_apart(dedupe, caplog):
+    dedupe([{"id": "a", "text": STORY}, {"id": "b", "text": STORY, "date": "{soon}"}], keep="earliest")
+    assert "a: there is no date" in caplog.text
+    assert "b: the date '{soon}' is not a date" in caplog.text
+
+
 @pytest.mark.parametrize("keep", ["longest", "earliest"])
 def test_ties_go_to_the_lowest_id(dedupe, keep):
     assert dedupe(as_records(b=STORY, a=STORY, c=STORY), keep=keep)[0] == ["a"]

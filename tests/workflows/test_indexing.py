@@ -42,7 +42,7 @@ def test_the_last_version_of_an_id_wins_even_if_it_is_the_stored_one(index, betw
 
 
 def test_records_without_ids_are_stored_once_under_their_content(index):
-    index.add([A, B, A])
+    assert index.add([A, B, A]) == Indexed(2, 1)
     assert sorted(document.text for document in index.export()) == sorted([A, B])
     assert index.add([B, A]) == Indexed(0, 2)
     assert list(copies_in(index.query(A)).values()) == ["exact"]
@@ -54,6 +54,11 @@ def test_empty_texts_are_named_and_match_nothing(index):
     assert sorted(one.origin for one in done.rejected) == ["item 1", "item 2", "item 3"]
     assert all("empty" in one.cause for one in done.rejected)
     assert list(contents(index)) == ["story"]
+
+
+def test_an_empty_record_is_named_each_time_it_comes(embedded):
+    done = embedded.add(["!!!", "!!!"])
+    assert (done.indexed, done.unchanged, len(done.rejected)) == (0, 0, 2)
 
 
 def test_a_huge_word_and_many_metadata_keys_are_stored(index):
@@ -120,7 +125,7 @@ def test_another_analysers_index_is_refused_until_it_is_rebuilt(index, location,
     for use in (
         lambda: index.query(A),
         lambda: index.add([B]),
-        lambda: list(index.admit([B])),
+        lambda: list(index.admit_many([B])),
         index.cluster,
     ):
         with pytest.raises(StoreError, match="trunglap reindex"):
