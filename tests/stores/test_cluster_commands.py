@@ -9,13 +9,14 @@ from collections import Counter
 import psutil
 import pytest
 
+from benchmarks import planted
 from indexer.stores.location import Location
 from tests.servers import EXTERNAL, chosen_servers
 from tests.servers.admin import call, lose_a_shard, wait_for
 from tests.servers.cluster import running_cluster
 from tests.servers.node import QUICK_START, Node
 from tests.servers.proxy import DROP, Proxy, Reply
-from tests.shared_data import data_rows
+from tests.shared_data import data_file, data_rows
 from tests.stores.command import finish, rows_of, start, write_rows
 
 OWN_SERVERS = [name for name in chosen_servers() if name != EXTERNAL]
@@ -149,20 +150,14 @@ def index_from_two_sides_while_a_node_dies(nodes, articles, folder):
 @pytest.mark.endurance
 @pytest.mark.parametrize("name", OWN_SERVERS)
 def test_three_nodes_lose_their_leader_and_nothing_else(name, url_of, connect, tmp_path):
-    articles = real_articles(20_000)
-    sources = [article for article in articles if len(article["text"]) > 1500][::20]
-    excerpts = [{"id": f"from {each['id']}", "text": each["text"][400:1000]} for each in sources]
-    queries = write_rows(tmp_path / "queries.jsonl", excerpts)
+    data_file("news.jsonl.xz")
+    corpus, queries = planted.plant(tmp_path, seed=7)
+    articles = list(map(json.loads, corpus.read_bytes().splitlines()))
 
-    def share_found(location):
+    def figures_on(location):
         answers = rows_of(start(location, "query", queries, "--format", "jsonl"))
-        return sum(
-            any(
-                f"from {match['id']}" == row["query"] and match["verdict"] != "related"
-                for match in row["matches"]
-            )
-            for row in answers
-        ) / len(excerpts)
+        figures = planted.score(tmp_path, write_rows(tmp_path / "answers.jsonl", answers))
+        return {figure: figures[figure] for figure in planted.FIGURES}
 
     url_of(name)  # skips where there is no such server
     with running_cluster(name, 3) as nodes:
@@ -170,7 +165,7 @@ def test_three_nodes_lose_their_leader_and_nothing_else(name, url_of, connect, t
         assert stored_texts(connect(three_shards)) == texts_of(articles)
         one_shard = Location(three_shards.store, "one")
         finish(start(one_shard, "index", *tmp_path.glob("half-*"), "--shards", 1, "--replicas", 0))
-        on_three, on_one = share_found(three_shards), share_found(one_shard)
-    print(f"{name}: of {len(excerpts)} excerpts, {on_three:.4f} found on three shards, {on_one:.4f} on one")
-    assert on_one > 0.9
+        on_three, on_one = figures_on(three_shards), figures_on(one_shard)
+    print(f"{name}: {on_three} on three shards; {on_one} on one")
+    assert on_one["found"] > 0.99
     assert on_three == pytest.approx(on_one, abs=0.005)
