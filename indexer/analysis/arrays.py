@@ -1,5 +1,7 @@
 """Array types, and the few numpy idioms that batches are built from."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -11,9 +13,35 @@ Mask = NDArray[np.bool_]
 
 def ranges(starts: Ints, lengths: Ints) -> Ints:
     """`range(start, start + length)` for each pair, end to end."""
-    before = np.cumsum(lengths) - lengths
-    places: Ints = np.repeat(starts - before, lengths) + np.arange(lengths.sum())
+    places: Ints = (starts + lengths - lengths.cumsum()).repeat(lengths)
+    places += np.arange(len(places))
     return places
+
+
+def run_bounds(values: NDArray[Any]) -> Ints:
+    """Where each run of equal values begins, and then the end."""
+    begins = np.empty(len(values) + 1, bool)
+    begins[0] = begins[-1] = True
+    np.not_equal(values[1:], values[:-1], out=begins[1:-1])
+    return begins.nonzero()[0]
+
+
+def distinct_places(hashes: Hashes) -> tuple[Hashes, Ints]:
+    """`np.unique` with its inverse, without the overhead that outweighs the work on one text."""
+    order = hashes.argsort()
+    ordered = hashes[order]
+    bounds = run_bounds(ordered)
+    places = np.empty(len(hashes), np.int64)
+    places[order] = np.arange(len(bounds) - 1).repeat(bounds[1:] - bounds[:-1])
+    return ordered[bounds[:-1]], places
+
+
+def among(hashes: Hashes, listed: Hashes) -> Mask:
+    """`np.isin`, for a list that is sorted already."""
+    if not len(listed):
+        return np.zeros(len(hashes), bool)
+    found: Mask = listed.take(listed.searchsorted(hashes), mode="clip") == hashes
+    return found
 
 
 def running_count(mask: Mask) -> Ints:
@@ -32,7 +60,7 @@ def true_runs(mask: Mask) -> tuple[Ints, Ints]:
     """The starts and ends of the runs of true values."""
     padded = np.zeros(len(mask) + 2, bool)
     padded[1:-1] = mask
-    edges = np.flatnonzero(padded[1:] != padded[:-1])
+    edges = (padded[1:] != padded[:-1]).nonzero()[0]
     return edges[::2], edges[1::2]
 
 

@@ -4,7 +4,7 @@ import base64
 
 import numpy as np
 
-from indexer.analysis.arrays import Hashes
+from indexer.analysis.arrays import Hashes, run_bounds
 from indexer.analysis.hashing import shingles
 
 SHINGLE = 5
@@ -14,7 +14,11 @@ WINDOW = 8
 
 def fingerprints(folded: Hashes) -> Hashes:
     """The least shingle of each window. A text too short for a shingle, or for a window, counts as one."""
-    least, width = _shingles(folded), 1
+    return _winnowed(_shingles(folded))
+
+
+def _winnowed(least: Hashes) -> Hashes:
+    width = 1
     while width < WINDOW:  # the least of a window is the lesser of its two halves
         least = np.minimum(least[:-width], least[width:]) if len(least) > width else np.sort(least)[:1]
         width *= 2
@@ -26,7 +30,9 @@ def fingerprints(folded: Hashes) -> Hashes:
 def possible_fingerprints(folded: Hashes, share: float) -> Hashes:
     """Its own, and the lowest `share` of all shingles: a source may have chosen those, in other windows."""
     every = _shingles(folded)
-    return np.union1d(fingerprints(folded), every[every <= share * 2.0**64])
+    chosen = np.concatenate((_winnowed(every), every[every <= share * 2.0**64]))
+    chosen.sort()
+    return chosen[run_bounds(chosen)[:-1]]
 
 
 def _shingles(folded: Hashes) -> Hashes:

@@ -8,7 +8,7 @@ from indexer.analysis.normalise import key_of
 
 
 def _hashes(words: str) -> Hashes:
-    return np.array([hash_phrase(map(key_of, word.split())) for word in words.split(",")], np.uint64)
+    return np.array(sorted(hash_phrase(map(key_of, word.split())) for word in words.split(",")), np.uint64)
 
 
 FAMILY_NAMES = _hashes(

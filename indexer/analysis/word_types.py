@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from indexer.analysis import lexicon, shapes
-from indexer.analysis.arrays import Ints, Mask, after, running_count
+from indexer.analysis.arrays import Ints, Mask, after, among, running_count
 from indexer.analysis.vocabulary import take
 from indexer.analysis.words import WordStream
 
@@ -31,11 +31,13 @@ def type_words(words: WordStream, line_breaks: Ints, vietnamese: Mask) -> NDArra
     )
     adjacent = ~opening & (words.lasts[chosen - 1] == firsts - 1)
 
+    preceding = words.features[chosen - 1]
+
     def follows(listed: NDArray[np.uint64]) -> Mask:
-        following: Mask = adjacent & np.isin(words.features[chosen - 1], listed)
+        following: Mask = adjacent & among(preceding, listed)
         return following
 
-    family = np.isin(leading, lexicon.FAMILY_NAMES)
+    family = among(leading, lexicon.FAMILY_NAMES)
     in_capitals = (lengths == 1) & (shape & shapes.ALL_CAPITALS != 0)
     one_letter = tokens.ends[firsts] - tokens.starts[firsts] <= 2
     one_letter[one_letter] = [
@@ -45,16 +47,16 @@ def type_words(words: WordStream, line_breaks: Ints, vietnamese: Mask) -> NDArra
 
     ends_in_capital = tokens.shapes[firsts + lengths - 1] & shapes.CAPITAL_FIRST != 0
     in_organisation = follows(lexicon.ORGANISATION_HEADS)
-    is_head = np.isin(features, lexicon.ORGANISATION_HEADS)
+    is_head = among(features, lexicon.ORGANISATION_HEADS)
     name = (capitals > 1) | (ends_in_capital & ((lengths > 1) | ~opening)) | in_organisation
     name &= ~(is_head & (capitals == 1)) & ~(in_capitals & one_letter & (shape & shapes.HAS_VOWEL != 0))
     # A capital at the start of a sentence proves nothing, so look for other signs.
     foreign = vietnamese[owners] & (shape & shapes.VIETNAMESE == 0)
     in_its_text = features + owners.astype(np.uint64)
-    known = np.isin(features, lexicon.GIVEN_NAMES) & vietnamese[owners]
-    name |= opening & (foreign | family | known | np.isin(in_its_text, in_its_text[name]))
+    known = among(features, lexicon.GIVEN_NAMES) & vietnamese[owners]
+    name |= opening & (foreign | family | known | among(in_its_text, np.sort(in_its_text[name])))
 
-    person = (family & (lengths > 1)) | (np.isin(leading, lexicon.DOUBTFUL_FAMILY_NAMES) & (lengths > 2))
+    person = (family & (lengths > 1)) | (among(leading, lexicon.DOUBTFUL_FAMILY_NAMES) & (lengths > 2))
     entity = name & (person | follows(lexicon.TITLES) | in_organisation) & ~follows(lexicon.PLACE_HEADS)
     entity |= name & adjacent & after(entity) & (np.diff(chosen, prepend=-2) == 1)
     for found, word_type in ((name, PROPER), (entity, ENTITY), (abbreviation, ABBREVIATION)):

@@ -5,7 +5,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from indexer.matching.alignment import BRIDGE, Alignment
+from indexer.analysis.arrays import ranges
+from indexer.matching.alignment import BRIDGE, NOTHING, Alignment
 from indexer.matching.seeds import Run, Strand, shared_runs
 
 _MIN_CHAIN = 6  # syllables; unrelated texts share shorter stock phrases by chance
@@ -16,18 +17,20 @@ _HOPS = sorted(((i, j) for i in range(1, 4) for j in range(1, 4)), key=lambda ho
 def align(query: Strand, match: Strand) -> Alignment:
     """Pair each syllable of the query with at most one of the match."""
     least = min(_MIN_CHAIN, (max(len(query), len(match)) + 1) // 2)
-    partners: dict[int, int] = {}
+    aligned: list[Run] = []
     taken = bytearray(len(query))
     for chain in _chains(shared_runs(query, match), least):
         runs = [free for run in chain if (free := _untaken(run, taken))]
-        if sum(run.length for run in runs) < least:
+        if sum(length for _, _, length in runs) < least:
             continue
-        pairs = list(_pairs(runs, query.items, match.items, taken))
-        partners.update(pairs)
-        first, last = min(pairs)[0], max(pairs)[0]
-        taken[first : last + 1] = b"\1" * (last + 1 - first)
-    places = sorted(partners)
-    return Alignment(np.array(places, np.int64), np.array([partners[place] for place in places], np.int64))
+        aligned += (runs := _extended(runs, query.items, match.items, taken))
+        first, end = runs[0][0], runs[-1][0] + runs[-1][2]
+        taken[first:end] = b"\1" * (end - first)
+    if not aligned:
+        return NOTHING
+    in_query, in_match, lengths = np.array(sorted(aligned), np.int64).T
+    places = ranges(in_query, lengths)
+    return Alignment(places, places + (in_match - in_query).repeat(lengths))
 
 
 def _chains(runs: list[Run], least: int) -> Iterator[list[Run]]:
@@ -35,56 +38,61 @@ def _chains(runs: list[Run], least: int) -> Iterator[list[Run]]:
     scores: list[float] = []
     links: list[tuple[int, int]] = []  # the run before, and how far this one overlaps it
     reachable: list[tuple[int, int, int]] = []
+    ends = []  # the runs that a long enough chain may end in
     for number, (query, match, length) in enumerate(runs):
-        reachable = [ends for ends in reachable if query - ends[1] <= BRIDGE]
-        best, link = float(length), (-1, 0)
-        for earlier, query_end, match_end in reachable:
-            query_gap, match_gap = query - query_end, match - match_end
-            if match_gap <= BRIDGE and (overlap := max(-query_gap, -match_gap, 0)) < length:
+        best, link, still_reachable = float(length), (-1, 0), [(number, query + length, match + length)]
+        for run_end in reachable:
+            earlier, query_end, match_end = run_end
+            if (query_gap := query - query_end) > BRIDGE:
+                continue
+            still_reachable.insert(-1, run_end)
+            match_gap = match - match_end
+            if -length < match_gap <= BRIDGE and -length < query_gap:
+                overlap = max(-query_gap, -match_gap, 0)
                 score = scores[earlier] + length - overlap - _DRIFT_COST * abs(query_gap - match_gap)
                 if score > best:
                     best, link = score, (earlier, overlap)
+        reachable = still_reachable
         scores.append(best)
         links.append(link)
-        reachable.append((number, query + length, match + length))
+        if length >= least or best > length:
+            ends.append(number)
 
     used = {-1}
-    for number in sorted(range(len(runs)), key=scores.__getitem__, reverse=True):
-        if 2 * scores[number] < least:
-            return
+    for number in sorted(ends, key=scores.__getitem__, reverse=True):
         chain = []
         while number not in used:
             used.add(number)
             (query, match, length), (number, overlap) = runs[number], links[number]
-            chain.append(Run(query + overlap, match + overlap, length - overlap))
-        yield chain[::-1]
+            chain.append((query + overlap, match + overlap, length - overlap))
+        if chain:
+            yield chain[::-1]
 
 
 def _untaken(run: Run, taken: bytearray) -> Run | None:
     """The first part of the run that no better chain has claimed."""
-    end = run.query + run.length
-    if (start := taken.find(0, run.query, end)) < 0:
+    query, match, length = run
+    if (start := taken.find(0, query, query + length)) < 0:
         return None
-    stop = taken.find(1, start, end)
-    return Run(start, run.match + start - run.query, (end if stop < 0 else stop) - start)
+    stop = taken.find(1, start, query + length)
+    return start, match + start - query, (query + length if stop < 0 else stop) - start
 
 
-def _pairs(
-    runs: list[Run], query: list[int], match: list[int], taken: bytearray
-) -> Iterator[tuple[int, int]]:
-    """The syllables of a chain's runs, and the equal ones that lie between and just beyond them."""
+def _extended(runs: list[Run], query: list[int], match: list[int], taken: bytearray) -> list[Run]:
+    """A chain's runs in order, with the equal syllables that lie between and just beyond them."""
 
-    def creep(i: int, j: int, step: int, query_range: range, match_range: range) -> Iterator[tuple[int, int]]:
+    def creep(i: int, j: int, step: int, query_end: int, match_end: int) -> Iterator[Run]:
         while True:
             for query_hop, match_hop in _HOPS:
                 x, y = i + step * query_hop, j + step * match_hop
-                if x in query_range and y in match_range and query[x] == match[y] and not taken[x]:
-                    yield (i := x), (j := y)
+                if 0 <= x < query_end and 0 <= y < match_end and query[x] == match[y] and not taken[x]:
+                    yield (i := x), (j := y), 1
                     break
             else:
                 return
 
-    yield from creep(runs[0].query, runs[0].match, -1, range(len(query)), range(len(match)))
-    for (i, j, length), following in pairwise([*runs, Run(len(query), len(match), 0)]):
-        yield from zip(range(i, i + length), range(j, j + length), strict=True)
-        yield from creep(i + length - 1, j + length - 1, 1, range(following.query), range(following.match))
+    extended = list(creep(*runs[0][:2], -1, len(query), len(match)))[::-1]
+    for (i, j, length), (query_end, match_end, _) in pairwise([*runs, (len(query), len(match), 0)]):
+        extended.append((i, j, length))
+        extended += creep(i + length - 1, j + length - 1, 1, query_end, match_end)
+    return extended

@@ -11,7 +11,7 @@ BRIDGE = 15
 """A gap of up to this many syllables is an edit inside a passage, not its end."""
 FIRM_SHARE = 0.8
 """How much of the shortest passage must lie in unbroken runs."""
-_UNBROKEN = 4
+UNBROKEN = 4
 
 
 @dataclass
@@ -61,7 +61,7 @@ class Alignment:
         )
         breaks = np.diff(np.sum(segments, axis=0), prepend=-1) > 0
         stretch = np.cumsum(breaks)
-        long = np.bincount(stretch)[stretch] >= _UNBROKEN  # a word or two beside a masked part is chance
+        long = np.bincount(stretch)[stretch] >= UNBROKEN  # a word or two beside a masked part is chance
         return Alignment(query[long], match[long], breaks[long])
 
     @cached_property
@@ -69,7 +69,7 @@ class Alignment:
         """The query's positions that lie in an unbroken run. Two lists of the same names have few."""
         in_step = (self.query[1:] - self.query[:-1] == 1) & (self.match[1:] - self.match[:-1] == 1)
         starts, ends = true_runs(in_step)
-        long = ends - starts >= _UNBROKEN - 1
+        long = ends - starts >= UNBROKEN - 1
         return self.query[ranges(starts[long], ends[long] - starts[long] + 1)]
 
     def in_passages_of(self, length: int) -> "Alignment":

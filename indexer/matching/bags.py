@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from indexer.analysis.arrays import Floats, Hashes, Ints
+from indexer.analysis.arrays import Floats, Hashes, Ints, distinct_places
 from indexer.analysis.results import Analysis, Part
 from indexer.analysis.word_types import WORD_TYPES
 from indexer.matching.weights import Weighting
@@ -44,7 +44,7 @@ class Bag:
         return unit_vector(self.counts, self.weights)
 
     def dot(self, other: "Bag") -> float:
-        places = np.searchsorted(self.features[:-1], other.features)
+        places = self.features[:-1].searchsorted(other.features)
         return float(
             (self.vector.take(places) * other.vector) @ (self.features.take(places) == other.features)
         )
@@ -69,10 +69,10 @@ def bag_of(analysis: Analysis, counting: Counting, weighting: Weighting) -> Bag:
         title_features, title_types, _ = _features(analysis.title, counting, stem)
         features, types = np.concatenate((features, title_features)), np.concatenate((types, title_types))
         repeats = np.concatenate((repeats, np.full(len(title_features), heading_weights[0])))
-    distinct, places = np.unique(features, return_inverse=True)
+    distinct, places = distinct_places(features)
     by_type = np.bincount(places * len(WORD_TYPES) + types, minlength=len(distinct) * len(WORD_TYPES))
     counts = np.bincount(places, repeats).astype(np.float64)
-    weights = np.take(type_weights, by_type.reshape(-1, len(WORD_TYPES)).argmax(axis=1))
+    weights = np.array(type_weights)[by_type.reshape(-1, len(WORD_TYPES)).argmax(axis=1)]
     return Bag(distinct, counts, weights)
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from indexer.analysis.arrays import Mask
 from indexer.analysis.word_types import ABBREVIATION, NUMBER, PROPER, WORD_TYPES
 from indexer.matching.alignment import Alignment
-from indexer.matching.facts import Fact, Facts
+from indexer.matching.facts import Fact
 from indexer.matching.side import Side
 from indexer.results import Difference
 
@@ -53,7 +53,7 @@ class Changes:
 
 
 def changes_between(query: Side, match: Side, alignment: Alignment) -> Changes:
-    ours, theirs = Facts(query), Facts(match)
+    ours, theirs = query.facts, match.facts
     in_query, in_match = alignment.covered(len(query), len(match))
     all_numbers, all_names = map(min, ours.count(in_query), theirs.count(in_match))
     changes = Changes(all_numbers, all_names)

@@ -3,20 +3,21 @@
 import re
 import unicodedata
 from difflib import SequenceMatcher
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
 from indexer.analysis.arrays import Mask
 from indexer.analysis.normalise import fold, respell
+from indexer.analysis.results import Analysis
 from indexer.analysis.word_types import ABBREVIATION, COMMON, NUMBER, PROPER
-from indexer.matching.side import Side
 from indexer.results import Span
 
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}([.,])\d{3}(?:\1\d{3})*(?!\d|\1)")
 _DATE = re.compile(r"\d+(?:[/:-]\d+)+|\d\d?\.(?:\d\d?\.\d\d|(?:\d\d?\.)?\d{4})")
 _NOT_DIGITS = re.compile(r"(?<=\d)\D")
+_REMEMBERED = 20_000  # syllables
 
 
 class Fact(NamedTuple):
@@ -39,13 +40,20 @@ class Fact(NamedTuple):
 
 
 class Facts:
-    """The facts of one side, by syllable."""
+    """The facts of one text, by syllable."""
 
-    def __init__(self, side: Side) -> None:
-        self._side, self._words, numbers = side, side.analysis.body.words, side.syllables.numbers
-        self._word_of = np.searchsorted(self._words.starts, side.syllables.starts, side="right") - 1
-        self._types = np.where(numbers, NUMBER, self._words.types[self._word_of])
-        self._types[~numbers & (self._types == NUMBER)] = COMMON  # the letter of `12A`
+    def __init__(self, analysis: Analysis) -> None:
+        self._text, self._words, self._syllables = (
+            analysis.document.text,
+            analysis.body.words,
+            analysis.body.syllables,
+        )
+        numbers = self._syllables.numbers
+        self._word_of = self._words.starts.searchsorted(self._syllables.starts, side="right") - 1
+        self._types = self._words.types[self._word_of]
+        self._types[self._types == NUMBER] = COMMON  # the letter of `12A`
+        self._types[numbers] = NUMBER
+        self._named = (self._types != COMMON) & ~numbers
         self._type_list: list[int] = self._types.tolist()
 
     def any_in(self, gap: range) -> bool:
@@ -58,44 +66,59 @@ class Facts:
             if (word_type := self._type_list[place]) == COMMON:
                 continue
             span = self._span_of(place)
-            value = fold(unicodedata.normalize("NFKC", self._side.text_of(place, place)).lower())
+            written = self._text[self._syllables.starts[place] : self._syllables.ends[place]]
             if word_type == NUMBER:
-                facts.append(Fact(NUMBER, span, *_number_values(value)))
+                facts.append(Fact(NUMBER, span, *_number_values(written)))
             elif facts and facts[-1][:2] == (word_type, span):
-                facts[-1] = Fact(word_type, span, f"{facts[-1].value} {value}")
+                facts[-1] = Fact(word_type, span, f"{facts[-1].value} {_bare(written)}")
             else:
-                facts.append(Fact(word_type, span, value))
+                facts.append(Fact(word_type, span, _bare(written)))
         return facts
 
     def mentions(self, fact: Fact) -> bool:
         """Whether this text has the fact anywhere."""
         if fact.word_type != NUMBER:
-            return self._values.issuperset(fact.value.split())
-        return fact.value in self._values or any(
-            "/" in one and one in self._values for one in fact.shorter_values
+            return self._names.issuperset(fact.value.split())
+        return fact.value in self._numbers or any(
+            "/" in one and one in self._numbers for one in fact.shorter_values
         )
 
     def count(self, covered: Mask) -> tuple[int, int]:
         """How many numbers and how many names lie in the covered part."""
-        types = self._types[covered]
-        names = self._word_of[covered][(types != COMMON) & (types != NUMBER)]
-        return int(np.count_nonzero(types == NUMBER)), len(set(names.tolist()))
+        names = self._word_of[covered & self._named]
+        return int(np.count_nonzero(covered & self._syllables.numbers)), len(set(names.tolist()))
 
     @cached_property
-    def _values(self) -> set[str]:
-        facts = self.within(range(len(self._side)))
-        return {value for fact in facts for value in (*fact.value.split(), *fact.shorter_values)}
+    def _names(self) -> set[str]:
+        return set(map(_bare, self._written(self._named)))
+
+    @cached_property
+    def _numbers(self) -> set[str]:
+        values = map(_number_values, self._written(self._syllables.numbers))
+        return {one for value, shorter in values for one in (value, *shorter)}
+
+    def _written(self, chosen: Mask) -> set[str]:
+        spans = zip(
+            self._syllables.starts[chosen].tolist(), self._syllables.ends[chosen].tolist(), strict=True
+        )
+        return {self._text[start:end] for start, end in spans}
 
     def _span_of(self, place: int) -> Span:
-        word, syllables = self._word_of[place], self._side.syllables
+        word = self._word_of[place]
         if self._words.types[word] == COMMON:  # the 30 of `8h30`
-            return int(syllables.starts[place]), int(syllables.ends[place])
+            return int(self._syllables.starts[place]), int(self._syllables.ends[place])
         return int(self._words.starts[word]), int(self._words.ends[word])
 
 
+@lru_cache(_REMEMBERED)
+def _bare(written: str) -> str:
+    return fold(unicodedata.normalize("NFKC", written).lower())
+
+
+@lru_cache(_REMEMBERED)
 def _number_values(written: str) -> tuple[str, tuple[str, ...]]:
     """`2.000` is `2000`, and `19.5`, `19-5` and `19/05` are one date. `6,5` is neither `65` nor `6,05`."""
-    written = respell(written.rstrip("%"))
+    written = respell(_bare(written).rstrip("%"))
     if _DATE.fullmatch(written):
         parts = [part.lstrip("0") or "0" for part in _NOT_DIGITS.split(written)[:8]]
         shorter = ["/".join(parts[:end]) for end in range(1, len(parts))]

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from indexer.analysis.arrays import Floats
+from indexer.analysis.arrays import Floats, distinct_places
 from indexer.matching.bags import Bag, unit_vector
 
 
@@ -18,7 +18,7 @@ class Measures:
 
     def __init__(self, query: Bag, match: Bag) -> None:
         self._bags = query, match
-        union, places = np.unique(np.concatenate((query.features, match.features)), return_inverse=True)
+        union, places = distinct_places(np.concatenate((query.features, match.features)))
         self._size, self._places = len(union), (places[: len(query.features)], places[len(query.features) :])
 
     def distance(self) -> float:

@@ -2,42 +2,50 @@
 
 import numpy as np
 
-from indexer.analysis.arrays import Hashes, Ints
+from indexer.analysis.arrays import Hashes, Ints, ranges
 from indexer.analysis.hashing import shingles
+from indexer.matching.alignment import FIRM_SHARE, UNBROKEN
+from indexer.matching.seeds import Strand
 
-_SHINGLE = 4
 _SHORT = 50  # syllables: too few to judge by shingles
 _OF_LONGER = 0.05  # of its shingles: a rewrite of two syllables in five keeps about 0.14
 _OF_SHORTER = 0.25  # of its shingles, for a text that lies inside the other
 
 
 class Screen:
-    """A query's shingles as a table of bits. Its bars are lower than those of the verdicts."""
+    """A query's shingles as a table of bits. Its bars are no higher than those of the verdicts."""
 
-    def __init__(self, folded: Hashes, min_passage: int) -> None:
-        self._length, self._min_passage = len(folded), min_passage
-        bits = min(max(len(folded).bit_length() + 7, 12), 24)
+    def __init__(self, query: Strand, min_passage: int) -> None:
+        self._query, self._firm = query, round(FIRM_SHARE * min_passage)
+        bits = min(max(len(query).bit_length() + 7, 12), 24)
         self._shift = np.uint64(64 - bits)
         self._held = np.zeros(1 << bits, bool)
-        self._held[self._slots(screened(folded))] = True
+        self._held[self._slots(screened(query.hashes))] = True
 
     def passes(self, candidate: Hashes) -> bool:
         """`candidate` is what `screened` gives."""
-        shorter, longer = sorted((self._length, len(candidate)))
-        held = self._held.take(self._slots(candidate)).nonzero()[0]
+        shorter, longer = sorted((len(self._query), len(candidate)))
+        held = candidate[self._held.take(self._slots(candidate))]
         if longer < _SHORT or len(held) > min(_OF_LONGER * longer, _OF_SHORTER * shorter):
             return True
-        needed = 2 * self._min_passage // 3
-        if _SHINGLE * len(held) < needed:
+        return UNBROKEN * len(held) >= self._firm and self._may_be_passage(held)
+
+    def _may_be_passage(self, held: Hashes) -> bool:
+        """Whether these shingles cover enough of the query in some window that begins at one of them."""
+        seeds = self._query.seeds(UNBROKEN)
+        kinds = seeds.hashes[:-1].searchsorted(held)
+        shared = list(set(kinds[seeds.hashes[kinds] == held].tolist()))
+        places = seeds.places[ranges(seeds.firsts[shared], seeds.counts[shared])]
+        if UNBROKEN * len(places) < self._firm:
             return False
-        # How many syllables the shared shingles cover, in a window that begins at each of them.
-        covered = np.concatenate(([0], np.minimum(held[1:] - held[:-1], _SHINGLE))).cumsum()
-        lasts = held.searchsorted(held + 2 * self._min_passage) - 1
-        return bool((covered[lasts] - covered).max() + _SHINGLE >= needed)
+        places.sort()
+        covered = np.concatenate(([0], np.minimum(places[1:] - places[:-1], UNBROKEN))).cumsum()
+        lasts = places.searchsorted(places + 2 * self._firm) - 1
+        return bool((covered[lasts] - covered).max() + UNBROKEN >= self._firm)
 
     def _slots(self, hashes: Hashes) -> Ints:
         return (hashes >> self._shift).view(np.int64)
 
 
 def screened(folded: Hashes) -> Hashes:
-    return shingles(folded, _SHINGLE)
+    return shingles(folded, UNBROKEN)

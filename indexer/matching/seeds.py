@@ -5,17 +5,24 @@ from typing import NamedTuple
 
 import numpy as np
 
-from indexer.analysis.arrays import Hashes, Ints, ranges
+from indexer.analysis.arrays import Hashes, Ints, ranges, run_bounds
 from indexer.analysis.hashing import shingles
 
 SEED = 3
 _PARTNERS = 4  # occurrences that one seed is tried against; all of them would be quadratic
 
 
-class Run(NamedTuple):
-    query: int
-    match: int
-    length: int
+Run = tuple[int, int, int]
+"""Where it begins in the query, where in the match, and its length."""
+
+
+class Seeds(NamedTuple):
+    """A text's distinct shingles, sorted. Each begins at `counts` of the `places`, from `firsts` on."""
+
+    hashes: Hashes
+    firsts: Ints
+    counts: Ints
+    places: Ints
 
 
 class Strand:
@@ -23,7 +30,7 @@ class Strand:
 
     def __init__(self, hashes: Hashes) -> None:
         self.hashes = hashes
-        self._seeds: dict[int, tuple[Hashes, Ints, Ints]] = {}
+        self._seeds: dict[int, Seeds] = {}
 
     def __len__(self) -> int:
         return len(self.hashes)
@@ -33,13 +40,13 @@ class Strand:
         items: list[int] = self.hashes.tolist()
         return items
 
-    def seeds(self, size: int) -> tuple[Hashes, Ints, Ints]:
-        """Its shingles in sorted order, where each begins, and which occurrence of its kind it is."""
+    def seeds(self, size: int) -> Seeds:
         if size not in self._seeds:
             unsorted = shingles(self.hashes, size)
-            places = np.argsort(unsorted, kind="stable")
-            seeds = unsorted[places]
-            self._seeds[size] = seeds, places, np.arange(len(seeds)) - np.searchsorted(seeds, seeds)
+            places = unsorted.argsort(kind="stable")
+            ordered = unsorted[places]
+            bounds = run_bounds(ordered)
+            self._seeds[size] = Seeds(ordered[bounds[:-1]], bounds[:-1], bounds[1:] - bounds[:-1], places)
         return self._seeds[size]
 
 
@@ -49,22 +56,27 @@ def shared_runs(query: Strand, match: Strand) -> list[Run]:
     The trick for repetitive text: the nth occurrence of a seed is only tried near the other side's nth.
     """
     size = min(SEED, max(len(query), len(match), 1))
-    seeds, query_places, occurrences = query.seeds(size)
-    match_seeds, match_places, _ = match.seeds(size)
-    firsts = np.searchsorted(match_seeds, seeds)
-    counts = np.searchsorted(match_seeds, seeds, side="right") - firsts
-    found = np.flatnonzero(counts)
-    if not len(found):
+    ours, theirs = query.seeds(size), match.seeds(size)
+    if not len(ours.hashes):
         return []
-    firsts, counts = firsts[found], counts[found]
+    our_kinds = ours.hashes[:-1].searchsorted(theirs.hashes)
+    their_kinds = (ours.hashes[our_kinds] == theirs.hashes).nonzero()[0]
+    if not len(their_kinds):
+        return []
+    our_kinds = our_kinds[their_kinds]
+    repeats = ours.counts[our_kinds]
+    our_firsts, their_kinds = ours.firsts[our_kinds], their_kinds.repeat(repeats)
+    found = ranges(our_firsts, repeats)
+    occurrences, counts = found - our_firsts.repeat(repeats), theirs.counts[their_kinds]
     tried = np.minimum(counts, _PARTNERS)
-    firsts += np.minimum(np.maximum(occurrences[found] % counts - 1, 0), counts - tried)
-    in_query, in_match = np.repeat(query_places[found], tried), match_places[ranges(firsts, tried)]
+    firsts = theirs.firsts[their_kinds] + np.minimum(np.maximum(occurrences % counts - 1, 0), counts - tried)
+    in_query, in_match = ours.places[found].repeat(tried), theirs.places[ranges(firsts, tried)]
 
     # Numbered along each diagonal in turn, the seeds of one run are consecutive.
     stride = len(query) + 1
-    cells = np.sort((in_match - in_query) * stride + in_query)
-    heads = np.flatnonzero(np.concatenate(([True], cells[1:] - cells[:-1] != 1, [True])))
-    diagonals, starts = np.divmod(cells[heads[:-1]], stride)
-    columns = (starts, starts + diagonals, heads[1:] - heads[:-1] + size - 1)
-    return sorted(map(Run, *(column.tolist() for column in columns)))
+    cells = (in_match - in_query) * stride + in_query
+    cells.sort()
+    bounds = run_bounds(cells - np.arange(len(cells)))
+    diagonals, starts = np.divmod(cells[bounds[:-1]], stride)
+    columns = (starts, starts + diagonals, bounds[1:] - bounds[:-1] + size - 1)
+    return sorted(zip(*(column.tolist() for column in columns), strict=True))

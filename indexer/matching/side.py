@@ -8,6 +8,7 @@ import numpy as np
 from indexer.analysis.arrays import Ints, Mask
 from indexer.analysis.results import Analysis, Syllables
 from indexer.matching.bags import Bag, Counting
+from indexer.matching.facts import Facts
 from indexer.matching.seeds import Strand
 
 
@@ -42,5 +43,6 @@ class Side:
         """Whether a fifth of it, or more, is numbers."""
         return bool(5 * np.count_nonzero(self.syllables.numbers) >= len(self))
 
-    def text_of(self, first: int, last: int) -> str:
-        return self.analysis.document.text[self.syllables.starts[first] : self.syllables.ends[last]]
+    @cached_property
+    def facts(self) -> Facts:
+        return Facts(self.analysis)

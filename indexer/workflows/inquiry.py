@@ -34,7 +34,7 @@ class Inquiry:
     ) -> None:
         self._matcher, self._search = matcher, search
         self.side = matcher.side(query)
-        self.screen = Screen(self.side.strand.hashes, matcher.evidence.min_passage)
+        self.screen = Screen(self.side.strand, matcher.evidence.min_passage)
         self.clusters = centroids.nearest(query)[: search.probe] if centroids else []
         self.own_id = None if search.include_self else query.document.id
         self.cut_short = False

@@ -49,7 +49,7 @@ def test_an_alignment_pairs_equal_syllables_once_each():
 
 def passes_screen(query, candidate, min_passage=24):
     ours, theirs = syllables_of([query, candidate])
-    return Screen(ours.folded, min_passage).passes(screened(theirs.folded))
+    return Screen(Strand(ours.folded), min_passage).passes(screened(theirs.folded))
 
 
 @pytest.mark.parametrize("min_passage", [8, 24, 60])
@@ -74,7 +74,7 @@ def test_the_screen_rejects_unrelated_texts():
 def test_repetitive_text_takes_linear_work(unit, monkeypatch):
     def counted(query, match):
         runs = shared_runs(query, match)
-        work[-1] += sum(run.length for run in runs)
+        work[-1] += sum(length for _, _, length in runs)
         return runs
 
     work = []

@@ -14,7 +14,7 @@ from tantivy import Occur, Query
 from indexer.stores.embedded.records import Change
 from indexer.stores.protocol import TOKEN_FIELDS, Clause, Probe
 
-_WRITER_BYTES = 128_000_000
+_WRITER_BYTES = 256_000_000  # each filling makes a segment, and a search looks up every term in every segment
 _MARK_ROW = 0  # no record has it
 
 
@@ -121,8 +121,9 @@ class SearchIndex:
         frequency, documents = self._frequency[clause.field], self._searcher.num_docs
         if len(frequency) > 100_000:
             frequency.clear()
-        for term in repeats.keys() - frequency.keys():
-            frequency[term] = self._searcher.doc_freq(clause.field, term)
+        for term in repeats:
+            if term not in frequency:
+                frequency[term] = self._searcher.doc_freq(clause.field, term)
         held = (term for term in repeats if frequency[term])
         return heapq.nlargest(
             clause.keep, held, lambda term: repeats[term] * math.log1p(documents / frequency[term])
