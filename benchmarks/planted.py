@@ -5,6 +5,7 @@ import lzma
 import shutil
 import subprocess
 import sys
+from statistics import harmonic_mean
 
 from tests.shared_data import DATA
 
@@ -38,20 +39,22 @@ def score(folder, results):
 
 
 def score_at_best_cut_off(folder, answers):
-    """A peer gives scores, not verdicts. It gets the lowest cut-off at which its precision is 0.99."""
-    scores = sorted((score for answer in answers for score in answer["scores"].values()), reverse=True)
-    # The test plants about one source for each query, so no good cut-off lists many times that.
-    low, high, best = 0, min(len(scores), 8 * len(answers)), None
-    for _ in range(7):
-        middle = (low + high) // 2
+    """A peer gives scores, not verdicts. It gets the cut-off with the best F1 of `found` and `precision`."""
+
+    def figures_at(cut_off):
         with (folder / "cut.jsonl").open("w") as cut:
             for answer in answers:
-                hits = [id for id, score in answer["scores"].items() if score >= scores[middle]]
+                hits = [id for id, score in answer["scores"].items() if score >= cut_off]
                 matches = [{"id": id, "verdict": "partial"} for id in hits]
                 print(json.dumps({"query": answer["query"], "matches": matches}), file=cut)
-        figures = score(folder, folder / "cut.jsonl")
-        if figures["precision"] >= 0.99:
-            low, best = middle, figures
-        else:
-            high = middle
-    return {name: (best or figures)[name] for name in ("found", "quiet", "precision")}
+        return score(folder, folder / "cut.jsonl")
+
+    # Of each query's best score: where a footer fills the answers, the other scores are mostly the footer's.
+    tops = sorted(max(answer["scores"].values()) for answer in answers if answer["scores"])
+    best, best_f1 = {}, 0
+    for share in (0.45, 0.3, 0.2, 0.15, 0.12, 0.09, 0.06, 0.03, 0):
+        figures = figures_at(tops[int(share * len(tops))])
+        if (f1 := harmonic_mean((figures["found"], figures["precision"]))) < best_f1:
+            break  # lower cut-offs only add false matches, which take minutes to score
+        best, best_f1 = figures, f1
+    return {name: best[name] for name in ("found", "quiet", "precision")}

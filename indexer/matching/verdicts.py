@@ -20,10 +20,10 @@ _NEARLY_ALL = 0.85
 _MOST = 0.8
 _HALF = 0.5
 _REWRITTEN = 0.4
-_DAILY_FRAME = 0.3  # a market report fills the same paragraphs with new figures, and adds the day's comment
 
 _SAME_WORDS = 0.7  # of the longer side, syllable for syllable: below it, a text was rewritten, not edited
 _FIRM_IN_REWRITE = 0.15  # of the longer side; editing two syllables in five leaves about 0.3 firm
+_DAILY_FRAME = 0.25  # of the longer side, firm: a market report refills its paragraphs, and adds a comment
 _TEMPLATE_WORDING = 0.6  # of the longer side; reports of one event that follow one release share less
 _SAME_ACCENTS = 0.6  # of aligned syllables: below it, they are other words that fold alike
 _RETOLD = 0.2  # of a lead's pairs of syllables come up again in its article
@@ -123,7 +123,7 @@ class Pair:
         rewritten = lesser >= _REWRITTEN and firm >= max(
             FIRM_SHARE * self._min_passage, _FIRM_IN_REWRITE * longer
         )
-        if len(passages) and lesser >= _DAILY_FRAME:
+        if len(passages) and firm >= _DAILY_FRAME * longer:
             changes = changes_between(self.query, self.match, alignment)
             if changes.numbers >= max(_MANY_NUMBERS, _HALF * changes.all_numbers):
                 return Judgement("template", alignment, changes)
