@@ -1,0 +1,82 @@
+"""What a released version stored opens whole, and gives the answers that it gave then."""
+
+import gzip
+import json
+import tarfile
+from contextlib import closing
+from pathlib import Path
+from urllib.parse import quote
+
+import pytest
+
+from indexer import Index, Indexed
+from indexer.analysis.analyser import ANALYSER_VERSION
+from indexer.stores.elasticsearch.records import stored_of
+from indexer.stores.protocol import FORMAT, TOKEN_FIELDS
+from indexer.workflows.entries import Preparer
+from tests.formats.record import NAME, observed
+from tests.servers.admin import call
+from tests.workflows.texts import article, copies_in
+
+
+def load(path):
+    return json.loads(gzip.decompress(path.read_bytes()))
+
+
+@pytest.fixture(params=range(1, FORMAT + 1))
+def folder(request):
+    return Path(__file__).with_name(str(request.param))
+
+
+def restore_embedded(folder, location):
+    with tarfile.open(folder / "embedded.tar.xz") as archive:
+        archive.extractall(location.store, filter="data")
+    Path(location.store, NAME).rename(Path(location.store, location.index))
+
+
+def restore_cluster(folder, location):
+    dump = json.loads(json.dumps(load(folder / "cluster.json.gz")).replace(NAME, location.index))
+    url = f"{location.store}/{dump['index']}"
+    call("PUT", url, dump["definition"])
+    for key, source in dump["entries"].items():
+        call("PUT", f"{url}/_doc/{quote(key, safe='')}", source)
+    call("POST", f"{url}/_refresh")
+
+
+@pytest.fixture
+def released(folder, location):
+    (restore_cluster if location.is_cluster else restore_embedded)(folder, location)
+    with closing(Index(location.store, location.index, workers=1)) as index:
+        if index.status().analyser != ANALYSER_VERSION:
+            index.reindex()
+        yield index
+
+
+def with_keys_of(old, new):
+    """Later versions may add keys to an object, and may not take any away."""
+    if isinstance(old, dict):
+        return {key: with_keys_of(value, new[key]) for key, value in old.items()}
+    if isinstance(old, list):
+        return [with_keys_of(*pair) for pair in zip(old, new, strict=True)]
+    return new
+
+
+def test_it_holds_the_same_and_gives_the_same_answers(released, folder):
+    expected = load(folder / "expected.json.gz")
+    then, now = expected["observed"], observed(released, expected["queries"])
+    assert with_keys_of(then, now) == then
+    assert (released.status().documents, released.status().problems) == (len(then["documents"]), ())
+
+
+def test_it_takes_more_documents_and_knows_those_that_it_has(released):
+    stored = list(released.export())
+    assert released.add([*stored, {"id": "new", "text": article(1)}]) == Indexed(1, len(stored))
+    assert copies_in(released.query(article(1))) == {"new": "exact"}
+
+
+def test_the_terms_change_only_with_the_analysers_version(folder):
+    dump = load(folder / "cluster.json.gz")
+    sources = [source for source in dump["entries"].values() if "key" in source]
+    prepared = Preparer(None)([stored_of(source).document for source in sources])
+    unchanged = [terms for terms, _ in prepared] == [{f: one[f] for f in TOKEN_FIELDS} for one in sources]
+    assert unchanged or dump["definition"]["mappings"]["_meta"]["trunglap"]["analyser"] != ANALYSER_VERSION
