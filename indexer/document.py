@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 LANGUAGES = ("vi", "ru", "en", "other")
@@ -46,7 +46,7 @@ class Rejected:
         return f"{self.origin}: {self.cause}"
 
 
-def details_of(document: Document) -> str:
+def details_of(document: Document, sort_keys: bool = False) -> str:
     """Everything but the id, text and title, as the one JSON string in which the stores keep it."""
     details = {
         "metadata": dict(document.metadata),
@@ -54,7 +54,8 @@ def details_of(document: Document) -> str:
         "headings": document.headings,
         "pages": document.pages,
     }
-    return json.dumps({name: value for name, value in details.items() if value}, separators=(",", ":"))
+    given = {name: value for name, value in details.items() if value}
+    return json.dumps(given, separators=(",", ":"), sort_keys=sort_keys)
 
 
 def from_details(id: str, text: str, title: str, details: str) -> Document:
@@ -75,8 +76,13 @@ def from_details(id: str, text: str, title: str, details: str) -> Document:
 
 def content_hash(document: Document) -> str:
     """A hash of the whole record but its id: equal hashes mean that there is nothing to write."""
-    whole = f"{details_of(document)}{len(document.title)}:{document.title}{document.text}"
+    whole = f"{details_of(document, sort_keys=True)}{len(document.title)}:{document.title}{document.text}"
     return hashlib.sha256(whole.encode("utf-16-le", "surrogatepass")).hexdigest()[:32]
+
+
+def id_of(document: Document) -> str:
+    """What it is stored under. Its language is left out, as that may be only a reading option."""
+    return document.id or content_hash(replace(document, language=None))
 
 
 def fault_in(document: Document) -> str | None:
@@ -91,11 +97,19 @@ def fault_in(document: Document) -> str | None:
             return f"its {name} is a {type(value).__name__}; make it a string"
     if document.language not in (None, *LANGUAGES):
         return f"its language is {document.language!r}; use one of {', '.join(LANGUAGES)}, or None"
+    if not (_are_integers(document.pages) and isinstance(document.headings, tuple | list)) or not all(
+        _are_integers(heading) and len(heading) == len(Heading._fields) for heading in document.headings
+    ):
+        return "its pages or headings are not offsets; give a tuple of integers, and one of Heading"
     try:
         "".join(strings.values()).encode("utf-16-le")
-        json.dumps(dict(document.metadata), allow_nan=False)
+        json.dumps(dict(document.metadata), allow_nan=False, sort_keys=True)
     except UnicodeEncodeError:
         return "it holds half of a surrogate pair, which is not Unicode text"
     except (TypeError, ValueError) as error:
         return f"its metadata is not JSON ({error}); use strings, numbers, lists and dicts"
     return None
+
+
+def _are_integers(values: object) -> bool:
+    return isinstance(values, tuple | list) and all(isinstance(value, int) for value in values)

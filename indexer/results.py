@@ -97,6 +97,10 @@ class Answer:
     document: Document = field(repr=False)
     truncated: bool = False
     cluster: int | None = None
+    discounted: float = 0.0
+    """The share of its syllables that was not counted: boilerplate, and what `Evidence` leaves out."""
+    id_in_index: bool = False
+    """Whether a stored document has its id. That one is no match, and `admit` replaces it."""
     admitted: bool | None = None
     """Whether `admit` stored it. None from `query`."""
 
@@ -111,6 +115,8 @@ class Answer:
             "query": self.query,
             "cluster": self.cluster,
             "copied": round(self.copied, _DIGITS),
+            "discounted": round(self.discounted, _DIGITS),
             "truncated": self.truncated,
+            "id_in_index": self.id_in_index,
             "matches": [match.to_dict() for match in self.matches],
         } | ({} if self.admitted is None else {"admitted": self.admitted})

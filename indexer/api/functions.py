@@ -1,13 +1,14 @@
 """The jobs that need no index."""
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from indexer import readers
 from indexer.api.index import Index
 from indexer.api.sources import Source, one_document
 from indexer.document import Document, Rejected
+from indexer.errors import InputError
 from indexer.matching.matcher import Matcher
 from indexer.matching.options import Evidence, Scoring
 from indexer.readers.options import ReadOptions
@@ -75,13 +76,22 @@ def dedupe(
     return Deduplication(keep, matcher, searcher, workers, observer or Observer()).run(records, write)
 
 
-def write_report(answers: Iterable[Answer], path: Name, *, language: str = "vi") -> None:
+def write_report(answers: Answer | Iterable[Answer], path: Name, *, language: str = "vi") -> None:
     """One self-contained HTML page, with labels in Vietnamese (`vi`) or English (`en`)."""
     from indexer.report import render
 
     check_outputs([Path(path)], [])
-    write_whole([(Path(path), (chunk.encode(errors="replace") for chunk in render(answers, language)))])
+    page = render([answers] if isinstance(answers, Answer) else answers, language)
+    write_whole([(Path(path), (chunk.encode(errors="replace") for chunk in page))])
 
 
 def _listed(inputs: Name | Sequence[Name]) -> list[Name]:
-    return [inputs] if isinstance(inputs, str | os.PathLike) else list(inputs)
+    names = (
+        list(inputs) if isinstance(inputs, Iterable) and not isinstance(inputs, str | Mapping) else [inputs]
+    )
+    for name in names:
+        if not isinstance(name, str | os.PathLike):
+            raise InputError(
+                f"A {type(name).__name__} is not a path or URL. For documents in memory, use Index.groups."
+            )
+    return names

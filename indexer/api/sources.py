@@ -1,6 +1,8 @@
 """What the Python API takes as documents."""
 
+import logging
 import os
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from itertools import groupby
@@ -10,6 +12,8 @@ from indexer import readers
 from indexer.document import Document, Rejected, fault_in
 from indexer.errors import InputError
 from indexer.readers.options import ReadOptions
+
+_FILE_NAME = re.compile(r".{1,250}\.\w{2,5}")
 
 Source = str | os.PathLike[str] | Document | Mapping[str, Any]
 """A text, a `Path` to a file or folder, a Document, or a record as JSON Lines would hold it."""
@@ -35,7 +39,13 @@ def _documents(sources: Iterable[Source | Rejected]) -> Iterator[Document | Reje
             elif isinstance(source, Rejected):
                 yield source
             else:
-                yield _checked(Document(source) if isinstance(source, str) else source, f"item {number}")
+                yield _checked(_text(source) if isinstance(source, str) else source, f"item {number}")
+
+
+def _text(text: str) -> Document:
+    if _FILE_NAME.fullmatch(text) and os.path.isfile(text):  # noqa: PTH113 (Path raises on a long name)
+        logging.getLogger(__name__).warning("%r is taken as a text. For the file, give Path(%r).", text, text)
+    return Document(text)
 
 
 def _checked(document: object, origin: str) -> Document | Rejected:

@@ -65,6 +65,13 @@ def _show_answer(printer: Printer, answer: Answer, measure: str) -> None:
         printer.console.print(matches)
     else:
         printer.line("No matches.")
+    if answer.discounted:
+        share = _labels().percent(answer.discounted)
+        printer.line(f"{share} was not counted: boilerplate (see --show-boilerplate), or text left out.")
+    if answer.id_in_index and answer.admitted:
+        printer.line("It replaced the stored document with its id.")
+    elif answer.id_in_index and all(match.id != answer.query for match in answer.matches):
+        printer.line("The stored document with its id is left out; --include-self lists it.")
     if answer.truncated:
         printer.line("There are more copies than one answer lists.")
     printer.line()

@@ -47,9 +47,15 @@ def index(
             )
         else:
             done = opened.add(read(inputs or [], reading.options()), observer=reporter)
-    counts = {"indexed": done.indexed, "unchanged": done.unchanged, "rejected": reporter.rejected}
+    counts = {
+        "indexed": done.indexed,
+        "replaced": done.replaced,
+        "unchanged": done.unchanged,
+        "rejected": reporter.rejected,
+    }
     rest = "".join(f", {counts[name]:,} {name}" for name in ("unchanged", "rejected") if counts[name])
-    print_counts(format, counts, f"Indexed {counted(done.indexed, 'document')}{rest}.")
+    replaced = f" ({done.replaced:,} replaced another with the same id)" if done.replaced else ""
+    print_counts(format, counts, f"Indexed {counted(done.indexed, 'document')}{replaced}{rest}.")
     reporter.exit_if_rejected()
 
 

@@ -8,6 +8,7 @@ import numpy as np
 from indexer.analysis.arrays import Mask
 from indexer.analysis.normalise import fold
 from indexer.analysis.results import Analysis
+from indexer.document import Document
 from indexer.matching.aligner import align
 from indexer.matching.options import Evidence
 from indexer.matching.seeds import Strand
@@ -26,7 +27,7 @@ _QUOTATION = re.compile(
         )
     )
 )
-_SHORT_LINE = re.compile(r"^[^\n]{5,60}$", re.MULTILINE)
+_SHORT_LINE = re.compile(r"^[^\n]{5,200}$", re.MULTILINE)
 _REFERENCES = re.compile(
     r"(?:[\divx]+\W+)?(?:(?:danh muc )?(?:cac )?tai lieu tham khao|references|bibliography|works cited"
     r"|(?:список )?(?:использованной )?литератур[аы])"
@@ -34,6 +35,7 @@ _REFERENCES = re.compile(
 _NEXT_PART = re.compile(
     r"(?:phu luc|appendix|приложение|(?:chuong|phan|chapter|глава) [\divx]+|(?:loi )?(?:noi|mo) dau"
     r"|introduction$|введение$)\b.*"
+    r"|[\divx]+(?:\.\d+)*\.? [^\d,.:;]{5,60}"  # a numbered heading; an entry has a year or a comma
 )
 
 
@@ -41,7 +43,7 @@ def skipped_syllables(analysis: Analysis, evidence: Evidence) -> Mask:
     syllables, text = analysis.body.syllables, analysis.document.text
     spans = [found.span() for found in _QUOTATION.finditer(text)] if evidence.skip_quotes else []
     if evidence.skip_references:
-        spans += _reference_list(text)
+        spans += _reference_list(analysis.document)
     return syllables.within(spans) if spans else np.zeros(len(syllables), bool)
 
 
@@ -52,8 +54,9 @@ def ignored_syllables(strand: Strand, ignore: Sequence[Strand]) -> Mask:
     return mask
 
 
-def _reference_list(text: str) -> list[Span]:
+def _reference_list(document: Document) -> list[Span]:
     """From its heading to the next part, or the end. The last heading: a table of contents has one too."""
+    text = document.text
     lines = [
         (found.start(), " ".join(fold(found[0].lower().strip(" \t\r#*_:.")).split()))
         for found in _SHORT_LINE.finditer(text)
@@ -61,5 +64,8 @@ def _reference_list(text: str) -> list[Span]:
     starts = [start for start, line in lines if _REFERENCES.fullmatch(line)]
     if not starts:
         return []
-    parts = [start for start, line in lines if start > starts[-1] and _NEXT_PART.fullmatch(line)]
-    return [(starts[-1], min(parts, default=len(text)))]
+    parts = [start for start, line in lines if _NEXT_PART.fullmatch(line)]
+    # A list may have lower headings of its own, such as one for each language.
+    own_level = next((level for start, _, level in document.headings if start == starts[-1]), 6)
+    parts += [start for start, _, level in document.headings if level <= own_level]
+    return [(starts[-1], min((start for start in parts if start > starts[-1]), default=len(text)))]

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from indexer.analysis.arrays import Mask
-from indexer.analysis.normalise import fold, respell
+from indexer.analysis.normalise import fold, is_vietnamese_syllable, respell
 from indexer.analysis.results import Analysis
 from indexer.analysis.word_types import ABBREVIATION, COMMON, NUMBER, PROPER
 from indexer.results import Span
@@ -25,7 +25,7 @@ class Fact(NamedTuple):
     span: Span
     value: str
     """Its unaligned part, in a form that ignores how it was typed."""
-    shorter_values: tuple[str, ...] = ()
+    other_values: tuple[str, ...] = ()
     """How else it may be given: `3/5` for `3/5/2024`."""
 
     @property
@@ -35,8 +35,19 @@ class Fact(NamedTuple):
 
     def agrees_with(self, other: "Fact") -> bool:
         if self.word_type != NUMBER:
-            return _misspelling(self.value, other.value)
-        return self.value in (other.value, *other.shorter_values) or other.value in self.shorter_values
+            return self.value == other.value
+        return self.value in (other.value, *other.other_values) or other.value in self.other_values
+
+    def resembles(self, other: "Fact") -> bool:
+        """Whether they agree, or one may be the other misspelt. `Hùng` and `Dũng` are both well spelt."""
+        if self.agrees_with(other) or self.word_type == NUMBER:
+            return self.agrees_with(other)
+        a, b = self.value, other.value
+        if all(map(is_vietnamese_syllable, f"{a} {b}".split())):
+            return False
+        if len(a) == len(b) > 1 and sum(x != y for x, y in zip(a, b, strict=True)) <= 1:
+            return True
+        return SequenceMatcher(None, a[:60], b[:60]).ratio() >= 0.7
 
 
 class Facts:
@@ -50,11 +61,11 @@ class Facts:
         )
         numbers = self._syllables.numbers
         self._word_of = self._words.starts.searchsorted(self._syllables.starts, side="right") - 1
-        self._types = self._words.types[self._word_of]
-        self._types[self._types == NUMBER] = COMMON  # the letter of `12A`
-        self._types[numbers] = NUMBER
-        self._named = (self._types != COMMON) & ~numbers
-        self._type_list: list[int] = self._types.tolist()
+        self.types = self._words.types[self._word_of]
+        self.types[self.types == NUMBER] = COMMON  # the letter of `12A`
+        self.types[numbers] = NUMBER
+        self.named = (self.types != COMMON) & ~numbers
+        self._type_list: list[int] = self.types.tolist()
 
     def any_in(self, gap: range) -> bool:
         return any(self._type_list[gap.start : gap.stop])
@@ -75,27 +86,31 @@ class Facts:
                 facts.append(Fact(word_type, span, _bare(written)))
         return facts
 
+    def at(self, place: int, word_type: int) -> Fact:
+        """A syllable that is known to differ, and so needs no value."""
+        return Fact(word_type, self._span_of(place), "")
+
     def mentions(self, fact: Fact) -> bool:
         """Whether this text has the fact anywhere."""
         if fact.word_type != NUMBER:
             return self._names.issuperset(fact.value.split())
         return fact.value in self._numbers or any(
-            "/" in one and one in self._numbers for one in fact.shorter_values
+            not one.isdigit() and one in self._numbers for one in fact.other_values
         )
 
     def count(self, covered: Mask) -> tuple[int, int]:
         """How many numbers and how many names lie in the covered part."""
-        names = self._word_of[covered & self._named]
+        names = self._word_of[covered & self.named]
         return int(np.count_nonzero(covered & self._syllables.numbers)), len(set(names.tolist()))
 
     @cached_property
     def _names(self) -> set[str]:
-        return set(map(_bare, self._written(self._named)))
+        return set(map(_bare, self._written(self.named)))
 
     @cached_property
     def _numbers(self) -> set[str]:
         values = map(_number_values, self._written(self._syllables.numbers))
-        return {one for value, shorter in values for one in (value, *shorter)}
+        return {one for value, others in values for one in (value, *others)}
 
     def _written(self, chosen: Mask) -> set[str]:
         spans = zip(
@@ -117,18 +132,15 @@ def _bare(written: str) -> str:
 
 @lru_cache(_REMEMBERED)
 def _number_values(written: str) -> tuple[str, tuple[str, ...]]:
-    """`2.000` is `2000`, and `19.5`, `19-5` and `19/05` are one date. `6,5` is neither `65` nor `6,05`."""
+    """`2.000` is `2000`. `19.5` may be the date `19/05` or the amount `19,5`. `5-7` is more than `5`."""
     written = respell(_bare(written).rstrip("%"))
     if _DATE.fullmatch(written):
         parts = [part.lstrip("0") or "0" for part in _NOT_DIGITS.split(written)[:8]]
         shorter = ["/".join(parts[:end]) for end in range(1, len(parts))]
-        return "/".join(parts), (*shorter, "/".join(parts[1:])) if len(parts) > 2 else tuple(shorter)
+        if len(parts) > 2:
+            shorter.append("/".join(parts[1:]))
+        return "/".join(parts), () if written.count("-") == 1 else tuple(shorter)
     if grouped := _THOUSANDS.match(written):
         written = grouped[0].replace(grouped[1], "") + written[grouped.end() :]
-    return _NOT_DIGITS.sub("/", written.removeprefix("0") if len(written) == 2 else written), ()
-
-
-def _misspelling(a: str, b: str) -> bool:
-    if len(a) == len(b) > 1 and sum(x != y for x, y in zip(a, b, strict=True)) <= 1:
-        return True
-    return SequenceMatcher(None, a[:60], b[:60]).ratio() >= 0.7
+    written = written.removeprefix("0") if len(written) == 2 else written
+    return written.replace(".", ","), (written.replace(".", "/"),) if "." in written else ()

@@ -58,3 +58,5 @@ class Evidence:
             raise InputError("--min-overlap is a share. Give a number from 0 to 1.")
         if isinstance(self.ignore, str):
             raise InputError("`ignore` is a list of texts. Put the one text in a list.")
+        if not all(isinstance(text, str) for text in self.ignore):
+            raise InputError("`ignore` is a list of texts. For a file, give the texts that `read` yields.")

@@ -5,12 +5,12 @@ from functools import cached_property
 
 import numpy as np
 
-from indexer.analysis.arrays import Mask, true_runs
-from indexer.analysis.hashing import shingles
+from indexer.analysis.arrays import Mask
 from indexer.analysis.results import Analysis
 from indexer.matching.aligner import align
 from indexer.matching.alignment import FIRM_SHARE, NOTHING, Alignment, bridged_count
-from indexer.matching.changes import Changes, changes_between
+from indexer.matching.changes import NOTICE, Changes, changes_between
+from indexer.matching.own_text import have_own_text
 from indexer.matching.side import Side
 from indexer.results import Verdict
 
@@ -26,13 +26,11 @@ _FIRM_IN_REWRITE = 0.15  # of the longer side; editing two syllables in five lea
 _DAILY_FRAME = 0.25  # of the longer side, firm: a market report refills its paragraphs, and adds a comment
 _TEMPLATE_WORDING = 0.6  # of the longer side; reports of one event that follow one release share less
 _SAME_ACCENTS = 0.6  # of aligned syllables: below it, they are other words that fold alike
-_RETOLD = 0.2  # of a lead's pairs of syllables come up again in its article
 _MANY_NUMBERS = 5  # more than a correction changes
 
 # Lengths, in syllables.
 _CLAUSE = 12  # less is no text of its own
 _SENTENCE = 30  # in less, any edit may change the meaning
-_PARAGRAPH = 100  # in less, any changed fact matters; and so much on each side alone is no mere edit
 
 
 @dataclass(frozen=True)
@@ -133,7 +131,7 @@ class Pair:
         return Judgement("partial", passages) if len(passages) else Judgement("related")
 
     def _would_lose(self, query_mask: Mask) -> bool:
-        """Whether both have a paragraph of their own, or one differs much in what the user chose to skip."""
+        """Whether they have too much text of their own, or one differs much in what the user skips."""
         sides = (self.query, self.match)
         unshared = [~covered for covered in self._alignment.covered(*map(len, sides))]
         if any(
@@ -142,9 +140,7 @@ class Pair:
         ):
             return True
         ours, theirs = unshared[0] & ~query_mask, unshared[1] & ~self.match.excluded
-        if all((ends - starts >= _PARAGRAPH).any() for starts, ends in map(true_runs, (ours, theirs))):
-            return True
-        return _opens_apart(self.query, ours, self.match) and _opens_apart(self.match, theirs, self.query)
+        return have_own_text(self.query.strand, ours, self.match.strand, theirs, self._alignment)
 
     def _differ_in_typing(self, alignment: Alignment) -> bool:
         ours, theirs = self.query.syllables, self.match.syllables
@@ -183,15 +179,6 @@ class Pair:
         return self.query.is_tabular or self.match.is_tabular or len(self._alignment) >= 0.2 * len(self.query)
 
 
-def _opens_apart(side: Side, own: Mask, other: Side) -> bool:
-    """Whether it begins with a story of its own, as over a long footer. A new lead retells the article."""
-    opening = int(own.argmin())
-    if opening < _SENTENCE:
-        return False
-    retold = np.isin(shingles(side.strand.hashes[:opening], 2), shingles(other.strand.hashes, 2))
-    return bool(retold.mean() < _RETOLD)
-
-
 def is_exact(a: Analysis, b: Analysis) -> bool:
     """The same body, or the same title and body, with the title typed into one side's text."""
     return a.body.syllables.hash == b.body.syllables.hash or _holds_title(a, b) or _holds_title(b, a)
@@ -209,7 +196,7 @@ def _holds_title(whole: Analysis, parted: Analysis) -> bool:
 def _other_facts(changes: Changes, syllables: int) -> bool:
     """Whether more changed than a reprint corrects: one fact in many."""
     numbers, names = changes.numbers, changes.names
-    if syllables < _PARAGRAPH:
+    if syllables < NOTICE:
         return bool(numbers or names)
     other_numbers = numbers >= _MANY_NUMBERS or (
         numbers > 0 and numbers >= (0.15 if numbers > 1 else 0.25) * changes.all_numbers

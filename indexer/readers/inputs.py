@@ -1,5 +1,6 @@
 """Paths, pipes and URLs to the documents, records and rejections that they hold."""
 
+import logging
 import os
 import sys
 from collections.abc import Iterator
@@ -59,6 +60,7 @@ def check_exists(name: str) -> None:
 class Opener:
     def __init__(self, options: ReadOptions) -> None:
         self._options = options
+        self._files_read: set[str] = set()
 
     def inputs_in(self, name: str) -> Iterator[Input]:
         if name == STDIN:
@@ -70,12 +72,20 @@ class Opener:
             for found in files_in(path):
                 if isinstance(found, Rejected):
                     yield Input(found.origin, iter([found]))
-                else:
+                elif self._is_new(found):
                     yield Input(name_of(found), self._read_file(found, named=False), named=False)
             if found is None:
                 yield Input(name_of(path), iter(()))
-        else:
+        elif self._is_new(path):
             yield Input(name_of(path), self._read_file(path), live=path.is_fifo())
+
+    def _is_new(self, path: Path) -> bool:
+        """A file read twice would be its own duplicate, and whoever deleted that would lose it."""
+        if (real := os.path.realpath(path)) in self._files_read:
+            logging.getLogger(__name__).warning("%s was read already, and is skipped", name_of(path))
+            return False
+        self._files_read.add(real)
+        return True
 
     @cached_property
     def _collector(self) -> "Collector":

@@ -21,6 +21,7 @@ def read_markdown(source: Source) -> Iterator[Document]:
     if front := _FRONT_MATTER.match(text):
         fields = {name: value.strip().strip("\"'") for name, value in _SIMPLE_FIELD.findall(front[1])}
         text = text[front.end() :]
-    html = MarkdownIt().enable(["table", "strikethrough"]).render(text)
+    # A no-break space, as editors paste it, would keep `#` from opening a heading.
+    html = MarkdownIt().enable(["table", "strikethrough"]).render(text.replace("#\xa0", "# "))
     blocks = markup.blocks_of(markup.parse(html))
     yield source.document(*joined(blocks), title=fields.pop("title", ""), metadata=fields)

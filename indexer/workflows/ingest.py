@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from indexer.analysis.analyser import ANALYSER_VERSION
-from indexer.document import Document, Rejected, content_hash
+from indexer.document import Document, Rejected, content_hash, id_of
 from indexer.errors import StoreError, TrunglapError
 from indexer.stores.protocol import TOKEN_FIELDS, Entry, Store
 from indexer.workflows.batching import batched
@@ -25,6 +25,8 @@ class Indexed:
     indexed: int = 0
     """How many the store acknowledged."""
     unchanged: int = 0
+    replaced: int = 0
+    """How many of those indexed took the place of another version with their id."""
     rejected: list[Rejected] = field(default_factory=list)
 
 
@@ -48,8 +50,8 @@ def ingest(
 class _Version(NamedTuple):
     id: str
     hash: str
-    repeated: bool
-    """Whether the same record is just ahead of it. It is still analysed, to be rejected if it is empty."""
+    previous: str | None
+    """The hash of the version before it. A repeat is still analysed, to be rejected if it is empty."""
 
 
 class _Ingest:
@@ -62,23 +64,24 @@ class _Ingest:
         preparer = Preparer(Centroids.load(self._store))
         with closing(in_order(preparer, batched(self._changed(items)), workers)) as results:
             for documents, prepared in results:
-                entries = []
+                entries, replacing = [], []
                 for document, fields in zip(documents, prepared, strict=True):
-                    id, hash, repeated = self._under_way.popleft()
+                    id, hash, previous = self._under_way.popleft()
                     if not fields:
                         self._observer.reject(empty(document))
-                    elif repeated:
+                    elif hash == previous:
                         self._outcome.unchanged += 1
                     else:
                         entries.append(Entry(id, document, hash, *fields))
-                self._write(entries)
+                        replacing += [id] if previous else []
+                self._write(entries, replacing)
                 self._observer.advance(len(documents))
         return self._outcome
 
     def _changed(self, items: Iterable[Document | Rejected]) -> Iterator[Document]:
         for batch in batched(readable(items, self._observer), 1000, 2_000_000):
             hashes = [content_hash(document) for document in batch]
-            ids = [document.id or hash for document, hash in zip(batch, hashes, strict=True)]
+            ids = list(map(id_of, batch))
             stored = self._store.content_hashes(set(ids))
             # What the store says of an id is out of date once another version of it is on its way.
             coming = {version.id: version.hash for version in self._under_way}
@@ -87,15 +90,16 @@ class _Ingest:
                     self._outcome.unchanged += 1
                     self._observer.advance(1)
                 else:
-                    self._under_way.append(_Version(id, hash, coming.get(id) == hash))
+                    self._under_way.append(_Version(id, hash, coming.get(id) or stored.get(id)))
                     coming[id] = hash
                     yield document
 
-    def _write(self, entries: list[Entry]) -> None:
+    def _write(self, entries: list[Entry], replacing: list[str]) -> None:
         refused = dict(self._store.put(entries)) if entries else {}
         for rejected in refused.values():
             self._observer.reject(rejected)
         self._outcome.indexed += sum(entry.id not in refused for entry in entries)
+        self._outcome.replaced += sum(id not in refused for id in replacing)
 
 
 def reindex(store: Store, workers: int | None, observer: Observer) -> int:

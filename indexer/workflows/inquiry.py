@@ -70,9 +70,10 @@ class Inquiry:
         )
         return boilerplate_of(len(self.side), pairs)
 
-    def answer(self) -> Answer:
+    def answer(self, id_in_index: bool) -> Answer:
         """Copies by verdict and then by score; then related documents."""
-        copies = self._ranked(self._copies())
+        boilerplate = self.boilerplate()
+        copies = self._ranked(self._copies(boilerplate))
         listed = copies[:MAX_COPIES]
         covered = np.zeros(len(self.side), bool)
         for match in listed:
@@ -87,10 +88,12 @@ class Inquiry:
             document,
             truncated=self.cut_short or len(copies) > MAX_COPIES,
             cluster=self.clusters[0] if self.clusters else None,
+            discounted=float(((boilerplate | self.side.excluded) & ~covered).mean()),
+            id_in_index=id_in_index,
         )
 
-    def _copies(self) -> list[tuple[Candidate, Judgement]]:
-        boilerplate, copies = self.boilerplate(), []
+    def _copies(self, boilerplate: Mask) -> list[tuple[Candidate, Judgement]]:
+        copies = []
         for candidate, pair in self._sharing.values():
             if (judgement := pair.discounting(boilerplate)).verdict == "related":
                 self._note_related(candidate)

@@ -7,6 +7,7 @@ from contextlib import suppress
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 
+from indexer.analysis.normalise import fold
 from indexer.document import Document, content_hash
 from indexer.errors import InputError
 from indexer.workflows.observer import name_of
@@ -14,7 +15,7 @@ from indexer.workflows.observer import name_of
 KEEP_RULES = ("longest", "earliest", "first")
 
 _DAY_FIRST = re.compile(r"(\d{1,2})[/.-](\d{1,2})[/.-](\d{4})(?:\D{1,3}(\d{1,2}):(\d{2})(?::(\d{2}))?)?")
-_DATE_FIELDS = ("date", "ngày", "ngày đăng")
+_DATE_FIELDS = ("date", "ngay", "ngaydang")
 
 Precedence = tuple[float, str, str]
 
@@ -39,7 +40,7 @@ class Keeper:
         )
 
     def _time(self, document: Document) -> float:
-        dates = (value for name, value in document.metadata.items() if name.strip().lower() in _DATE_FIELDS)
+        dates = (value for name, value in document.metadata.items() if _is_date_field(name))
         date = str(next(dates, None) or "").strip()
         if (moment := self._moment(document, date)) is None:
             fault = "the date {!r} is not a date such as 2024-05-03" if date else "there is no date"
@@ -65,3 +66,7 @@ class Keeper:
         if message not in self._warned:
             self._warned.add(message)
             logging.getLogger(__name__).warning("%s: %s", name_of(document), message.format(date[:40]))
+
+
+def _is_date_field(name: str) -> bool:
+    return re.sub(r"[\s_-]", "", fold(name.lower())) in _DATE_FIELDS

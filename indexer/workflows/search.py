@@ -8,7 +8,7 @@ from typing import Any
 
 from indexer.analysis.analyser import analyse
 from indexer.analysis.results import Analysis
-from indexer.document import Document, content_hash
+from indexer.document import Document, content_hash, id_of
 from indexer.errors import InputError
 from indexer.matching.matcher import Matcher
 from indexer.results import Answer
@@ -71,7 +71,9 @@ class Searcher:
             retrieve(self.store, examiner, inquiries, related, self.rounds)
         elif inquiries:
             self._scan(examiner, inquiries)
-        return [inquiry.answer() for inquiry in inquiries]
+        ids = [query.document.id for query in queries]
+        stored = self.store.content_hashes(set(filter(None, ids)))
+        return [inquiry.answer(id in stored) for inquiry, id in zip(inquiries, ids, strict=True)]
 
     def _scan(self, examiner: Examiner, inquiries: list[Inquiry]) -> None:
         everything, skipped = self.search.mode == "scan", []
@@ -111,13 +113,11 @@ def admit_all(
             yield replace(_unanswerable(document, observer), admitted=False)
             continue
         [answer] = searcher.answer([analysis])
-        hash = content_hash(document)
         # A new version of a stored document replaces it, even where the index also has a reprint.
-        admitted = not answer.is_duplicate or bool(document.id and store.content_hashes([document.id]))
+        admitted = not answer.is_duplicate or answer.id_in_index
         if admitted:
-            entry = Entry(
-                document.id or hash, document, hash, *Preparer(searcher.centroids).prepare(analysis)
-            )
+            prepared = Preparer(searcher.centroids).prepare(analysis)
+            entry = Entry(id_of(document), document, content_hash(document), *prepared)
             for _, rejected in store.put([entry]):
                 observer.reject(rejected)
                 admitted = False

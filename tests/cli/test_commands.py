@@ -40,7 +40,7 @@ def test_the_life_of_an_index(run_on_store):
 def test_broken_records_are_named_and_the_rest_is_indexed(run_on_store):
     saved("in.jsonl", f'{json.dumps({"text": STORY})}\n{{"text": \n{{"text": "!!!"}}\n{{"text": "Mưa to"}}\n')
     result = run_on_store("index", "in.jsonl", *JSONL, code=3)
-    assert json_rows(result.stdout) == [{"indexed": 2, "unchanged": 0, "rejected": 2}]
+    assert json_rows(result.stdout) == [{"indexed": 2, "replaced": 0, "unchanged": 0, "rejected": 2}]
     assert [line.split(": ")[0] for line in result.stderr.splitlines()] == [
         "Rejected in.jsonl:2",
         "Rejected in.jsonl:3",

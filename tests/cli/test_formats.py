@@ -22,7 +22,14 @@ def test_an_answer_keeps_the_json_contract(run_on_store):
     run_on_store("index", saved("in.jsonl", [{"id": 12, "title": "Tin", "text": STORY, "page": 4}]))
     [answer] = json_rows(run_on_store("query", "--text", query, *JSONL).stdout)
     [match] = answer.pop("matches")
-    assert answer == {"query": "text", "cluster": None, "copied": 0.4, "truncated": False}
+    assert answer == {
+        "query": "text",
+        "cluster": None,
+        "copied": 0.4,
+        "discounted": 0,
+        "truncated": False,
+        "id_in_index": False,
+    }
     assert set(match) >= MATCH_KEYS
     assert (match["id"], match["title"], match["verdict"], match["cluster"]) == ("12", "Tin", "partial", None)
     assert (match["coverage"], match["metadata"]) == ({"query": 0.4, "match": 0.4}, {"page": 4})

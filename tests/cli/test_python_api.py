@@ -16,7 +16,7 @@ def index(tmp_path):
         yield index
 
 
-@pytest.mark.parametrize("method", ["query_many", "admit"])
+@pytest.mark.parametrize("method", ["query_many", "admit_many"])
 def test_with_no_observer_a_rejection_is_logged(index, caplog, method):
     answers = getattr(index, method)([STORY, 7])
     assert [answer.is_duplicate for answer in answers] == [True]
@@ -32,3 +32,13 @@ def test_an_id_that_is_a_number_is_refused_not_missed(index):
 
 def test_every_public_name_can_be_imported():
     assert all(getattr(indexer, name).__name__ == name for name in indexer.__all__)
+
+
+def test_a_files_name_given_as_a_text_is_warned_of(caplog):
+    indexer.compare(__file__, STORY)
+    assert "give Path(" in caplog.text
+
+
+def test_dedupe_refuses_documents_in_place_of_paths():
+    with pytest.raises(InputError, match="not a path"):
+        indexer.dedupe([{"text": STORY}])

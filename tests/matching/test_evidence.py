@@ -4,7 +4,7 @@ import unicodedata
 
 import pytest
 
-from indexer import Document, Evidence, InputError, compare
+from indexer import Document, Evidence, Heading, InputError, compare
 from tests.matching.texts import UNRELATED, opening, verdicts
 
 COPIED = opening(UNRELATED[0], 45).rstrip(".,")
@@ -141,8 +141,18 @@ def test_the_reference_list_can_be_left_out(heading):
         f"Mục lục\nTài liệu tham khảo\n{COPIED}\nTài liệu tham khảo\n{OURS}",
         f"{OURS}\nTài liệu tham khảo\nSách giáo khoa\nPhụ lục 1\n{COPIED}",
         f"Mục lục\nChương 1\nTài liệu tham khảo\n\nChương 1\n{OURS}\n{COPIED}",
+        f"Tài liệu tham khảo\nCHƯƠNG 2: {'THỰC TRẠNG ' * 7}\n{OURS}\n{COPIED}",
+        f"{OURS}\nTài liệu tham khảo\n1. Lê An (2020), Sách giáo khoa\n2. Cơ sở lý thuyết\n{COPIED}",
+        Document(f"References\nMethod\n{OURS}\n{COPIED}", headings=(Heading(0, 10, 1), Heading(11, 17, 1))),
     ],
-    ids=["after the contents", "in an appendix", "in a draft whose list is named only in the contents"],
+    ids=[
+        "after the contents",
+        "in an appendix",
+        "in a draft whose list is named only in the contents",
+        "under a long heading",
+        "under a numbered heading",
+        "under a marked heading",
+    ],
 )
 def test_skipping_references_hides_no_copying(query):
     assert compare(query, SOURCE, evidence=Evidence(skip_references=True)).verdict == "partial"
@@ -160,7 +170,9 @@ def test_pairs_with_few_word_forms_in_common_can_be_rejected_early():
     assert verdicts(query, SOURCE, evidence=Evidence(min_overlap=overlap + 0.01)) == {"related"}
 
 
-@pytest.mark.parametrize("options", [{"min_passage": 4}, {"min_overlap": 1.5}, {"ignore": "one text"}])
+@pytest.mark.parametrize(
+    "options", [{"min_passage": 4}, {"min_overlap": 1.5}, {"ignore": "one text"}, {"ignore": [7]}]
+)
 def test_bad_evidence_is_refused(options):
     with pytest.raises(InputError):
         Evidence(**options)

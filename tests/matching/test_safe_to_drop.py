@@ -5,6 +5,7 @@ import pytest
 from indexer import Evidence
 from indexer.results import SAFE_TO_DROP
 from tests.matching.texts import UNRELATED, opening, verdicts
+from tests.workflows.texts import article
 
 LEAVE_FORM = (
     "Đơn xin nghỉ phép. Kính gửi Ban Giám đốc Công ty Minh Phát. Tôi tên là {}, hiện làm việc tại phòng kế "
@@ -49,6 +50,50 @@ ONE_BLANK = {
 def test_a_short_text_with_another(blank):
     wording, a, b = ONE_BLANK[blank]
     assert verdicts(wording.format(a), wording.format(b)).isdisjoint(SAFE_TO_DROP)
+
+
+WARNING = (
+    "Đài khí tượng cho biết đêm nay và ngày mai {} có mưa rất to, nhiều nơi có thể bị ngập sâu, người dân "
+    "vùng trũng cần kê cao đồ đạc và theo dõi các bản tin tiếp theo để chủ động phòng tránh."
+)
+
+
+@pytest.mark.parametrize(
+    ("a", "b"),
+    [
+        ("tỉnh Quảng Ninh", "tỉnh Quảng Bình"),
+        ("tỉnh Quảng Bình", "tỉnh Bình Thuận"),
+        ("xã Tân Hùng", "xã Tân Hưng"),
+        ("miền nam Iran", "miền nam Iraq"),
+        ("ba xã", "chín xã"),
+        ("5 nghìn hộ", "5 triệu hộ"),
+        ("5-7 xã", "5 xã"),
+        ("trong 5-7 giờ", "trong 5,7 giờ"),
+    ],
+)
+def test_a_notice_with_one_like_fact_for_another(a, b):
+    assert verdicts(WARNING.format(a), WARNING.format(b)) == {"template"}
+
+
+@pytest.mark.parametrize(
+    ("a", "b"),
+    [("5 nghìn hộ", "5 ngàn hộ"), ("xã Tân Hùng", "xã Tan Hung"), ("trong 5,7 giờ", "trong 5.7 giờ")],
+)
+def test_a_notice_with_one_fact_written_two_ways(a, b):
+    assert verdicts(WARNING.format(a), WARNING.format(b)) == {"near"}
+
+
+@pytest.mark.parametrize("above", [0, 16, 400])
+def test_different_stories_inside_one_sites_menus(above):
+    site = " ".join(UNRELATED[:10]).split()
+    a, b = (" ".join([*site[:above], opening(story, 45), *site[above:]]) for story in UNRELATED[20:22])
+    assert verdicts(a, b) == {"partial"}
+
+
+def test_a_long_text_with_a_chapter_more():
+    thesis = " ".join(article(n, 500) for n in range(10))
+    assert verdicts(thesis, f"{thesis} {article('chapter', 450)}") == {"partial"}
+    assert verdicts(thesis, f"{thesis} {article('note', 150)}") == {"near"}
 
 
 def test_long_texts_that_end_in_different_articles():

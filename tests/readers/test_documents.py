@@ -22,7 +22,7 @@ def docx_bytes(written):
 def test_markdown(saved):
     source = (
         '---\ntitle: "Phà"\ndate: 2024-05-03\n---\n'
-        "# Bến *cũ*\n\nXem [bản đồ](https://a.invalid/x)\nở đây.\n\n"
+        "#\xa0Bến *cũ*\n\nXem [bản đồ](https://a.invalid/x)\nở đây.\n\n"
         "Giờ chạy\n---\n| sáng | chiều |\n|-|-|\n| 6 | 17 |\n\n- một\n- hai\n"
     )
     found = document(saved("a.md", source))

@@ -92,6 +92,11 @@ def test_passages_carry_their_pages():
     assert texts(page, "badge") == ["1 · p. 3", "1 · pp. 7–9"]
 
 
+def test_the_share_that_was_not_counted_is_shown():
+    [note] = texts(page_of(replace(answer_of(REUSED), discounted=0.5)), "discounted")
+    assert note.startswith("50% of this text was not counted")
+
+
 @pytest.mark.parametrize("truncated", [False, True])
 def test_a_cut_list_says_so(truncated):
     page = page_of(answer_of(REUSED, placed(ORIGINAL, ((0, 9), (0, 9))), truncated=truncated))

@@ -115,7 +115,12 @@ def test_every_article_arrives_once_through_a_storm(name, articles, size, url_of
         print(f"{name}: {dict(storm.faults)}; {len(finished)} stored before the kill; then {summary}")
         assert len(storm.faults) == 5
         assert not finished & sent_again
-        assert summary == {"indexed": len(sent_again), "unchanged": size - len(sent_again), "rejected": 0}
+        assert summary == {
+            "indexed": len(sent_again),
+            "replaced": 0,
+            "unchanged": size - len(sent_again),
+            "rejected": 0,
+        }
         assert stored_texts(connect(Location(node.url))) == texts_of(articles)
         assert rows_of(start(Location(proxy.url), "status", "--format", "jsonl"))[0]["documents"] == size
 

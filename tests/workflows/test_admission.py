@@ -27,6 +27,8 @@ def test_a_corrected_version_replaces_the_old_one_even_beside_a_reprint(index):
     index.add(as_records(story=STORY, reprint=STORY))
     answer = index.admit({"id": "story", "text": edited(STORY)})
     assert (answer.admitted, copies_in(answer)) == (True, {"reprint": "near"})
+    assert answer.id_in_index
+    assert not index.query({"id": "other", "text": STORY}).id_in_index
     assert index.get("story").text == edited(STORY)
     assert copies_in(index.query(STORY)) == {"reprint": "exact", "story": "near"}
 

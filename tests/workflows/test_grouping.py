@@ -65,7 +65,7 @@ def test_the_rule_chooses_what_is_kept(dedupe, keep, kept):
     rows = [
         {"id": "undated", "text": STORY},
         {"id": "long", "text": f"{STORY} Hết tin.", "date": "2024-05-03T01:00:00Z"},
-        {"id": "old", "text": STORY, "date": "2024-05-03T07:00:00+07:00"},
+        {"id": "old", "text": STORY, "Ngay_dang": "2024-05-03T07:00:00+07:00"},
         {"id": "day first", "text": STORY, "date": "01/06/2024"},
     ]
     assert dedupe(rows, keep=keep)[0] == [kept]
@@ -122,3 +122,10 @@ def test_many_copies_of_a_document_that_is_dropped_are_aligned_once(dedupe, monk
     rows = [*as_records(longest=f"{STORY} Hết tin."), *({"id": f"c{n}", "text": STORY} for n in range(300))]
     assert dedupe(rows)[0] == ["longest"]
     assert 0 < len(judged) <= 10
+
+
+def test_a_file_reached_twice_is_not_its_own_duplicate(tmp_path):
+    (story := tmp_path / "story.txt").write_text(STORY, encoding="utf-8")
+    (tmp_path / "link.txt").symlink_to(story)
+    outcome = indexer.dedupe([story, tmp_path])
+    assert (outcome.kept, outcome.groups) == (1, [])

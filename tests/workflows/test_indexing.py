@@ -20,7 +20,7 @@ def test_a_second_run_writes_only_what_changed(index):
     assert index.add(rows) == Indexed(5, 0)
     assert index.add(rows) == Indexed(0, 5)
     rows[0]["title"], rows[1]["url"] = "Tin mới", "https://example.org/1"
-    assert index.add(rows) == Indexed(2, 3)
+    assert index.add(rows) == Indexed(2, 3, replaced=2)
     assert index.status().documents == 5
     assert index.get("d1").metadata == {"url": "https://example.org/1"}
 
@@ -46,6 +46,18 @@ def test_records_without_ids_are_stored_once_under_their_content(index):
     assert sorted(document.text for document in index.export()) == sorted([A, B])
     assert index.add([B, A]) == Indexed(0, 2)
     assert list(copies_in(index.query(A)).values()) == ["exact"]
+
+
+def test_neither_the_order_of_fields_nor_the_language_makes_another_id(embedded):
+    embedded.add([Document(A, metadata={"url": "u", "date": "d"})])
+    assert embedded.add([Document(A, metadata={"date": "d", "url": "u"})]) == Indexed(0, 1)
+    assert embedded.add([Document(A, metadata={"date": "d", "url": "u"}, language="en")]) == Indexed(1, 0, 1)
+
+
+@pytest.mark.parametrize("fields", [{"pages": ("a",)}, {"headings": ((0, 5),)}, {"headings": 3}])
+def test_offsets_that_are_none_are_rejected(embedded, fields):
+    [rejected] = embedded.add([Document(A, **fields)]).rejected
+    assert "not offsets" in rejected.cause
 
 
 def test_empty_texts_are_named_and_match_nothing(index):

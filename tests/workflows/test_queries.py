@@ -90,6 +90,13 @@ def test_ignored_text_is_no_evidence(index):
     for evidence in (Evidence(ignore=[FOOTER]), Evidence(min_passage=70)):
         answer = index.query(query, evidence=evidence)
         assert (copies_in(answer), answer.copied) == ({}, 0)
+        assert bool(answer.discounted) == bool(evidence.ignore)
+
+
+def test_an_answer_says_how_much_was_boilerplate(embedded):
+    embedded.add(as_records(**{f"essay {n}": f"{article(n)} {STORY}" for n in range(9)}))
+    answer = embedded.query(f"{article('own', len(STORY.split()))} {STORY}")
+    assert (answer.copied, answer.discounted) == (0, pytest.approx(0.5, abs=0.02))
 
 
 def test_150_copies_are_all_listed_as_one_group_and_are_no_boilerplate(index):
