@@ -5,11 +5,11 @@ python -m benchmarks.speed [--runs 3] [--seed 7] [--only embedded cluster dedupe
 
 import argparse
 import json
+import random
 import shutil
 import sys
 import tempfile
 from collections import defaultdict
-from itertools import islice
 from pathlib import Path
 from statistics import median
 
@@ -105,7 +105,7 @@ class Bench:
     def start(self):
         store = self.fresh_store()
         timed([TRUNGLAP, "index", self.corpus, *store], self.output)
-        one = self.head(self.news, 1)
+        one = self.saved("one.jsonl", self.news.read_bytes().splitlines(keepends=True)[:1])
         for _ in range(5):
             self.measure("one query, cold", TRUNGLAP, "query", one, *store)
             self.measure("one word, underthesea", sys.executable, "-c", SEGMENT_ONE_WORD)
@@ -113,16 +113,18 @@ class Bench:
             self.measure("import typer", sys.executable, "-c", "import typer")
 
     def growth(self):
-        queries = self.head(self.queries, 300)
-        for size, step in ((5_000, 10), (50_000, 1)):  # the news is in order of topic, so sample across it
+        """The queries are in neither index, so that both runs have as few copies to align."""
+        lines = self.news.read_bytes().splitlines(keepends=True)
+        random.Random(0).shuffle(lines)
+        queries = self.saved("held-out.jsonl", lines[50_000:])
+        for size in (5_000, 50_000):
             store = self.fresh_store()
-            self.measure(f"index {size:,}", TRUNGLAP, "index", self.head(self.news, size, step), *store)
+            self.measure(f"index {size:,}", TRUNGLAP, "index", self.saved("part.jsonl", lines[:size]), *store)
             self.measure(f"queries on {size:,}", TRUNGLAP, "query", queries, "--format", "jsonl", *store)
 
-    def head(self, path, count, step=1):
-        with path.open("rb") as lines, (part := self.folder / f"first-{count}.jsonl").open("wb") as out:
-            out.writelines(islice(lines, 0, count * step, step))
-        return part
+    def saved(self, name, lines):
+        (path := self.folder / name).write_bytes(b"".join(lines))
+        return path
 
     def report(self):
         seconds = {name: median(values) for name, values in self.seconds.items()}

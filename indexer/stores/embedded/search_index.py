@@ -14,7 +14,7 @@ from tantivy import Occur, Query
 from indexer.stores.embedded.records import Change
 from indexer.stores.protocol import TOKEN_FIELDS, Clause, Probe
 
-_WRITER_BYTES = 256_000_000  # each filling makes a segment, and a search looks up every term in every segment
+_WRITER_BYTES = 128_000_000
 _MARK_ROW = 0  # no record has it
 
 
