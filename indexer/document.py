@@ -80,9 +80,9 @@ def content_hash(document: Document) -> str:
     return hashlib.sha256(whole.encode("utf-16-le", "surrogatepass")).hexdigest()[:32]
 
 
-def id_of(document: Document) -> str:
-    """What it is stored under. Its language is left out, as that may be only a reading option."""
-    return document.id or content_hash(replace(document, language=None))
+def id_of(document: Document, hash: str) -> str:
+    """What it is stored under, given its `content_hash`. Its language may be only a reading option."""
+    return document.id or (content_hash(replace(document, language=None)) if document.language else hash)
 
 
 def fault_in(document: Document) -> str | None:

@@ -22,9 +22,7 @@ def _winnowed(least: Hashes) -> Hashes:
     while width < WINDOW:  # the least of a window is the lesser of its two halves
         least = np.minimum(least[:-width], least[width:]) if len(least) > width else np.sort(least)[:1]
         width *= 2
-    changes = np.ones(len(least), bool)
-    changes[1:] = least[1:] != least[:-1]
-    return least[changes]
+    return least[run_bounds(least)[:-1]]
 
 
 def possible_fingerprints(folded: Hashes, share: float) -> Hashes:

@@ -81,7 +81,7 @@ class _Ingest:
     def _changed(self, items: Iterable[Document | Rejected]) -> Iterator[Document]:
         for batch in batched(readable(items, self._observer), 1000, 2_000_000):
             hashes = [content_hash(document) for document in batch]
-            ids = list(map(id_of, batch))
+            ids = list(map(id_of, batch, hashes))
             stored = self._store.content_hashes(set(ids))
             # What the store says of an id is out of date once another version of it is on its way.
             coming = {version.id: version.hash for version in self._under_way}

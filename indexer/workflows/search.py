@@ -117,7 +117,8 @@ def admit_all(
         admitted = not answer.is_duplicate or answer.id_in_index
         if admitted:
             prepared = Preparer(searcher.centroids).prepare(analysis)
-            entry = Entry(id_of(document), document, content_hash(document), *prepared)
+            hash = content_hash(document)
+            entry = Entry(id_of(document, hash), document, hash, *prepared)
             for _, rejected in store.put([entry]):
                 observer.reject(rejected)
                 admitted = False
