@@ -11,10 +11,10 @@ from itertools import accumulate
 import numpy as np
 
 from indexer.analysis.analyser import analyse
-from indexer.analysis.normalise import respell
-from indexer.analysis.tokens import Batch
-from indexer.analysis.word_types import ABBREVIATION, ENTITY, NUMBER, PROPER, type_words
-from indexer.analysis.words import WordStream
+from indexer.analysis.tokenising.normalise import respell
+from indexer.analysis.tokenising.tokens import Batch
+from indexer.analysis.words.word_stream import WordStream
+from indexer.analysis.words.word_types import ABBREVIATION, ENTITY, NUMBER, PROPER, type_words
 from indexer.document import Document
 from tests.shared_data import data_rows
 

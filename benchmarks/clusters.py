@@ -16,8 +16,8 @@ from sklearn.preprocessing import normalize
 
 from indexer import Document
 from indexer.analysis.analyser import analyse
-from indexer.workflows.centroids import point_of
-from indexer.workflows.kmeans import homogeneity
+from indexer.topics.centroids import point_of
+from indexer.topics.kmeans import homogeneity
 from tests.shared_data import data_rows
 
 DOCUMENTS, KS, SEEDS = 500, (3, 5, 6, 8), range(10)

@@ -15,14 +15,14 @@ _EXPORTS = {
     "readers.options": ("ReadOptions",),
     "results": ("Answer", "Coverage", "Difference", "Match", "Passage"),
     "stores.location": ("Connection",),
-    "workflows.clusters": ("Cluster", "Clustering"),
-    "workflows.compare": ("Word",),
-    "workflows.dedupe": ("Deduplicated",),
-    "workflows.groups": ("Duplicate", "Group"),
-    "workflows.ingest": ("Indexed",),
-    "workflows.observer": ("Observer",),
-    "workflows.search_options": ("Search",),
-    "workflows.status": ("Status",),
+    "topics.clustering": ("Cluster", "Clustering"),
+    "search.comparison": ("Word",),
+    "deduplication.files": ("Deduplicated",),
+    "deduplication.groups": ("Duplicate", "Group"),
+    "indexing.ingest": ("Indexed",),
+    "pipeline.observer": ("Observer",),
+    "search.options": ("Search",),
+    "indexing.status": ("Status",),
 }
 
 if TYPE_CHECKING:
@@ -34,6 +34,8 @@ if TYPE_CHECKING:
         write_report as write_report,
     )
     from indexer.api.index import Index as Index
+    from indexer.deduplication.files import Deduplicated as Deduplicated
+    from indexer.deduplication.groups import Duplicate as Duplicate, Group as Group
     from indexer.document import Document as Document, Heading as Heading, Rejected as Rejected
     from indexer.errors import (
         InputError as InputError,
@@ -41,7 +43,10 @@ if TYPE_CHECKING:
         TrunglapError as TrunglapError,
         UnknownIndexError as UnknownIndexError,
     )
+    from indexer.indexing.ingest import Indexed as Indexed
+    from indexer.indexing.status import Status as Status
     from indexer.matching.options import Evidence as Evidence, Scoring as Scoring
+    from indexer.pipeline.observer import Observer as Observer
     from indexer.readers.options import ReadOptions as ReadOptions
     from indexer.results import (
         Answer as Answer,
@@ -50,15 +55,10 @@ if TYPE_CHECKING:
         Match as Match,
         Passage as Passage,
     )
+    from indexer.search.comparison import Word as Word
+    from indexer.search.options import Search as Search
     from indexer.stores.location import Connection as Connection
-    from indexer.workflows.clusters import Cluster as Cluster, Clustering as Clustering
-    from indexer.workflows.compare import Word as Word
-    from indexer.workflows.dedupe import Deduplicated as Deduplicated
-    from indexer.workflows.groups import Duplicate as Duplicate, Group as Group
-    from indexer.workflows.ingest import Indexed as Indexed
-    from indexer.workflows.observer import Observer as Observer
-    from indexer.workflows.search_options import Search as Search
-    from indexer.workflows.status import Status as Status
+    from indexer.topics.clustering import Cluster as Cluster, Clustering as Clustering
 else:
     __all__ = sorted(name for names in _EXPORTS.values() for name in names)
 

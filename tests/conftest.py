@@ -7,6 +7,7 @@ import uuid
 
 import pytest
 
+from indexer import Index
 from indexer.errors import UnknownIndexError
 from indexer.stores import open_store
 from indexer.stores.location import Location
@@ -82,3 +83,17 @@ def _fresh_index(url):
     yield location
     with contextlib.closing(open_store(location)) as store, contextlib.suppress(UnknownIndexError):
         store.drop()
+
+
+@pytest.fixture
+def index(location):
+    """In each store; it does not exist until something is added."""
+    with Index(location.store, location.index, workers=1) as index:
+        yield index
+
+
+@pytest.fixture
+def embedded(tmp_path):
+    """For what does not depend on the store."""
+    with Index(tmp_path / "embedded", workers=1) as index:
+        yield index

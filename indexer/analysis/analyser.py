@@ -9,15 +9,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from indexer.analysis.arrays import Ints
-from indexer.analysis.capitals import shouted
-from indexer.analysis.language import detect_languages
 from indexer.analysis.results import Analysis, Part, Syllables, Words
-from indexer.analysis.segment import continuations
-from indexer.analysis.terms import typed_terms
-from indexer.analysis.tokens import Batch, Stream
-from indexer.analysis.vocabulary import take
-from indexer.analysis.word_types import type_words
-from indexer.analysis.words import WordStream
+from indexer.analysis.segmentation.capitals import shouted
+from indexer.analysis.segmentation.segment import continuations
+from indexer.analysis.tokenising.tokens import Batch, Stream
+from indexer.analysis.tokenising.vocabulary import take
+from indexer.analysis.words.language import detect_languages
+from indexer.analysis.words.terms import typed_terms
+from indexer.analysis.words.word_stream import WordStream
+from indexer.analysis.words.word_types import type_words
 from indexer.document import Document
 
 ANALYSER_VERSION = "1"

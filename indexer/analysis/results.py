@@ -6,9 +6,9 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from indexer.analysis import shapes
 from indexer.analysis.arrays import Hashes, Ints, Mask
 from indexer.analysis.hashing import hash_sequence
+from indexer.analysis.tokenising import shapes
 from indexer.document import Document
 
 

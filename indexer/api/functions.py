@@ -7,17 +7,17 @@ from pathlib import Path
 from indexer import readers
 from indexer.api.index import Index
 from indexer.api.sources import Source, one_document
+from indexer.deduplication.files import Deduplicated, Deduplication, Kept
+from indexer.deduplication.groups import Group
 from indexer.document import Document, Rejected
 from indexer.errors import InputError
 from indexer.matching.matcher import Matcher
 from indexer.matching.options import Evidence, Scoring
+from indexer.pipeline.observer import Observer
 from indexer.readers.options import ReadOptions
 from indexer.results import Answer, Match
-from indexer.workflows.compare import Word, compare_documents, typed_words
-from indexer.workflows.dedupe import Deduplicated, Deduplication, Kept
-from indexer.workflows.groups import Group
-from indexer.workflows.observer import Observer
-from indexer.workflows.search_options import Search
+from indexer.search.comparison import Word, compare_documents, typed_words
+from indexer.search.options import Search
 from indexer.writers.output_files import check_outputs, write_whole
 from indexer.writers.records import check_format, group_chunks, kept_chunks
 

@@ -11,22 +11,22 @@ from typing import Any, Self
 from indexer import readers
 from indexer.analysis.analyser import ANALYSER_VERSION
 from indexer.api.sources import Source, Sources, documents_in, one_document
+from indexer.deduplication.groups import Group, groups_in
 from indexer.document import Document, Rejected
 from indexer.errors import InputError
+from indexer.indexing.ingest import Indexed, ingest, reindex
+from indexer.indexing.status import Status, status_of
 from indexer.matching.matcher import Matcher
 from indexer.matching.options import Evidence, Scoring
+from indexer.pipeline.observer import Observer, readable
 from indexer.readers.options import ReadOptions
 from indexer.results import Answer
+from indexer.search.options import Search
+from indexer.search.searcher import Searcher, admit_all, answer_all
 from indexer.stores import open_store
 from indexer.stores.location import DEFAULT_INDEX, DEFAULT_STORE, Connection, Location
 from indexer.stores.protocol import Store
-from indexer.workflows.clusters import Clustering, cluster_index
-from indexer.workflows.groups import Group, groups_in
-from indexer.workflows.ingest import Indexed, ingest, reindex
-from indexer.workflows.observer import Observer, readable
-from indexer.workflows.search import Searcher, admit_all, answer_all
-from indexer.workflows.search_options import Search
-from indexer.workflows.status import Status, status_of
+from indexer.topics.clustering import Clustering, cluster_index
 
 _BARE_ADDRESS = re.compile(r"[^/\\]+:\d{2,5}(/.*)?")
 _SURROGATE = re.compile("[\ud800-\udfff]")  # a byte of an argument that is not text; no stored id has one

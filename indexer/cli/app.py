@@ -4,9 +4,9 @@ from typing import Annotated
 
 import typer
 
-from indexer.cli import checking, grouping, upkeep
+from indexer.cli.commands import deduplication, indexing, search
 from indexer.cli.exits import with_exit_codes
-from indexer.cli.option_groups import with_option_groups
+from indexer.cli.options.groups import with_option_groups
 
 app = typer.Typer(
     add_completion=False, no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False
@@ -36,18 +36,18 @@ def trunglap(
 
 
 for command in (
-    upkeep.index,
-    checking.query,
-    checking.admit,
-    checking.compare,
-    checking.analyze,
-    grouping.cluster,
-    grouping.groups,
-    grouping.dedupe,
-    upkeep.status,
-    upkeep.delete,
-    upkeep.export,
-    upkeep.reindex,
-    upkeep.drop,
+    indexing.index,
+    search.query,
+    search.admit,
+    search.compare,
+    search.analyze,
+    deduplication.cluster,
+    deduplication.groups,
+    deduplication.dedupe,
+    indexing.status,
+    indexing.delete,
+    indexing.export,
+    indexing.reindex,
+    indexing.drop,
 ):
     app.command()(with_option_groups(with_exit_codes(command)))

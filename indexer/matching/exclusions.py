@@ -6,12 +6,12 @@ from collections.abc import Sequence
 import numpy as np
 
 from indexer.analysis.arrays import Mask
-from indexer.analysis.normalise import fold
 from indexer.analysis.results import Analysis
+from indexer.analysis.tokenising.normalise import fold
 from indexer.document import Document
-from indexer.matching.aligner import align
+from indexer.matching.alignment.aligner import align
+from indexer.matching.alignment.seeds import Strand
 from indexer.matching.options import Evidence
-from indexer.matching.seeds import Strand
 from indexer.results import Span
 
 # Bounded and within a paragraph, so that one stray mark cannot hide the rest of a text.

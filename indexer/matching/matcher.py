@@ -6,14 +6,14 @@ import numpy as np
 
 from indexer.analysis.analyser import syllables_of
 from indexer.analysis.results import Analysis
-from indexer.matching.bags import Bag, Counting, bag_of
-from indexer.matching.changes import changes_between
+from indexer.matching.alignment.seeds import Strand
+from indexer.matching.compared_text import Side
 from indexer.matching.exclusions import ignored_syllables, skipped_syllables
-from indexer.matching.measures import Measures, similarity_of
 from indexer.matching.options import LOWER_IS_CLOSER, Evidence, Scoring, weighting_of
-from indexer.matching.seeds import Strand
-from indexer.matching.side import Side
-from indexer.matching.verdicts import Judgement, Pair, is_exact
+from indexer.matching.scoring.measures import Measures, similarity_of
+from indexer.matching.scoring.word_counts import Bag, Counting, bag_of
+from indexer.matching.verdicts.changes import changes_between
+from indexer.matching.verdicts.judgement import Judgement, Pair, is_exact
 from indexer.results import Coverage, Match, Passage, Span
 
 

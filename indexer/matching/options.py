@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from indexer.errors import InputError
-from indexer.matching.weights import Weighting, heading_weights, type_weights
+from indexer.matching.scoring.weights import Weighting, heading_weights, type_weights
 
 MEASURES = ("fuzzy", "euclidean", "cosine", "jaccard", "pearson", "divergence", "rms")
 LOWER_IS_CLOSER = ("divergence", "rms")

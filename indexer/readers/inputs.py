@@ -11,11 +11,8 @@ from typing import IO, TYPE_CHECKING, NamedTuple
 
 from indexer.document import Rejected
 from indexer.errors import InputError
-from indexer.readers import decoding, limits
-from indexer.readers.addresses import is_url, shown
-from indexer.readers.failures import Unreadable
-from indexer.readers.files import files_in, name_of, spooled, unpacked
-from indexer.readers.formats import (
+from indexer.readers import limits
+from indexer.readers.detection import (
     LINES_TRIED,
     Item,
     begins_json_lines,
@@ -24,12 +21,16 @@ from indexer.readers.formats import (
     opens_json,
     reader_for,
 )
-from indexer.readers.json_records import bounded_lines, utf8_records
+from indexer.readers.encodings import decoding
+from indexer.readers.failures import Unreadable
+from indexer.readers.files import files_in, name_of, spooled, unpacked
 from indexer.readers.options import ReadOptions
+from indexer.readers.records.json_records import bounded_lines, utf8_records
 from indexer.readers.source import Source
+from indexer.readers.web.addresses import is_url, shown
 
 if TYPE_CHECKING:
-    from indexer.readers.web import Collector
+    from indexer.readers.web.urls import Collector
 
 STDIN = "-"
 
@@ -89,7 +90,7 @@ class Opener:
 
     @cached_property
     def _collector(self) -> "Collector":
-        from indexer.readers.web import Collector
+        from indexer.readers.web.urls import Collector
 
         return Collector(self._options)
 

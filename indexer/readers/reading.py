@@ -9,14 +9,14 @@ from typing import Any
 
 from indexer.document import Document, Rejected
 from indexer.errors import InputError
-from indexer.readers import decoding
+from indexer.readers.detection import Item
+from indexer.readers.encodings import decoding
 from indexer.readers.failures import UnclearFields, Unreadable
-from indexer.readers.fields import has_field, listed
-from indexer.readers.formats import Item
 from indexer.readers.inputs import Input, Opener, check_exists
 from indexer.readers.options import ReadOptions
-from indexer.readers.records import Record, to_document, to_record
-from indexer.readers.repeated_ids import RepeatedIds
+from indexer.readers.records.conversion import Record, to_document, to_record
+from indexer.readers.records.fields import has_field, listed
+from indexer.readers.records.repeated_ids import RepeatedIds
 
 log = logging.getLogger(__name__)
 

@@ -4,8 +4,9 @@ from collections.abc import Mapping
 from typing import IO, Any, NamedTuple
 
 from indexer.document import Document, Heading
-from indexer.readers import decoding, limits
-from indexer.readers.garbled import warn_of_lost_letters
+from indexer.readers import limits
+from indexer.readers.encodings import decoding
+from indexer.readers.encodings.garbled import warn_of_lost_letters
 from indexer.readers.options import ReadOptions
 
 

@@ -12,15 +12,15 @@ from hypothesis import given, strategies as st
 from indexer import Document, analyze
 from indexer.analysis.analyser import analyse, syllables_of
 from indexer.analysis.arrays import ranges, true_runs
-from indexer.analysis.chunks import SYLLABLE, TOKEN, split_chunk
 from indexer.analysis.fingerprints import SHINGLE, WINDOW, as_terms, fingerprints
 from indexer.analysis.hashing import hash_phrase, hash_runs, hash_text, shingles
 from indexer.analysis.key_table import KeyTable
-from indexer.analysis.normalise import key_of, respell
-from indexer.analysis.sketches import signature
-from indexer.analysis.tokens import Batch
-from indexer.analysis.viterbi import decode
-from indexer.analysis.word_types import WORD_TYPES
+from indexer.analysis.minhash import signature
+from indexer.analysis.segmentation.viterbi import decode
+from indexer.analysis.tokenising.chunks import SYLLABLE, TOKEN, split_chunk
+from indexer.analysis.tokenising.normalise import key_of, respell
+from indexer.analysis.tokenising.tokens import Batch
+from indexer.analysis.words.word_types import WORD_TYPES
 from tests.analysis.odd_text import odd_texts, seeded
 from tests.matching.texts import UNRELATED
 

@@ -7,8 +7,8 @@ import pytest
 from hypothesis import given, strategies as st
 
 from indexer import Document
-from indexer.analysis import vocabulary
 from indexer.analysis.analyser import analyse
+from indexer.analysis.tokenising import vocabulary
 from tests.analysis.odd_text import odd_texts, seeded
 from tests.matching.texts import CHINESE, ENGLISH, RUSSIAN, UNRELATED
 

@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 from indexer.cli.app import app
+from tests.articles import article, as_records, edited, excerpt, records
 from tests.cli.streams import json_rows, saved
-from tests.workflows.texts import article, as_records, edited, excerpt, records
 
 STORY, JSONL = article("story"), ("--format", "jsonl")
 

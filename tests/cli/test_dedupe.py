@@ -11,8 +11,8 @@ from pathlib import Path
 
 import pytest
 
+from tests.articles import ENOUGH_FOR_WORKERS, article, as_records, edited, records
 from tests.cli.streams import csv_rows, json_rows, saved
-from tests.workflows.texts import ENOUGH_FOR_WORKERS, article, as_records, edited, records
 
 A, B, C = (article(seed, 60) for seed in "abc")
 

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
+from tests.articles import article, records
 from tests.cli.streams import saved
-from tests.workflows.texts import article, records
 
 MISTAKES = {
     "index": "Give either an INPUT",

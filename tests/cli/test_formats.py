@@ -7,8 +7,8 @@ import unicodedata
 import pytest
 from rich.cells import cell_len
 
+from tests.articles import article, as_records, edited, excerpt
 from tests.cli.streams import csv_rows, json_rows, saved
-from tests.workflows.texts import article, as_records, edited, excerpt
 
 STORY, JSONL = article("story"), ("--format", "jsonl")
 MATCH_KEYS = {"id", "title", "verdict", "similarity", "distance", "score", "cluster"}

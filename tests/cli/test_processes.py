@@ -13,9 +13,9 @@ import psutil
 import pytest
 
 from indexer import Index
+from tests.articles import article, as_records, records
 from tests.cli.processes import PATIENCE, ended, running, send, wait_until
 from tests.stores.command import write_rows
-from tests.workflows.texts import article, as_records, records
 
 STORY = article("story")
 

@@ -11,12 +11,12 @@ import pytest
 
 from indexer import Index, Indexed
 from indexer.analysis.analyser import ANALYSER_VERSION
+from indexer.indexing.entries import Preparer
 from indexer.stores.elasticsearch.records import stored_of
 from indexer.stores.protocol import FORMAT, TOKEN_FIELDS
-from indexer.workflows.entries import Preparer
+from tests.articles import article, copies_in
 from tests.formats.record import NAME, observed
 from tests.servers.admin import call
-from tests.workflows.texts import article, copies_in
 
 
 def load(path):

@@ -7,7 +7,7 @@ from importlib.resources import files
 import lxml.html
 import pytest
 
-from indexer.analysis.word_types import WORD_TYPES
+from indexer.analysis.words.word_types import WORD_TYPES
 from indexer.document import Document
 from indexer.errors import InputError
 from indexer.report import REPORT_LANGUAGES, render

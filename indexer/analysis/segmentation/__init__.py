@@ -1,0 +1,1 @@
+"""Joining Vietnamese syllables into words."""

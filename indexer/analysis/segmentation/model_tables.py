@@ -1,0 +1,60 @@
+"""underthesea's segmentation model, rearranged into arrays.
+
+The model's attributes look like `T[-1,0].lower=hà nội`: a window of up to three tokens near the one being
+labelled, a view of it, and a value. Every weight here is the leaning towards "continues the word".
+"""
+
+import pickle
+import re
+from collections import defaultdict
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from indexer.analysis.hashing import hash_phrase
+from indexer.analysis.key_table import KeyTable
+from indexer.analysis.segmentation.crfsuite import read_crfsuite
+
+REACH = 2
+"""A window begins and ends no further than this from the token being labelled."""
+WIDTH = 2 * REACH + 1
+
+_ATTRIBUTE = re.compile(r"T\[(-?\d)(?:,(-?\d))?\](?:\.(\w+))?=(.*)", re.DOTALL)
+
+
+def build_tables(folder: Path) -> dict[str, NDArray[Any]]:
+    """Columns stand for where a window begins, from -REACH to REACH. False is folded into the bias."""
+    leanings, transitions = read_crfsuite((folder / "models.bin").read_bytes())
+    # Safe to unpickle: the caller has checked the file's checksum.
+    dictionary: set[str] = pickle.loads((folder / "dictionary.bin").read_bytes())
+    phrases: dict[str, dict[str, list[float]]] = {
+        view: defaultdict(lambda: [0.0] * WIDTH) for view in ("cased", "lower")
+    }
+    tests = {view: np.zeros((3, WIDTH)) for view in ("isdigit", "istitle", "is_in_dict")}
+    edges = {"BOS": np.zeros(REACH), "EOS": np.zeros(REACH)}
+    bias = 0.0
+    for attribute, leaning in leanings.items():
+        found = _ATTRIBUTE.fullmatch(attribute)
+        assert found, attribute
+        first, last, view, value = int(found[1]), int(found[2] or found[1]), found[3] or "cased", found[4]
+        if value in edges:  # the window hangs over the text's edge, where the tests read False
+            overhang = -first if value == "BOS" else last
+            edges[value][:overhang] += leaning - leanings.get(attribute[:-3] + "False", 0.0)
+        elif view in phrases:
+            phrases[view][value][first + REACH] += leaning
+        else:
+            tests[view][last - first, first + REACH] += leaning if value == "True" else -leaning
+            bias += leaning if value == "False" else 0.0
+
+    listed = sorted(word for word in dictionary if word.count(" ") < 3)
+    for word in listed:
+        phrases["lower"][word] = (phrases["lower"][word] + tests["is_in_dict"][word.count(" ")]).tolist()
+    tables = {"bias": np.array(bias), "transitions": transitions, **edges, **tests}
+    for view, weights in phrases.items():
+        table = KeyTable()
+        table.add(np.array([hash_phrase(phrase.split(" ")) for phrase in weights], np.uint64))
+        tables[f"{view}_keys"], tables[f"{view}_slots"] = table.keys, table.slots
+        tables[f"{view}_weights"] = np.array([[0.0] * WIDTH, *weights.values()], np.float32)
+    return tables

@@ -1,0 +1,98 @@
+"""Joining Vietnamese syllables into words, with underthesea's model."""
+
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from indexer.analysis.arrays import Floats, Ints, Mask, after
+from indexer.analysis.hashing import shingles
+from indexer.analysis.key_table import KeyTable
+from indexer.analysis.segmentation.model_cache import Tables, load_tables
+from indexer.analysis.segmentation.model_tables import REACH, WIDTH
+from indexer.analysis.segmentation.viterbi import decode
+from indexer.analysis.tokenising import shapes
+from indexer.analysis.tokenising.tokens import Stream
+from indexer.analysis.tokenising.vocabulary import take
+
+_NEVER = -1e6
+
+
+def continuations(tokens: Stream, line_breaks: Ints, vietnamese: Mask) -> Mask:
+    """Which tokens continue the word before them. `vietnamese` says it of each text."""
+    letters = tokens.shapes & shapes.LETTERS != 0
+    may_join: Mask = letters & after(letters) & (line_breaks < 2) & vietnamese[tokens.owners]
+    may_join[1:] &= tokens.owners[1:] == tokens.owners[:-1]
+    if not may_join.any():
+        return may_join
+    tables = load_tables()
+    return may_join & (_by_tables(tokens, tables) if tables else _by_underthesea(tokens))
+
+
+def _by_tables(tokens: Stream, tables: Tables) -> Mask:
+    # Blank tokens between the texts keep every window inside its own text.
+    places = np.arange(len(tokens.rows)) + REACH * (tokens.owners + 1)
+    size = len(tokens.rows) + REACH * len(tokens.bounds)
+
+    def padded(values: NDArray[Any], blank: int = 0) -> NDArray[Any]:
+        spaced = np.full(size, blank, values.dtype)
+        spaced[places] = values
+        return spaced
+
+    # votes[p, c] is what the windows that begin at p say of the token at p - (c - REACH).
+    votes = np.zeros((size, WIDTH), np.float32)
+    for view, column in (("cased", tokens.forms.cased), ("lower", tokens.forms.lowered)):
+        table, hashes = KeyTable(tables[f"{view}_keys"], tables[f"{view}_slots"]), take(column, tokens.rows)
+        hashes = padded(hashes, 1)  # behind zeros, a window would hash as its last tokens alone do
+        for length in (1, 2, 3):
+            rows = table.rows(shingles(hashes, length))
+            votes[: len(rows)] += tables[f"{view}_weights"].take(rows, axis=0)
+    shape = tokens.shapes
+    votes += _shape_votes(
+        padded(shape & shapes.LOWER_FIRST == 0), padded(shape & shapes.DIGITS_ONLY != 0), tables
+    )
+
+    leanings = np.full(size, _NEVER)
+    totals = sum(votes[column : size - 2 * REACH + column, column] for column in range(WIDTH))
+    leanings[places] = np.take(totals, places - REACH) + tables["bias"]
+    _lean_at_edges(leanings, tokens.bounds, tables)
+    return decode(leanings, tables["transitions"]).take(places)
+
+
+def _shape_votes(titled: Mask, digits: Mask, tables: Tables) -> NDArray[np.float32]:
+    """The votes of `istitle` and `isdigit`, looked up by how many tokens in a row are titled."""
+    run = titled.astype(np.int8)
+    two = titled[:-1] & titled[1:]
+    run[:-1] += two
+    run[:-2] += two[:-1] & titled[2:]
+    by_run = np.vstack((np.zeros(WIDTH), np.cumsum(tables["istitle"], axis=0)))
+    by_shape = np.vstack((by_run, by_run + tables["isdigit"][0])).astype(np.float32)
+    return by_shape.take(run + np.int8(len(by_run)) * digits, axis=0)
+
+
+def _lean_at_edges(leanings: Floats, bounds: Ints, tables: Tables) -> None:
+    shift = REACH * np.arange(1, len(bounds))
+    firsts, lasts = bounds[:-1] + shift, bounds[1:] + shift - 1
+    for distance in range(REACH):
+        leanings[firsts + distance] += tables["BOS"][distance]
+        leanings[lasts - distance] += tables["EOS"][distance]
+    # The blank token at each side reads as label 0; take back what moving from and to it would add.
+    (stay_0, to_1), (to_0, _) = tables["transitions"]
+    leanings[firsts] -= to_1 - stay_0
+    leanings[lasts] -= to_0 - stay_0
+
+
+def _by_underthesea(tokens: Stream) -> Mask:
+    from underthesea import word_tokenize
+
+    joins = np.zeros(len(tokens.rows), bool)
+    for first, end in pairwise(tokens.bounds.tolist()):
+        spellings = [tokens.forms.spellings[row] for row in tokens.rows[first:end].tolist()]
+        words = word_tokenize(" ".join(spellings), use_token_normalize=False)
+        # It may split tokens otherwise than we do, so words are placed by counting characters.
+        word_ends = np.cumsum([len(word.replace(" ", "")) for word in words])
+        joins[first + 1 : end] = ~np.isin(
+            np.cumsum([len(spelling) for spelling in spellings[:-1]]), word_ends
+        )
+    return joins

@@ -1,0 +1,1 @@
+"""Cutting texts into normalised tokens and syllables."""

@@ -1,0 +1,1 @@
+"""Words: their language, stems, types and search terms."""

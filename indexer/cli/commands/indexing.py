@@ -1,0 +1,150 @@
+"""The commands that fill an index and look after it."""
+
+import json
+import sys
+from contextlib import suppress
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from typer import Argument, Option
+
+from indexer.cli.exits import tell
+from indexer.cli.options.common import Format, OptionalInputs, Reading, Workers
+from indexer.cli.options.store import Creation, Target
+from indexer.errors import InputError
+
+
+def index(
+    inputs: OptionalInputs = None,
+    *,
+    from_index: Annotated[
+        str | None, Option(metavar="NAME", help="Read another index on the cluster.")
+    ] = None,
+    filter: Annotated[str | None, Option(metavar="JSON", help="A query that picks its documents.")] = None,
+    format: Format = "table",
+    workers: Workers = None,
+    reading: Reading,
+    target: Target,
+    creation: Creation,
+) -> None:
+    """Add or replace documents by id.
+
+    Running it again changes nothing, and skips finished work.
+
+    Example: trunglap index articles.jsonl theses/
+    """
+    from indexer import read
+    from indexer.cli.views.index import print_counts
+    from indexer.cli.views.printer import counted
+    from indexer.cli.views.progress import Reporter
+
+    if bool(inputs) == (from_index is not None) or (inputs and filter):
+        raise InputError("Give either an INPUT to index, or --from-index with its optional --filter.")
+    with target.open(workers, creation) as opened, Reporter() as reporter:
+        if from_index is not None:
+            done = opened.add_from_index(
+                from_index, query=_query(filter), options=reading.options(), observer=reporter
+            )
+        else:
+            done = opened.add(read(inputs or [], reading.options()), observer=reporter)
+    counts = {
+        "indexed": done.indexed,
+        "replaced": done.replaced,
+        "unchanged": done.unchanged,
+        "rejected": reporter.rejected,
+    }
+    rest = "".join(f", {counts[name]:,} {name}" for name in ("unchanged", "rejected") if counts[name])
+    replaced = f" ({done.replaced:,} replaced another with the same id)" if done.replaced else ""
+    print_counts(format, counts, f"Indexed {counted(done.indexed, 'document')}{replaced}{rest}.")
+    reporter.exit_if_rejected()
+
+
+def _query(filter: str | None) -> dict[str, Any] | None:
+    if filter is None:
+        return None
+    with suppress(ValueError, RecursionError):
+        if isinstance(query := json.loads(filter), dict):
+            return dict(query["query"]) if isinstance(query.get("query"), dict) else query
+    raise InputError('--filter is not a JSON query. Write one such as \'{"term": {"lang": "vi"}}\'.')
+
+
+def status(*, format: Format = "table", target: Target) -> None:
+    """Show the index's size, versions, clusters and problems."""
+    from indexer.cli.views.index import print_status
+
+    with target.open() as opened:
+        print_status(format, opened.status())
+
+
+def delete(
+    ids: Annotated[list[str], Argument(metavar="ID", help="Stored documents.")],
+    *,
+    format: Format = "table",
+    target: Target,
+) -> None:
+    """Delete documents by id."""
+    from indexer.cli.views.index import print_counts
+    from indexer.cli.views.printer import counted
+
+    with target.open() as opened:
+        deleted = opened.delete(ids)
+    missing = [id for id in dict.fromkeys(ids) if id not in deleted]
+    for id in missing:
+        tell(f"Warning: the index has no document {id!r}.")
+    counts = {"deleted": len(deleted), "missing": len(missing)}
+    print_counts(format, counts, f"Deleted {counted(len(deleted), 'document')}.")
+
+
+def export(
+    *,
+    output: Annotated[Path, Option("--output", "-o", metavar="FILE", help="Or - for stdout.")] = Path("-"),
+    format: Annotated[Literal["jsonl"], Option("--format", help="The only format.")] = "jsonl",
+    target: Target,
+) -> None:
+    """Write every document as JSON Lines that `index` reads.
+
+    Example: trunglap export | trunglap index - --store http://localhost:9200
+    """
+    from indexer.readers import to_record
+    from indexer.writers.output_files import check_outputs, write_whole
+    from indexer.writers.records import check_format, json_chunks
+
+    check_outputs([output], [])
+    check_format(output, tables=False)
+    with target.open() as opened:
+        write_whole([(output, json_chunks(map(to_record, opened.export()), output))])
+
+
+def reindex(*, format: Format = "table", workers: Workers = None, target: Target, creation: Creation) -> None:
+    """Analyse every stored text again.
+
+    Queries work throughout, and an interruption leaves the old index whole.
+    """
+    from indexer.cli.views.index import print_counts
+    from indexer.cli.views.printer import counted
+    from indexer.cli.views.progress import Reporter
+
+    with target.open(workers, creation) as opened, Reporter() as reporter:
+        documents = opened.reindex(observer=reporter)
+    print_counts(format, {"documents": documents}, f"Reindexed {counted(documents, 'document')}.")
+
+
+def drop(
+    *, yes: Annotated[bool, Option("--yes", "-y", help="Do not ask first.")] = False, target: Target
+) -> None:
+    """Delete the index, with all its documents."""
+    from indexer.cli.views.printer import counted
+
+    with target.open() as opened:
+        if not yes:
+            documents = counted(opened.status().documents, "document")
+            print(
+                f"Drop the index '{target.index}' and its {documents}? [y/N] ",
+                end="",
+                file=sys.stderr,
+                flush=True,
+            )
+            if sys.stdin.readline().strip().lower() not in ("y", "yes"):
+                raise InputError("Nothing was dropped. Answer y, or give --yes.")
+        opened.drop()
+    tell(f"Dropped the index '{target.index}'.", to_stdout=True)

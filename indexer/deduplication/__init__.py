@@ -1,0 +1,1 @@
+"""Sorting a corpus into documents to keep and their copies."""

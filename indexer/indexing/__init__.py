@@ -1,0 +1,1 @@
+"""Writing documents into an index, and looking after it."""

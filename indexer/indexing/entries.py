@@ -1,0 +1,34 @@
+"""Documents to what the stores write."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from indexer.analysis.analyser import analyse
+from indexer.analysis.fingerprints import as_terms, fingerprints
+from indexer.analysis.results import Analysis
+from indexer.document import Document
+from indexer.topics.centroids import Centroids
+
+Prepared = tuple[dict[str, str], str | None]
+"""A document's token fields and its cluster label. Workers do not send the text back."""
+
+
+@dataclass
+class Preparer:
+    centroids: Centroids | None
+
+    def __call__(self, documents: Sequence[Document]) -> list[Prepared | None]:
+        """None for an empty document."""
+        return [None if one.is_empty else self.prepare(one) for one in analyse(documents, with_terms=True)]
+
+    def prepare(self, analysis: Analysis) -> Prepared:
+        syllables = analysis.body.syllables
+        tokens = searchable_words(analysis)
+        tokens |= {"fingerprints": as_terms(fingerprints(syllables.folded)), "body_hash": syllables.hash}
+        return tokens, self.centroids.label(self.centroids.nearest(analysis)[0]) if self.centroids else None
+
+
+def searchable_words(analysis: Analysis) -> dict[str, str]:
+    """The title's words help to find candidates. The measure keeps them apart from the body's."""
+    body, title = analysis.body.terms, analysis.title.terms if analysis.title else {}
+    return {field: f"{title[field]} {terms}".strip() if title else terms for field, terms in body.items()}

@@ -1,0 +1,31 @@
+"""What an operator needs to know of an index."""
+
+from dataclasses import dataclass
+
+from indexer.pipeline.versions import analyser_problem
+from indexer.stores.protocol import Store
+from indexer.topics.clustering import Clustering, describe_clusters
+
+
+@dataclass(frozen=True)
+class Status:
+    index: str
+    server: str
+    documents: int
+    format: int
+    analyser: str
+    clustering: Clustering | None
+    problems: tuple[str, ...]
+    """Each with its fix."""
+
+
+def status_of(store: Store, index: str) -> Status:
+    info, clustering = store.info(), describe_clusters(store)
+    problems = [*info.problems, analyser_problem(info.analyser)]
+    if clustering and clustering.unassigned:
+        problems.append(
+            f"{clustering.unassigned:,} documents have no cluster id. Searches still see them; "
+            "run `trunglap cluster` to give them one."
+        )
+    found = tuple(filter(None, problems))
+    return Status(index, info.server, info.documents, info.format, info.analyser, clustering, found)

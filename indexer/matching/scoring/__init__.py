@@ -1,0 +1,1 @@
+"""Measuring how alike two texts' words are."""

@@ -1,0 +1,71 @@
+"""The measures of Đỗ Nam Tiến and others (2016), and of the word-form method."""
+
+import math
+
+import numpy as np
+
+from indexer.analysis.arrays import Floats, distinct_places
+from indexer.matching.scoring.word_counts import Bag, unit_vector
+
+
+def similarity_of(distance: float) -> float:
+    """1 for the same words, 0 for none in common."""
+    return max(1 - distance / math.sqrt(2), 0.0)
+
+
+class Measures:
+    """Two bags laid over the union of their features. Each of `MEASURES` is a method."""
+
+    def __init__(self, query: Bag, match: Bag) -> None:
+        self._bags = query, match
+        union, places = distinct_places(np.concatenate((query.features, match.features)))
+        self._size, self._places = len(union), (places[: len(query.features)], places[len(query.features) :])
+
+    def distance(self) -> float:
+        """The fuzzy-weighted Euclidean distance (the paper's section 5)."""
+        return self._distance(*(bag.vector for bag in self._bags))
+
+    def fuzzy(self) -> float:
+        return similarity_of(self.distance())
+
+    def euclidean(self) -> float:
+        """As `fuzzy`, with equal weights (the paper's section 3)."""
+        return similarity_of(self._distance(*(unit_vector(bag.counts) for bag in self._bags)))
+
+    def cosine(self) -> float:
+        return _cosine(*self._counts())
+
+    def jaccard(self) -> float:
+        """The share of all distinct words that both have."""
+        return (sum(map(len, self._places)) - self._size) / self._size
+
+    def pearson(self) -> float:
+        x, y = self._counts()
+        return 1.0 if np.array_equal(x, y) else _cosine(x - x.mean(), y - y.mean())
+
+    def divergence(self) -> float:
+        """The summed differences in counts, over the query's word count (the word-form method)."""
+        x, y = self._counts()
+        return float(np.abs(x - y).sum() / x.sum())
+
+    def rms(self) -> float:
+        """The root mean square difference in counts (the word-form method)."""
+        x, y = self._counts()
+        return math.sqrt(np.mean((x - y) ** 2))
+
+    def _distance(self, query: Floats, match: Floats) -> float:
+        x, y = self._spread(query, match)
+        # Weights of zero can leave a text with no words at all, and then nothing is in common.
+        return float(np.linalg.norm(x - y)) if x.any() and y.any() else math.sqrt(2)
+
+    def _counts(self) -> tuple[Floats, Floats]:
+        return self._spread(*(bag.counts for bag in self._bags))
+
+    def _spread(self, query: Floats, match: Floats) -> tuple[Floats, Floats]:
+        x, y = np.zeros(self._size), np.zeros(self._size)
+        x[self._places[0]], y[self._places[1]] = query, match
+        return x, y
+
+
+def _cosine(x: Floats, y: Floats) -> float:
+    return float(x @ y / (np.linalg.norm(x) * np.linalg.norm(y) or 1))

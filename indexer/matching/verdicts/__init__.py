@@ -1,0 +1,1 @@
+"""Deciding which kind of copy one text is of another."""

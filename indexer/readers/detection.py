@@ -1,0 +1,153 @@
+"""Which reader a source needs, by its first bytes and then by its suffix."""
+
+import re
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from pathlib import PurePosixPath
+
+from indexer.document import Document, Rejected
+from indexer.readers import limits
+from indexer.readers.encodings import decoding
+from indexer.readers.encodings.garbled import mend
+from indexer.readers.failures import Unreadable
+from indexer.readers.formats import office
+from indexer.readers.options import ReadOptions
+from indexer.readers.records.conversion import Record
+from indexer.readers.records.delimited import is_header, read_delimited
+from indexer.readers.records.fields import names_text
+from indexer.readers.records.json_records import parse_object, read_json, read_json_lines
+from indexer.readers.source import Source
+
+Item = Document | Record | Rejected
+
+_SUFFIXES = {
+    "json_lines": ".jsonl .ndjson .jl",
+    "json": ".json",
+    "table": ".csv .tsv .tab",
+    "html": ".html .htm .xhtml .shtml",
+    "markdown": ".md .markdown",
+    "pdf": ".pdf",
+    "word": ".docx",
+    "workbook": ".xlsx .xlsm .xlsb .xls .ods",
+}
+_BY_SUFFIX = {suffix: kind for kind, suffixes in _SUFFIXES.items() for suffix in suffixes.split()}
+_UNSUPPORTED = {
+    rb"{\\rtf": "RTF is not read; save it as .docx",
+    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\0|MM\0\*|RIFF....WEBP": "this is a picture; run OCR on it first",
+    rb"Rar!\x1a|7z\xbc\xaf|\x28\xb5\x2f\xfd|\x1f\x8b|.{257}ustar": "this is an archive; unpack it first",
+    rb"PAR1\x15": "Parquet is not read; export it as JSON Lines",
+}
+_OLD_OFFICE = b"\xd0\xcf\x11\xe0"
+_PROLOGUE = r"(?:\s|<\?.*?\?>|<!--.*?-->)*+"
+_FEED = re.compile(_PROLOGUE + r"(?:<!DOCTYPE.*?>\s*)?<(?:rss|feed|rdf:RDF)[\s>]", re.DOTALL)
+_PAGE = re.compile(_PROLOGUE + r"<(?:!doctype html|html|head|body)[\s>]", re.DOTALL | re.IGNORECASE)
+LINES_TRIED = 5
+
+
+def kind_of(source: Source, suffix: str | None = None) -> str:
+    if suffix is None:
+        suffix = PurePosixPath(re.sub(r"\.(gz|xz|bz2)$", "", source.name.lower())).suffix
+    expected = _BY_SUFFIX.get(suffix)
+    head = decoding.first_bytes(source.stream)
+    if head.startswith(b"%PDF-") or (expected == "pdf" and b"%PDF-" in head[:1024]):
+        return "pdf"
+    if head.startswith(b"PK\x03\x04"):
+        return _zipped_kind(source)
+    if head.startswith(_OLD_OFFICE):
+        if suffix == ".xls":
+            return "workbook"
+        if expected:
+            raise Unreadable("the file is encrypted, or in the format of Office 2003; save a plain copy")
+        raise Unreadable("the formats of Office 2003 are not read; save it as .docx or .xlsx")
+    for signature, cause in _UNSUPPORTED.items():
+        if re.match(signature, head, re.DOTALL):
+            raise Unreadable(cause)
+    if expected in ("pdf", "word", "workbook"):
+        if not head:
+            raise Unreadable("the file is empty; copy or export it again")
+        raise Unreadable(f"the content is not that of a {suffix} file; copy it again, or correct its suffix")
+    text = (decoding.recognised(head) or decoding.UTF8).decode(head).removeprefix("\ufeff")
+    return _text_kind(text, expected, source.options)
+
+
+def begins_json_lines(line: str) -> bool:
+    return bool(re.match(r'\s*\{\s*"', line))
+
+
+def opens_json(line: str) -> bool:
+    """Whether a first line begins an array of records, or an object laid out over several lines."""
+    return bool(re.match(r"\s*(\[\s*(\{|$)|\{\s*$)", line))
+
+
+def is_record(line: str, options: ReadOptions) -> bool:
+    with suppress(Unreadable):
+        return names_text(list(parse_object(line)), options)
+    return False
+
+
+def reader_for(kind: str) -> Callable[[Source], Iterator[Item]]:
+    """The libraries behind most formats are slow to import, so each waits until it is needed."""
+    match kind:
+        case "json_lines":
+            return read_json_lines
+        case "json":
+            return read_json
+        case "table":
+            return read_delimited
+        case "html":
+            from indexer.readers.formats.html import read_html
+
+            return read_html
+        case "markdown":
+            from indexer.readers.formats.markdown import read_markdown
+
+            return read_markdown
+        case "pdf":
+            from indexer.readers.formats.pdf import read_pdf
+
+            return read_pdf
+        case "word":
+            from indexer.readers.formats.word import read_word
+
+            return read_word
+        case "workbook":
+            from indexer.readers.records.workbook import read_workbook
+
+            return read_workbook
+    return _read_text
+
+
+def _read_text(source: Source) -> Iterator[Document]:
+    text = source.text()
+    limits.check_length(len(text))
+    yield source.document(mend(text))
+
+
+def _zipped_kind(source: Source) -> str:
+    members = office.opened(source).namelist()
+    source.stream.seek(0)
+    if any(member.startswith("word/") for member in members):
+        return "word"
+    if any(member.startswith("xl/") for member in members) or source.name.lower().endswith(".ods"):
+        return "workbook"
+    raise Unreadable("this zip file is not a Word or Excel file; unpack it, or save it as .docx or PDF")
+
+
+def _text_kind(text: str, expected: str | None, options: ReadOptions) -> str:
+    lines = [line for line in re.split("[\r\n]+", text) if line.strip()][:LINES_TRIED]
+    if not lines or expected in ("table", "markdown"):
+        return expected or "text"
+    if _FEED.match(text):
+        return "feed"
+    if expected == "html" or (_PAGE.match(text) and not expected):
+        return "html"
+    first = lines[0].strip()
+    if first.startswith("<?xml"):
+        raise Unreadable("XML is read only as an RSS or Atom feed; convert it to JSON Lines")
+    if opens_json(first) and (expected or re.match(r'[\s\[]*\{\s*"', text)):
+        return "json"
+    if expected == "json_lines" or any(is_record(line, options) for line in lines):
+        return "json_lines"
+    if expected or begins_json_lines(first):
+        return "json"
+    return "table" if is_header(first, options) else "text"

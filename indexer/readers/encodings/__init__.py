@@ -1,0 +1,1 @@
+"""Bytes to text, and the mending of text that was decoded wrongly."""

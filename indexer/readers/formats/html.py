@@ -1,0 +1,165 @@
+"""A web page's article: its headline and body, without menus, footers and comments."""
+
+import copy
+import logging
+import re
+import warnings
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from lxml.etree import XPath
+
+from indexer.document import Document, Heading
+from indexer.readers import limits
+from indexer.readers.formats import markup, page_head
+from indexer.readers.formats.markup import letters_of, text_of
+from indexer.readers.formats.outline import Block, joined, tidied
+from indexer.readers.source import Source
+
+log = logging.getLogger(__name__)
+
+# Trafilatura's own notes name no file, and ours say the same.
+logging.getLogger("trafilatura").setLevel(logging.CRITICAL)
+
+_CHARSET = re.compile(rb"""<meta[^>]{0,200}charset\s*=\s*["']?([\w-]+)""", re.IGNORECASE)
+_WHOLE_PAGE = re.compile(r"<(?:html|body|head)[\s>]", re.IGNORECASE)
+_DECLARED_ARTICLE = re.compile(r'"@type"\s*:\s*"(?:\w*Article|BlogPosting)"')
+_COMMENTS = re.compile(r"(?:^|[\s_-])(?:comments?|cmt|binh-?luan)(?:$|[\s_-]|list|box|s?area)", re.IGNORECASE)
+_COMMENTS_FLAG = re.compile(
+    r"\b(?:has|with|no|allow|category|tag)[_-]\S+|\S+[_-](?:open|closed|enabled|on)\b"
+)
+_PLAIN_TEXT = "text()[not(ancestor::a or ancestor::script or ancestor::style)]"
+_OWN_TEXT, _ALL_TEXT = XPath(_PLAIN_TEXT), XPath(f".//{_PLAIN_TEXT}")
+
+_HEADLINE_LINK = 30  # characters: a link this long names another story
+_TEASER = 500  # characters: a listing has no more text than this between two such links
+_ARTICLE = 700  # characters: more than a headline, a lead and a byline
+_SECTION_NAME = 20  # characters: an `h1` this short names a section, not a story
+
+
+class Article(NamedTuple):
+    title: str
+    text: str
+    headings: tuple[Heading, ...]
+    metadata: dict[str, str]
+
+
+def read_html(source: Source) -> Iterator[Document]:
+    if declared := _CHARSET.search(source.stream.read(8192)):
+        source = source._replace(charset=source.charset or declared[1].decode())
+    source.stream.seek(0)
+    article = article_of(source.text(), source.name)
+    yield source.document(article.text, article.headings, title=article.title, metadata=article.metadata)
+
+
+def article_of(html: str, origin: str, title: str = "") -> Article:
+    """A fragment, as a CMS stores it, is all article; a whole page has to be searched for one."""
+    if len(html) > limits.TEXT_BYTES:
+        raise limits.too_large("the page", limits.TEXT_BYTES)
+    page = markup.parse(html)
+    metadata, headline = page_head.metadata_of(page), page_head.headline_of(page)
+    _drop_comments(page)
+    _space_labels(page)
+    blocks = markup.blocks_of(page)
+    limits.check_length(_length(blocks))
+    if _WHOLE_PAGE.search(html):
+        main = _without_story_links(_main_blocks(page, headline), page)
+        blocks = _with_lead(main, blocks, page) or blocks
+        if not blocks or (not _DECLARED_ARTICLE.search(html) and _is_listing(page, blocks)):
+            log.warning("%s: this page seems to hold no article; give the articles' own pages", origin)
+    known = {letters_of(headline), letters_of(title)}
+    body = [block for place, block in enumerate(blocks) if place > 4 or letters_of(block.text) not in known]
+    return Article(title or tidied([headline])[0], *joined(body or blocks), metadata)
+
+
+def _extracted(page: Any) -> list[Block]:
+    with warnings.catch_warnings(action="ignore"):  # it complains that it has no SOCKS proxy support
+        import trafilatura
+
+    found: Any = trafilatura.bare_extraction(page, favor_precision=True, include_comments=False)
+    return markup.blocks_of(found.body) if found else []
+
+
+def _main_blocks(page: Any, headline: str) -> list[Block]:
+    """Trafilatura's choice, unless much of it is teasers from outside the part that holds the headline.
+
+    Teasers are the same on all of a site's pages, and would make copies of different articles.
+    """
+    blocks = _extracted(page)
+    if (part := _part_with(headline, page)) is None:
+        return blocks
+    inside = letters_of(part.text_content())
+    outside = [block for block in blocks if letters_of(block.text) not in inside]
+    if _length(outside) < _length(blocks) / 3 or _has_prose(page, outside):
+        return blocks
+    alone = markup.parse("<html><body></body></html>")
+    alone.body.append(copy.deepcopy(part))
+    return _extracted(alone) or blocks
+
+
+def _length(blocks: list[Block]) -> int:
+    return sum(len(block.text) for block in blocks)
+
+
+def _part_with(headline: str, page: Any) -> Any:
+    """The smallest element round the headline that has enough text for an article."""
+    heading = next((found for found in page.iter("h1", "h2", "h3") if text_of(found) == headline), None)
+    for part in () if heading is None else heading.iterancestors():
+        if len(" ".join("".join(_ALL_TEXT(part)).split())) >= _ARTICLE:
+            return part
+    return None
+
+
+def _drop_comments(page: Any) -> None:
+    """Readers' comments, unless the name is only a flag on something that holds the article."""
+    for element in page.xpath("//body//*[@class or @id]"):
+        named = _COMMENTS.search(
+            _COMMENTS_FLAG.sub("", f"{element.get('class', '')} {element.get('id', '')}")
+        )
+        if named and element.tag not in ("article", "main") and not element.xpath(".//h1|.//main"):
+            element.drop_tree()
+
+
+def _space_labels(page: Any) -> None:
+    """`<span>Huế</span>Sáng nay` is two words, set apart by a style sheet."""
+    for label in page.iter("span"):
+        if (label.text or "")[-1:].islower() and (label.tail or "")[:1].isupper():
+            label.tail = f" {label.tail}"
+
+
+def _without_story_links(blocks: list[Block], page: Any) -> list[Block]:
+    """Lines that are no more than a link to another story."""
+    links = (text_of(link) for link in page.iter("a") if not link.get("href", "#").startswith("#"))
+    stories = {letters_of(text) for text in links if _HEADLINE_LINK <= len(text) <= 5 * _HEADLINE_LINK}
+    return [block for block in blocks if letters_of(block.text) not in stories]
+
+
+def _with_lead(main: list[Block], everything: list[Block], page: Any) -> list[Block]:
+    """Sites often set the lead apart from the body; it is the paragraph that the description quotes."""
+    description = letters_of(page_head.description_of(page))[:60]
+    if not main or len(description) < 40 or any(description in letters_of(block.text) for block in main):
+        return main
+    return [Block(block.text) for block in everything if description in letters_of(block.text)][:1] + main
+
+
+def _is_listing(page: Any, blocks: list[Block]) -> bool:
+    if sum(len(text_of(link)) >= _HEADLINE_LINK for link in page.iter("a")) < 10:
+        return False
+    longest_h1 = max((len(text_of(heading)) for heading in page.iter("h1")), default=0)
+    is_section = 0 < longest_h1 < _SECTION_NAME and _length(blocks) < 3 * _ARTICLE
+    return is_section or not _has_prose(page, blocks)
+
+
+def _has_prose(page: Any, blocks: list[Block]) -> bool:
+    """Whether these blocks anywhere run on for longer than a teaser, with no link to a story between."""
+    extracted = " ".join(block.text for block in blocks[:1000])
+    run = 0
+    for element in page.iter():
+        if element.tag == "a" and len(text_of(element)) >= _HEADLINE_LINK:
+            run = 0
+        for piece in _OWN_TEXT(element):
+            if len(text := " ".join(piece.split())) > 20 and text in extracted:
+                run += len(text)
+        if run > _TEASER:
+            return True
+    return False

@@ -1,0 +1,1 @@
+"""Files that hold a document in each row or record."""

@@ -1,0 +1,99 @@
+"""CSV and TSV, whatever the separator."""
+
+import csv
+from collections import deque
+from collections.abc import Iterator
+from itertools import chain, islice
+
+from indexer.document import Rejected
+from indexer.readers import limits
+from indexer.readers.encodings import decoding
+from indexer.readers.options import ReadOptions
+from indexer.readers.records.conversion import Record
+from indexer.readers.records.json_records import bounded_lines
+from indexer.readers.records.tables import HEADER_WITHIN, Row, header_score, records_of
+from indexer.readers.source import Source
+
+_SEPARATORS = ",;\t|"
+_ONE_COLUMN = "\x1f"
+
+
+def read_delimited(source: Source) -> Iterator[Record | Rejected]:
+    csv.field_size_limit(max(csv.field_size_limit(), limits.TEXT_CHARACTERS))
+    encoding = decoding.encoding_of(source.stream, source.name, source.options.encoding, source.charset)
+    with encoding.reading(source.stream) as text:
+        lines = (line and encoding.convert(line) for line in bounded_lines(text))
+        top = list(islice(lines, 2 * HEADER_WITHIN))
+        separator, spaced = _dialect([line[:10_000] for line in top if line], source.options)
+        rows = _rows(chain(top, lines), separator, spaced, source.name, encoding)
+        yield from records_of(rows, source.name, source.options)
+
+
+def is_header(line: str, options: ReadOptions) -> bool:
+    """Whether a file with no telling suffix begins as a table does."""
+    return any(header_score(_cells(line, separator), options)[0] > 1 for separator in _SEPARATORS)
+
+
+def _cells(line: str, separator: str) -> list[str]:
+    return next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
+
+
+def _dialect(lines: list[str], options: ReadOptions) -> tuple[str, bool]:
+    """The separator that gives the best header, and whether that header has a space after it."""
+    score, separator, header = max(
+        (
+            (header_score(_cells(line, separator), options), separator, line)
+            for separator in _ONE_COLUMN + _SEPARATORS
+            for line in lines
+        ),
+        key=lambda choice: choice[0],
+        default=((0, 0), ",", ""),
+    )
+    if not any(score):
+        return max(_SEPARATORS, key="".join(lines[:2]).count), False
+    if separator == _ONE_COLUMN:  # unless the header ends in empty cells
+        separator = next((mark for mark in _SEPARATORS if mark in header), separator)
+    return separator, f"{separator} " in header
+
+
+def _rows(
+    lines: Iterator[str | None], separator: str, spaced: bool, name: str, encoding: decoding.Encoding
+) -> Iterator[Row | Rejected]:
+    """A row with a stray quote would swallow the rows after it, so those are read again."""
+    again: deque[str | None] = deque()
+    taken: list[str | None] = []
+
+    def feed() -> Iterator[str]:
+        while (line := again.popleft() if again else next(lines, "")) != "":
+            taken.append(line)
+            if line is None:
+                raise csv.Error("field limit")
+            yield line
+
+    number = 1
+    while True:
+        taken.clear()
+        try:
+            cells = next(csv.reader(feed(), delimiter=separator, strict=True, skipinitialspace=spaced), None)
+        except csv.Error as error:
+            again.extendleft(reversed(taken[1:]))
+            yield _broken_row(taken[0], error, number, separator, name)
+            number += 1
+            continue
+        if cells is None:
+            return
+        if any(decoding.UNDECODABLE in cell for cell in cells):
+            yield Rejected(f"{name}:{number}", str(decoding.not_in(encoding)))
+        else:
+            yield Row(number, cells)
+        number += len(taken)
+
+
+def _broken_row(line: str | None, error: csv.Error, number: int, separator: str, name: str) -> Row | Rejected:
+    if line is None or "limit" in str(error):
+        cause = f"a cell is over the limit of {limits.TEXT_CHARACTERS:,} characters; split it"
+    elif separator in ("\t", _ONE_COLUMN) and decoding.UNDECODABLE not in line:
+        return Row(number, line.removesuffix("\n").split(separator))  # such files often have no quoting
+    else:
+        cause = 'a quote is not closed where the cell ends; write a quote inside a cell as ""'
+    return Rejected(f"{name}:{number}", cause)

@@ -1,0 +1,1 @@
+"""Finding a query's copies and related documents."""

@@ -1,0 +1,59 @@
+"""The BM25 searches that find a query's candidates."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from indexer.analysis.arrays import Hashes, Mask, true_runs
+from indexer.analysis.fingerprints import SHINGLE, WINDOW, as_terms, possible_fingerprints
+from indexer.analysis.results import Analysis
+from indexer.analysis.words.word_types import WORD_TYPES
+from indexer.indexing.entries import searchable_words
+from indexer.matching.options import DEFAULT_WEIGHTING
+from indexer.stores.protocol import Clause, Probe
+
+# How many words of each type are sent. The most telling find whole-text copies as well as all do.
+_KEPT = {"common": 14, "proper": 4, "entity": 3, "number": 2, "abbreviation": 1}
+# Always the default weights: what a user's weights retrieved could change verdicts.
+_BOOSTS = dict(zip(WORD_TYPES, DEFAULT_WEIGHTING.types, strict=True))
+_SHORTLIST = 3  # times as many
+_REPEATS = 4  # that count
+_EXACT_BOOST = 100.0
+
+_PIECE = 500  # syllables; in a longer one, a short passage is outscored by stock phrases
+_OVERLAP = 30
+_PIECE_HITS = 10
+_SHORT = 60
+
+
+def word_probe(analysis: Analysis, limit: int) -> Probe:
+    """For whole-text copies, however edited, and for related documents."""
+    clauses = [
+        Clause(field, _shortlist(terms, _SHORTLIST * _KEPT[field]), _BOOSTS[field], _KEPT[field])
+        for field, terms in searchable_words(analysis).items()
+    ]
+    return Probe([*clauses, Clause("body_hash", [analysis.body.syllables.hash], _EXACT_BOOST)], limit)
+
+
+def _shortlist(terms: str, size: int) -> list[str]:
+    """Looking up how rare a word is takes time, so the store chooses among the frequent and the long."""
+    repeats = Counter(terms.split())
+    best = sorted(repeats, key=lambda term: min(repeats[term], _REPEATS) * len(term), reverse=True)[:size]
+    return [term for term in best for _ in range(min(repeats[term], _REPEATS))]
+
+
+def passage_probes(folded: Hashes, masked: Mask) -> Iterator[Probe]:
+    """For passages: the fingerprints of each piece of the text that is not masked."""
+    starts, ends = true_runs(~masked)
+    for start, end in zip(starts.tolist(), ends.tolist(), strict=True):
+        if end - start < min(SHINGLE + WINDOW, len(folded)):
+            continue
+        pieces = max(round((end - start) / _PIECE), 1)
+        size = -((start - end) // pieces)
+        for first in range(start, end, size):
+            yield _piece_probe(folded[first : min(first + size + _OVERLAP, end)])
+
+
+def _piece_probe(folded: Hashes) -> Probe:
+    short = len(folded) < _SHORT
+    terms = as_terms(possible_fingerprints(folded, 1 if short else 0.25)).split()
+    return Probe([Clause("fingerprints", terms)], _PIECE_HITS, min_terms=1 if short else 2)

@@ -1,0 +1,1 @@
+"""Sorting an index's documents into topics with k-means."""

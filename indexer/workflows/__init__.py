@@ -1,1 +1,0 @@
-"""The jobs, each written once over the Store protocol."""

@@ -1,0 +1,85 @@
+"""Seeds against a plain search, the screen against the verdicts, and work on repetitive text."""
+
+import random
+from collections import Counter
+from itertools import product
+
+import numpy as np
+import pytest
+
+from indexer import Evidence, compare
+from indexer.analysis.analyser import syllables_of
+from indexer.analysis.hashing import hash_text
+from indexer.matching.alignment import aligner
+from indexer.matching.alignment.prefilter import Screen, screened
+from indexer.matching.alignment.seeds import SEED, Strand, shared_runs
+from tests.matching.texts import UNRELATED, edited, opening
+
+
+def strand(items):
+    return Strand(np.array([hash_text(str(item)) for item in items], np.uint64))
+
+
+def plain_runs(a, b):
+    for i, j in product(range(len(a)), range(len(b))):
+        length = 0
+        while i + length < len(a) and j + length < len(b) and a[i + length] == b[j + length]:
+            length += 1
+        if length >= SEED and not (i and j and a[i - 1] == b[j - 1]):
+            yield i, j, length
+
+
+def test_shared_runs_are_those_of_a_plain_search():
+    generator = random.Random(6)
+    for _ in range(150):
+        a, b = (generator.choices("abcd", k=generator.randrange(SEED, 30)) for _ in "ab")
+        if max(Counter(zip(b, b[1:], b[2:], strict=False)).values()) <= 4:  # past that, only some are tried
+            assert shared_runs(strand(a), strand(b)) == list(plain_runs(a, b))
+
+
+def test_an_alignment_pairs_equal_syllables_once_each():
+    generator = random.Random(7)
+    for text in UNRELATED:
+        a, b = edited(text, 0.2, generator).split(), text.split()
+        alignment = aligner.align(strand(a), strand(b))
+        assert [a[n] for n in alignment.query] == [b[n] for n in alignment.match]
+        assert (np.diff(alignment.query) > 0).all()
+        assert len(alignment) > 0.6 * len(b)
+
+
+def passes_screen(query, candidate, min_passage=24):
+    ours, theirs = syllables_of([query, candidate])
+    return Screen(Strand(ours.folded), min_passage).passes(screened(theirs.folded))
+
+
+@pytest.mark.parametrize("min_passage", [8, 24, 60])
+def test_the_screen_passes_every_edited_copy(min_passage):
+    generator, copies = random.Random(8), 0
+    for length, rate, padded in product((15, 30, 60, 300), (0, 0.1, 0.25, 0.4), (0, 1, 2) * 2):
+        source, *others = generator.sample(UNRELATED, 7)
+        source = " ".join([source, *others[:2]])
+        query = " ".join([edited(opening(source, length), rate, generator), *others[2 : 2 + 2 * padded]])
+        for a, b in ((query, source), (source, query)):
+            if compare(a, b, evidence=Evidence(min_passage=min_passage)).verdict != "related":
+                copies += 1
+                assert passes_screen(a, b, min_passage), (length, rate, padded)
+    assert copies > 30
+
+
+def test_the_screen_rejects_unrelated_texts():
+    assert not any(passes_screen(UNRELATED[0], other) for other in UNRELATED[1:])
+
+
+@pytest.mark.parametrize("unit", ["ha", "mưa rơi trên mái nhà suốt cả đêm qua.", "dòng 1 cột 2"])
+def test_repetitive_text_takes_linear_work(unit, monkeypatch):
+    def counted(query, match):
+        runs = shared_runs(query, match)
+        work[-1] += sum(length for _, _, length in runs)
+        return runs
+
+    work = []
+    monkeypatch.setattr(aligner, "shared_runs", counted)
+    for times in (1000, 10_000):
+        work.append(0)
+        assert compare(f"{unit} " * times, f"mở đầu {f'{unit} ' * times}").verdict == "near"
+    assert 0 < work[1] < 12 * work[0]
