@@ -28,10 +28,10 @@ PANELS = ("F, each in its own space", "F, both in the equal space", "Agreement w
 def unscaled_spaces(texts):
     """1 + ln count, without and with the square root of each word's weight."""
     bags = list(map(point_of, analyse([Document(text) for text in texts])))
-    _, columns = np.unique(np.concatenate([bag.features for bag in bags]), return_inverse=True)
-    rows = np.repeat(np.arange(len(bags)), [len(bag.features) for bag in bags])
-    equal = 1 + np.log(np.concatenate([bag.counts for bag in bags]))
-    fuzzy = equal * np.sqrt(np.concatenate([bag.weights for bag in bags]))
+    _, columns = np.unique(np.concatenate([side.features for side in bags]), return_inverse=True)
+    rows = np.repeat(np.arange(len(bags)), [len(side.features) for side in bags])
+    equal = 1 + np.log(np.concatenate([side.counts for side in bags]))
+    fuzzy = equal * np.sqrt(np.concatenate([side.weights for side in bags]))
     places = rows.astype(np.int32), columns.astype(np.int32)
     return {"equal": csr_matrix((equal, places)), "fuzzy": csr_matrix((fuzzy, places))}
 

@@ -10,11 +10,11 @@ import numpy as np
 
 from indexer.analysis.analyser import analyse, syllables_of
 from indexer.analysis.minhash import BANDS, ROWS, signature
-from indexer.deduplication.keep_rules import Keeper, Precedence
-from indexer.deduplication.lsh import Neighbours
+from indexer.deduplication.keep_rules import KeepRule, Precedence
+from indexer.deduplication.lsh import LshIndex
 from indexer.document import Document
 from indexer.errors import InputError
-from indexer.matching.compared_text import Side
+from indexer.matching.compared_text import ComparedText
 from indexer.matching.matcher import Matcher
 from indexer.pipeline.batching import batched
 from indexer.pipeline.observer import Observer, empty, name_of
@@ -59,13 +59,13 @@ class Grouper:
     """Two passes: sketch every document, then align only those whose sketches meet. No text is held."""
 
     def __init__(self, keep: str, matcher: Matcher, observer: Observer) -> None:
-        self._keeper, self._matcher, self._observer = Keeper(keep), matcher, observer
+        self._keep_rule, self._matcher, self._observer = KeepRule(keep), matcher, observer
         self.names: list[str] = []
         self._precedence: list[Precedence] = []
         self._body_hashes: list[str] = []
         self._typings: list[int] = []  # equal where all that the measure reads is equal
         self._signatures = bytearray()
-        self._sides: OrderedDict[int, Side] = OrderedDict()
+        self._sides: OrderedDict[int, ComparedText] = OrderedDict()
 
     def add(
         self, documents: Iterable[Document], workers: int | None
@@ -78,7 +78,7 @@ class Grouper:
                         self._observer.reject(empty(document))
                     else:
                         self.names.append(name_of(document))
-                        self._precedence.append(self._keeper.precedence(document))
+                        self._precedence.append(self._keep_rule.precedence(document))
                         self._body_hashes.append(sketch[0])
                         self._typings.append(hash((document.text, document.title, *document.headings)))
                         self._signatures += sketch[1]
@@ -90,8 +90,8 @@ class Grouper:
 
         In order of precedence, a document goes if it is a copy of one already kept. So nothing chains.
         """
-        neighbours = Neighbours(np.frombuffer(self._signatures, np.uint16).reshape(-1, BANDS * ROWS))
-        order = sorted(np.flatnonzero(neighbours.has_company).tolist(), key=self._precedence.__getitem__)
+        lsh = LshIndex(np.frombuffer(self._signatures, np.uint16).reshape(-1, BANDS * ROWS))
+        order = sorted(np.flatnonzero(lsh.has_company).tolist(), key=self._precedence.__getitem__)
         self._observer.begin("Comparing", len(order))
         duplicates: dict[int, list[Duplicate]] = defaultdict(list)
         kept_bodies: dict[str, int] = {}
@@ -100,19 +100,17 @@ class Grouper:
             window = order[start : start + _WINDOW]
             keys = {number: (self._body_hashes[number], self._typings[number]) for number in window}
             unknown = [n for n, key in keys.items() if key[0] not in kept_bodies and key not in judged]
-            self._prefetch(unknown, neighbours, fetch)
+            self._prefetch(unknown, lsh, fetch)
             for number, key in keys.items():
                 body = key[0]
                 if body in kept_bodies:
                     duplicates[kept_bodies[body]].append(Duplicate(self.names[number], "exact", 1.0))
-                elif found := judged.get(key) or self._original_of(
-                    number, neighbours.candidates(number), fetch
-                ):
+                elif found := judged.get(key) or self._original_of(number, lsh.candidates(number), fetch):
                     judged[key] = found
                     duplicates[found[0]].append(replace(found[1], id=self.names[number]))
                 else:
                     kept_bodies[body] = number
-                    neighbours.keep(number)
+                    lsh.keep(number)
             self._observer.advance(len(window))
         dropped = set(order).difference(kept_bodies.values())
         return by_size(Group(self.names[kept], copies) for kept, copies in duplicates.items()), dropped
@@ -128,9 +126,9 @@ class Grouper:
                     return kept, Duplicate(self.names[number], verdict, similarity)
         return None
 
-    def _prefetch(self, window: list[int], neighbours: Neighbours, fetch: Fetch) -> None:
+    def _prefetch(self, window: list[int], lsh: LshIndex, fetch: Fetch) -> None:
         """Analysing in batches is several times faster than pair by pair."""
-        likely = [(number, *found[:1]) for number in window if (found := neighbours.candidates(number))]
+        likely = [(number, *found[:1]) for number in window if (found := lsh.candidates(number))]
         self._load([number for pair in likely for number in pair], fetch)
 
     def _load(self, numbers: list[int], fetch: Fetch) -> None:
@@ -139,7 +137,7 @@ class Grouper:
                 number: document for number, document in zip(missing, fetch(missing), strict=True) if document
             }
             analyses = (analysis for batch in batched(found.values()) for analysis in analyse(batch))
-            self._sides.update(zip(found, map(self._matcher.side, analyses), strict=True))
+            self._sides.update(zip(found, map(self._matcher.prepare, analyses), strict=True))
         for number in filter(self._sides.__contains__, numbers):
             self._sides.move_to_end(number)
         if missing:

@@ -20,7 +20,7 @@ _DATE_FIELDS = ("date", "ngay", "ngaydang")
 Precedence = tuple[float, str, str]
 
 
-class Keeper:
+class KeepRule:
     """Orders documents so that the one to keep comes first. Only `first` depends on the input's order."""
 
     def __init__(self, rule: str) -> None:

@@ -11,7 +11,7 @@ _MIN_AGREEMENT = 0.2  # the most edited `near` copies have a Jaccard index of ab
 _CANDIDATES = 6
 
 
-class Neighbours:
+class LshIndex:
     """Only kept documents enter a bucket, so 10,000 copies of an article each meet one document, not all."""
 
     def __init__(self, signatures: Signatures) -> None:

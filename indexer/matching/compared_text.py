@@ -8,19 +8,19 @@ import numpy as np
 from indexer.analysis.arrays import Ints, Mask
 from indexer.analysis.results import Analysis, Syllables
 from indexer.matching.alignment.seeds import Strand
-from indexer.matching.scoring.word_counts import Bag, Counting
+from indexer.matching.scoring.word_counts import Counting, WordCounts
 from indexer.matching.verdicts.facts import Facts
 
 
 @dataclass(eq=False)
-class Side:
+class ComparedText:
     analysis: Analysis
     strand: Strand
     excluded: Mask
     """The syllables that the user does not count as copying."""
     skipped: Mask
     """Those of them that are still the text's own: its quotations and references."""
-    bags: dict[Counting, Bag] = field(default_factory=dict)
+    word_counts: dict[Counting, WordCounts] = field(default_factory=dict)
 
     def __len__(self) -> int:
         return len(self.strand)

@@ -7,11 +7,11 @@ import numpy as np
 from indexer.analysis.analyser import syllables_of
 from indexer.analysis.results import Analysis
 from indexer.matching.alignment.seeds import Strand
-from indexer.matching.compared_text import Side
+from indexer.matching.compared_text import ComparedText
 from indexer.matching.exclusions import ignored_syllables, skipped_syllables
 from indexer.matching.options import LOWER_IS_CLOSER, Evidence, Scoring, weighting_of
 from indexer.matching.scoring.measures import Measures, similarity_of
-from indexer.matching.scoring.word_counts import Bag, Counting, bag_of
+from indexer.matching.scoring.word_counts import Counting, WordCounts, count_words
 from indexer.matching.verdicts.changes import changes_between
 from indexer.matching.verdicts.judgement import Judgement, Pair, is_exact
 from indexer.results import Coverage, Match, Passage, Span
@@ -25,45 +25,45 @@ class Matcher:
         self._weighting = weighting_of(self.scoring)
         self._ignored = [Strand(syllables.folded) for syllables in syllables_of(self.evidence.ignore)]
 
-    def side(self, analysis: Analysis) -> Side:
+    def prepare(self, analysis: Analysis) -> ComparedText:
         strand = Strand(analysis.body.syllables.folded)
         skipped = skipped_syllables(analysis, self.evidence)
-        return Side(analysis, strand, skipped | ignored_syllables(strand, self._ignored), skipped)
+        return ComparedText(analysis, strand, skipped | ignored_syllables(strand, self._ignored), skipped)
 
-    def pair(self, query: Side, match: Side) -> Pair | None:
+    def pair(self, query: ComparedText, match: ComparedText) -> Pair | None:
         """None where their sets of word forms differ too widely to go on."""
         if self.evidence.min_overlap and self.measures(query, match).jaccard() < self.evidence.min_overlap:
             return None
         return Pair(query, match, self.evidence.min_passage)
 
-    def judge(self, query: Side, match: Side) -> Judgement:
+    def judge(self, query: ComparedText, match: ComparedText) -> Judgement:
         pair = self.pair(query, match)
         return pair.judgement if pair else Judgement("related")
 
-    def bag(self, side: Side, counting: Counting) -> Bag:
-        if counting not in side.bags:
-            side.bags[counting] = bag_of(side.analysis, counting, self._weighting)
-        return side.bags[counting]
+    def word_counts(self, side: ComparedText, counting: Counting) -> WordCounts:
+        if counting not in side.word_counts:
+            side.word_counts[counting] = count_words(side.analysis, counting, self._weighting)
+        return side.word_counts[counting]
 
-    def measures(self, query: Side, match: Side) -> Measures:
+    def measures(self, query: ComparedText, match: ComparedText) -> Measures:
         if is_exact(query.analysis, match.analysis):
             match = query  # case and punctuation may have moved a word's boundary, but not the text
         counting = Counting.for_pair(query.analysis, match.analysis)
-        return Measures(self.bag(query, counting), self.bag(match, counting))
+        return Measures(self.word_counts(query, counting), self.word_counts(match, counting))
 
-    def closeness(self, query: Side, match: Side) -> float | None:
+    def closeness(self, query: ComparedText, match: ComparedText) -> float | None:
         """Orders related documents as their scores do, the closest highest. None with no word in common."""
         if self.scoring.measure != "fuzzy":
             measures = self.measures(query, match)
             return self.ranked(getattr(measures, self.scoring.measure)()) if measures.jaccard() else None
         counting = Counting.for_pair(query.analysis, match.analysis)
-        return self.bag(query, counting).dot(self.bag(match, counting)) or None
+        return self.word_counts(query, counting).dot(self.word_counts(match, counting)) or None
 
     def ranked(self, score: float) -> float:
         """A score, turned so that higher is closer."""
         return -score if self.scoring.measure in LOWER_IS_CLOSER else score
 
-    def match(self, id: str, query: Side, match: Side, judgement: Judgement) -> Match:
+    def match(self, id: str, query: ComparedText, match: ComparedText, judgement: Judgement) -> Match:
         measures, measure = self.measures(query, match), self.scoring.measure
         distance = measures.distance()
         similarity = similarity_of(distance)
@@ -88,15 +88,15 @@ class Matcher:
         )
 
 
-def _passage(query: Side, match: Side, *stretch: int) -> Passage:
+def _passage(query: ComparedText, match: ComparedText, *stretch: int) -> Passage:
     ours, theirs = _span(query, *stretch[:2]), _span(match, *stretch[2:])
     return Passage(ours, theirs, _pages(query, ours), _pages(match, theirs))
 
 
-def _span(side: Side, first: int, last: int) -> Span:
+def _span(side: ComparedText, first: int, last: int) -> Span:
     return int(side.syllables.starts[first]), int(side.syllables.ends[last])
 
 
-def _pages(side: Side, span: Span) -> tuple[int, int] | None:
+def _pages(side: ComparedText, span: Span) -> tuple[int, int] | None:
     starts = side.analysis.document.pages
     return (bisect_right(starts, span[0]), bisect_right(starts, span[1] - 1)) if starts else None

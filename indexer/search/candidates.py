@@ -6,16 +6,16 @@ from dataclasses import dataclass
 from indexer.analysis.analyser import analyse, syllables_of
 from indexer.matching.alignment.prefilter import screened
 from indexer.matching.matcher import Matcher
-from indexer.search.ranking import Candidate, Inquiry
+from indexer.search.ranking import Candidate, Ranking
 from indexer.stores.protocol import Stored
 from indexer.topics.centroids import Centroids
 
-Asker = tuple[Inquiry, bool]
-"""An inquiry, and whether it wants the document even if they share no text."""
+Asker = tuple[Ranking, bool]
+"""A ranking, and whether it wants the document even if they share no text."""
 
 
 @dataclass
-class Examiner:
+class CandidateFilter:
     matcher: Matcher
     centroids: Centroids | None
 
@@ -30,13 +30,13 @@ class Examiner:
             doubtful, syllables_of([batch[n].document.text for n in doubtful]), strict=True
         ):
             shingles = screened(syllables.folded)
-            if any(inquiry.screen.passes(shingles) for inquiry, _ in askers[n]):
+            if any(ranking.screen.passes(shingles) for ranking, _ in askers[n]):
                 chosen.append(n)
         for n, analysis in zip(chosen, analyse([batch[n].document for n in chosen]), strict=True):
-            candidate = Candidate(batch[n].id, self.matcher.side(analysis), self.cluster_of(batch[n]))
+            candidate = Candidate(batch[n].id, self.matcher.prepare(analysis), self.cluster_of(batch[n]))
             shingles = screened(analysis.body.syllables.folded)
-            for inquiry, wanted in askers[n]:
+            for ranking, wanted in askers[n]:
                 # A table of figures shares few shingles with the next day's, so it is always aligned.
-                tabular = candidate.side.is_tabular and inquiry.side.is_tabular
-                if (may_share := tabular or inquiry.screen.passes(shingles)) or wanted:
-                    inquiry.consider(candidate, may_share)
+                tabular = candidate.side.is_tabular and ranking.side.is_tabular
+                if (may_share := tabular or ranking.screen.passes(shingles)) or wanted:
+                    ranking.consider(candidate, may_share)

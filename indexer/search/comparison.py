@@ -28,7 +28,7 @@ def compare_documents(query: Document, match: Document, matcher: Matcher) -> Mat
     for analysis in analyses:
         if analysis.is_empty:
             raise InputError(f"{empty(analysis.document)}. Give two texts to compare.")
-    ours, theirs = map(matcher.side, analyses)
+    ours, theirs = map(matcher.prepare, analyses)
     measures = matcher.measures(ours, theirs)
     found = matcher.match(name_of(match), ours, theirs, matcher.judge(ours, theirs))
     return replace(found, measures={name: getattr(measures, name)() for name in MEASURES})

@@ -7,8 +7,8 @@ import numpy as np
 
 from indexer.analysis.arrays import Mask
 from indexer.analysis.results import Analysis
-from indexer.matching.alignment.prefilter import Screen
-from indexer.matching.compared_text import Side
+from indexer.matching.alignment.prefilter import Prefilter
+from indexer.matching.compared_text import ComparedText
 from indexer.matching.matcher import Matcher
 from indexer.matching.verdicts.boilerplate import boilerplate_of
 from indexer.matching.verdicts.judgement import Judgement, Pair
@@ -24,17 +24,17 @@ _RELATED = Judgement("related")
 @dataclass
 class Candidate:
     id: str
-    side: Side
+    side: ComparedText
     cluster: int | None
 
 
-class Inquiry:
+class Ranking:
     def __init__(
         self, query: Analysis, matcher: Matcher, search: Search, centroids: Centroids | None
     ) -> None:
         self._matcher, self._search = matcher, search
-        self.side = matcher.side(query)
-        self.screen = Screen(self.side.strand, matcher.evidence.min_passage)
+        self.side = matcher.prepare(query)
+        self.screen = Prefilter(self.side.strand, matcher.evidence.min_passage)
         self.clusters = centroids.nearest(query)[: search.probe] if centroids else []
         self.own_id = None if search.include_self else query.document.id
         self.cut_short = False

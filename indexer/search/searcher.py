@@ -17,9 +17,9 @@ from indexer.pipeline.observer import Observer, empty, name_of
 from indexer.pipeline.parallel import in_order
 from indexer.pipeline.versions import require_current
 from indexer.results import Answer
-from indexer.search.candidates import Examiner
+from indexer.search.candidates import CandidateFilter
 from indexer.search.options import Search
-from indexer.search.ranking import Inquiry
+from indexer.search.ranking import Ranking
 from indexer.search.retrieval import retrieve
 from indexer.stores import open_store
 from indexer.stores.location import Location
@@ -63,27 +63,27 @@ class Searcher:
         return [None if analysis.is_empty else next(answers) for analysis in analyses]
 
     def answer(self, queries: Sequence[Analysis]) -> list[Answer]:
-        inquiries = [Inquiry(query, self.matcher, self.search, self.centroids) for query in queries]
-        examiner = Examiner(self.matcher, self.centroids)
-        if inquiries and self.search.mode == "bm25":
+        rankings = [Ranking(query, self.matcher, self.search, self.centroids) for query in queries]
+        candidates = CandidateFilter(self.matcher, self.centroids)
+        if rankings and self.search.mode == "bm25":
             # More than are listed: BM25 orders them only roughly, and some lie in other clusters.
             related = self.search.top and (self.search.top + 3) * (2 if self.centroids else 1)
-            retrieve(self.store, examiner, inquiries, related, self.rounds)
-        elif inquiries:
-            self._scan(examiner, inquiries)
+            retrieve(self.store, candidates, rankings, related, self.rounds)
+        elif rankings:
+            self._scan(candidates, rankings)
         ids = [query.document.id for query in queries]
         stored = self.store.content_hashes(set(filter(None, ids)))
-        return [inquiry.answer(id in stored) for inquiry, id in zip(inquiries, ids, strict=True)]
+        return [ranking.answer(id in stored) for ranking, id in zip(rankings, ids, strict=True)]
 
-    def _scan(self, examiner: Examiner, inquiries: list[Inquiry]) -> None:
+    def _scan(self, candidates: CandidateFilter, rankings: list[Ranking]) -> None:
         everything, skipped = self.search.mode == "scan", []
         if self.centroids and not everything:
-            far = set(range(self.centroids.k)).difference(*(inquiry.clusters for inquiry in inquiries))
+            far = set(range(self.centroids.k)).difference(*(ranking.clusters for ranking in rankings))
             skipped = [self.centroids.label(cluster) for cluster in far]
         for batch in batched(self.store.scan(skipped)):
-            clusters = map(examiner.cluster_of, batch)
-            askers = [[(one, True) for one in inquiries if everything or one.is_near(at)] for at in clusters]
-            examiner.examine(batch, askers)
+            clusters = map(candidates.cluster_of, batch)
+            askers = [[(one, True) for one in rankings if everything or one.is_near(at)] for at in clusters]
+            candidates.examine(batch, askers)
 
 
 def answer_all(

@@ -11,15 +11,15 @@ from numpy.typing import NDArray
 from indexer.analysis.arrays import Floats, Hashes
 from indexer.analysis.results import Analysis
 from indexer.matching.options import DEFAULT_WEIGHTING
-from indexer.matching.scoring.word_counts import Bag, Counting, bag_of
+from indexer.matching.scoring.word_counts import Counting, WordCounts, count_words
 from indexer.stores.protocol import Store
 
 _STATE_KEY = "centroids"
 
 
-def point_of(analysis: Analysis) -> Bag:
+def point_of(analysis: Analysis) -> WordCounts:
     """Clusters lie in the space of the default weights, whatever weights a query brings."""
-    return bag_of(analysis, Counting(), DEFAULT_WEIGHTING)
+    return count_words(analysis, Counting(), DEFAULT_WEIGHTING)
 
 
 @dataclass
@@ -59,7 +59,7 @@ class Centroids:
         fit, _, cluster = (label or "").partition(":")
         return int(cluster) if fit == self.fit else None
 
-    def distances(self, point: Bag) -> Floats:
+    def distances(self, point: WordCounts) -> Floats:
         places = np.searchsorted(self.features[:-1], point.features)
         known = self.features[places] == point.features
         products = point.vector[known] @ self._rows[places[known]]

@@ -7,14 +7,14 @@ from collections.abc import Sequence
 import numpy as np
 
 from indexer.analysis.arrays import Floats, Hashes, Ints
-from indexer.matching.scoring.word_counts import Bag
+from indexer.matching.scoring.word_counts import WordCounts
 from indexer.topics.centroids import Centroids
 
 _MAX_FEATURES = 16_000
 _MAX_COORDINATES = 1_000_000  # two bytes each, and every query process loads them all
 
 
-def fit_centroids(points: Sequence[Bag], k: int, seed: int) -> Centroids:
+def fit_centroids(points: Sequence[WordCounts], k: int, seed: int) -> Centroids:
     from scipy.sparse import csr_matrix
     from sklearn.cluster import KMeans
     from sklearn.exceptions import ConvergenceWarning

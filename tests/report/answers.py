@@ -16,7 +16,7 @@ ORIGINAL, REUSED = (
 
 def matched(query, source):
     matcher = Matcher()
-    ours, theirs = map(matcher.side, analyse([query, source]))
+    ours, theirs = map(matcher.prepare, analyse([query, source]))
     return matcher.match(source.id, ours, theirs, matcher.judge(ours, theirs))
 
 

@@ -12,7 +12,7 @@ _OF_LONGER = 0.05  # of its shingles: a rewrite of two syllables in five keeps a
 _OF_SHORTER = 0.25  # of its shingles, for a text that lies inside the other
 
 
-class Screen:
+class Prefilter:
     """A query's shingles as a table of bits. Its bars are no higher than those of the verdicts."""
 
     def __init__(self, query: Strand, min_passage: int) -> None:

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from indexer.analysis.arrays import Floats, distinct_places
-from indexer.matching.scoring.word_counts import Bag, unit_vector
+from indexer.matching.scoring.word_counts import WordCounts, unit_vector
 
 
 def similarity_of(distance: float) -> float:
@@ -14,23 +14,23 @@ def similarity_of(distance: float) -> float:
 
 
 class Measures:
-    """Two bags laid over the union of their features. Each of `MEASURES` is a method."""
+    """Two texts' word counts, laid over the union of their features. Each of `MEASURES` is a method."""
 
-    def __init__(self, query: Bag, match: Bag) -> None:
-        self._bags = query, match
+    def __init__(self, query: WordCounts, match: WordCounts) -> None:
+        self._sides = query, match
         union, places = distinct_places(np.concatenate((query.features, match.features)))
         self._size, self._places = len(union), (places[: len(query.features)], places[len(query.features) :])
 
     def distance(self) -> float:
         """The fuzzy-weighted Euclidean distance (the paper's section 5)."""
-        return self._distance(*(bag.vector for bag in self._bags))
+        return self._distance(*(side.vector for side in self._sides))
 
     def fuzzy(self) -> float:
         return similarity_of(self.distance())
 
     def euclidean(self) -> float:
         """As `fuzzy`, with equal weights (the paper's section 3)."""
-        return similarity_of(self._distance(*(unit_vector(bag.counts) for bag in self._bags)))
+        return similarity_of(self._distance(*(unit_vector(side.counts) for side in self._sides)))
 
     def cosine(self) -> float:
         return _cosine(*self._counts())
@@ -59,7 +59,7 @@ class Measures:
         return float(np.linalg.norm(x - y)) if x.any() and y.any() else math.sqrt(2)
 
     def _counts(self) -> tuple[Floats, Floats]:
-        return self._spread(*(bag.counts for bag in self._bags))
+        return self._spread(*(side.counts for side in self._sides))
 
     def _spread(self, query: Floats, match: Floats) -> tuple[Floats, Floats]:
         x, y = np.zeros(self._size), np.zeros(self._size)

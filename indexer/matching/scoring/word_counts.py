@@ -32,7 +32,7 @@ class Counting(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Bag:
+class WordCounts:
     """A text's distinct features, sorted, each with its count and its fuzzy weight."""
 
     features: Hashes
@@ -43,7 +43,7 @@ class Bag:
     def vector(self) -> Floats:
         return unit_vector(self.counts, self.weights)
 
-    def dot(self, other: "Bag") -> float:
+    def dot(self, other: "WordCounts") -> float:
         places = self.features[:-1].searchsorted(other.features)
         return float(
             (self.vector.take(places) * other.vector) @ (self.features.take(places) == other.features)
@@ -56,7 +56,7 @@ def unit_vector(counts: Floats, weights: Floats | float = 1.0) -> Floats:
     return vector / (math.sqrt(vector @ vector) or 1)
 
 
-def bag_of(analysis: Analysis, counting: Counting, weighting: Weighting) -> Bag:
+def count_words(analysis: Analysis, counting: Counting, weighting: Weighting) -> WordCounts:
     """A feature's most frequent type sets its weight."""
     type_weights, heading_weights, stem = weighting
     features, types, starts = _features(analysis.body, counting, stem)
@@ -73,7 +73,7 @@ def bag_of(analysis: Analysis, counting: Counting, weighting: Weighting) -> Bag:
     by_type = np.bincount(places * len(WORD_TYPES) + types, minlength=len(distinct) * len(WORD_TYPES))
     counts = np.bincount(places, repeats).astype(np.float64)
     weights = np.array(type_weights)[by_type.reshape(-1, len(WORD_TYPES)).argmax(axis=1)]
-    return Bag(distinct, counts, weights)
+    return WordCounts(distinct, counts, weights)
 
 
 def _features(part: Part, counting: Counting, stem: bool) -> tuple[Hashes, Ints, Ints]:

@@ -9,7 +9,7 @@ from indexer.analysis.arrays import Ints, Mask
 from indexer.analysis.words.lexicon import NUMBER_WORDS
 from indexer.analysis.words.word_types import ABBREVIATION, NUMBER, PROPER, WORD_TYPES
 from indexer.matching.alignment.stretches import Alignment
-from indexer.matching.compared_text import Side
+from indexer.matching.compared_text import ComparedText
 from indexer.matching.verdicts.facts import Fact, Facts
 from indexer.results import Difference
 
@@ -55,7 +55,7 @@ class Changes:
         return differences
 
 
-def changes_between(query: Side, match: Side, alignment: Alignment) -> Changes:
+def changes_between(query: ComparedText, match: ComparedText, alignment: Alignment) -> Changes:
     ours, theirs = query.facts, match.facts
     in_query, in_match = alignment.covered(len(query), len(match))
     all_numbers, all_names = map(min, ours.count(in_query), theirs.count(in_match))
@@ -97,7 +97,9 @@ def _new_names(facts: Facts, covered: Mask, aligned: Ints, other: Facts) -> list
     return [name for name in names if name.kind == PROPER and not other.mentions(name)]
 
 
-def _other_number_words(query: Side, match: Side, ours: range, theirs: range) -> Iterator[tuple[int, int]]:
+def _other_number_words(
+    query: ComparedText, match: ComparedText, ours: range, theirs: range
+) -> Iterator[tuple[int, int]]:
     """Where `triệu` stands for `nghìn`."""
     if len(ours) == len(theirs):
         for i, j in zip(ours, theirs, strict=True):
@@ -106,7 +108,9 @@ def _other_number_words(query: Side, match: Side, ours: range, theirs: range) ->
                 yield i, j
 
 
-def _other_accents(query: Side, match: Side, alignment: Alignment) -> Iterable[tuple[int, int]]:
+def _other_accents(
+    query: ComparedText, match: ComparedText, alignment: Alignment
+) -> Iterable[tuple[int, int]]:
     """Where `Hưng` stands for `Hùng`. If other words' accents differ too, one text is only damaged."""
     differ = query.syllables.plain[alignment.query] != match.syllables.plain[alignment.match]
     ours, theirs = alignment.query[differ], alignment.match[differ]
@@ -144,7 +148,7 @@ def _inner_gaps(alignment: Alignment) -> Iterator[Gap]:
 
 
 def _outer_gaps(
-    query: Side, match: Side, alignment: Alignment, in_query: Mask, in_match: Mask
+    query: ComparedText, match: ComparedText, alignment: Alignment, in_query: Mask, in_match: Mask
 ) -> Iterator[Gap]:
     """Those just before and after a stretch."""
     query_free, match_free = ~(in_query | query.excluded), ~(in_match | match.excluded)
@@ -153,7 +157,7 @@ def _outer_gaps(
         yield _beside(query, query_free, query_last, 1), _beside(match, match_free, match_last, 1)
 
 
-def _beside(side: Side, free: Mask, edge: int, step: int) -> range:
+def _beside(side: ComparedText, free: Mask, edge: int, step: int) -> range:
     """The free syllables next to `edge`, which it claims. A row of numbers is taken whole."""
     place, words = edge + step, 0
     while 0 <= place < len(free) and free[place] and (words < _EDGE or side.syllables.numbers[place]):

@@ -9,7 +9,7 @@ from indexer.analysis.arrays import Mask
 from indexer.analysis.results import Analysis
 from indexer.matching.alignment.aligner import align
 from indexer.matching.alignment.stretches import FIRM_SHARE, NOTHING, Alignment, bridged_count
-from indexer.matching.compared_text import Side
+from indexer.matching.compared_text import ComparedText
 from indexer.matching.verdicts.changes import NOTICE, Changes, changes_between
 from indexer.matching.verdicts.own_text import have_own_text
 from indexer.results import Verdict
@@ -45,7 +45,7 @@ class Judgement:
 class Pair:
     """Two texts, aligned once and judged as often as what is known of boilerplate changes."""
 
-    def __init__(self, query: Side, match: Side, min_passage: int) -> None:
+    def __init__(self, query: ComparedText, match: ComparedText, min_passage: int) -> None:
         self.query, self.match, self._min_passage = query, match, min_passage
 
     @cached_property

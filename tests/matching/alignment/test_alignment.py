@@ -11,7 +11,7 @@ from indexer import Evidence, compare
 from indexer.analysis.analyser import syllables_of
 from indexer.analysis.hashing import hash_text
 from indexer.matching.alignment import aligner
-from indexer.matching.alignment.prefilter import Screen, screened
+from indexer.matching.alignment.prefilter import Prefilter, screened
 from indexer.matching.alignment.seeds import SEED, Strand, shared_runs
 from tests.matching.texts import UNRELATED, edited, opening
 
@@ -49,7 +49,7 @@ def test_an_alignment_pairs_equal_syllables_once_each():
 
 def passes_screen(query, candidate, min_passage=24):
     ours, theirs = syllables_of([query, candidate])
-    return Screen(Strand(ours.folded), min_passage).passes(screened(theirs.folded))
+    return Prefilter(Strand(ours.folded), min_passage).passes(screened(theirs.folded))
 
 
 @pytest.mark.parametrize("min_passage", [8, 24, 60])

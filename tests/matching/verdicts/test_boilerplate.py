@@ -12,7 +12,7 @@ QUERY = f"{UNRELATED[0]} {FOOTER}"
 
 def verdicts_among(query, candidates):
     matcher = Matcher()
-    ours, *others = map(matcher.side, analyse([Document(text) for text in (query, *candidates)]))
+    ours, *others = map(matcher.prepare, analyse([Document(text) for text in (query, *candidates)]))
     pairs = [matcher.pair(ours, other) for other in others]
     boilerplate = boilerplate_of(len(ours), pairs)
     return [pair.discounting(boilerplate).verdict for pair in pairs]

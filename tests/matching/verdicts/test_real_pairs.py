@@ -25,6 +25,8 @@ def test_verdicts_on_model_labelled_news_pairs():
 
 def test_similarity_tells_paraphrases_from_other_sentences():
     rows, matcher = data_rows("sentence-pairs.jsonl.xz"), Matcher()
-    sides = (map(matcher.side, analyse([Document(row[key]) for row in rows])) for key in ("text1", "text2"))
+    sides = (
+        map(matcher.prepare, analyse([Document(row[key]) for row in rows])) for key in ("text1", "text2")
+    )
     similarities = [matcher.measures(a, b).fuzzy() for a, b in zip(*sides, strict=True)]
     assert roc_auc_score([int(row["label"]) for row in rows], similarities) >= 0.985
