@@ -7,7 +7,11 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 _EXPORTS = {
-    "api.functions": ("analyze", "compare", "dedupe", "read", "write_report"),
+    "api.comparison": ("compare",),
+    "api.deduplication": ("dedupe",),
+    "api.outputs": ("write_report",),
+    "api.sources": ("read",),
+    "api.words": ("Word", "analyze"),
     "api.index": ("Index",),
     "document": ("Document", "Heading", "Rejected"),
     "errors": ("InputError", "StoreError", "TrunglapError", "UnknownIndexError"),
@@ -16,7 +20,6 @@ _EXPORTS = {
     "results": ("Answer", "Coverage", "Difference", "Match", "Passage"),
     "stores.location": ("Connection",),
     "topics.clustering": ("Cluster", "Clustering"),
-    "search.comparison": ("Word",),
     "deduplication.files": ("Deduplicated",),
     "deduplication.groups": ("Duplicate", "Group"),
     "indexing.ingest": ("Indexed",),
@@ -26,14 +29,12 @@ _EXPORTS = {
 }
 
 if TYPE_CHECKING:
-    from indexer.api.functions import (
-        analyze as analyze,
-        compare as compare,
-        dedupe as dedupe,
-        read as read,
-        write_report as write_report,
-    )
+    from indexer.api.comparison import compare as compare
+    from indexer.api.deduplication import dedupe as dedupe
     from indexer.api.index import Index as Index
+    from indexer.api.outputs import write_report as write_report
+    from indexer.api.sources import read as read
+    from indexer.api.words import Word as Word, analyze as analyze
     from indexer.deduplication.files import Deduplicated as Deduplicated
     from indexer.deduplication.groups import Duplicate as Duplicate, Group as Group
     from indexer.document import Document as Document, Heading as Heading, Rejected as Rejected
@@ -55,7 +56,6 @@ if TYPE_CHECKING:
         Match as Match,
         Passage as Passage,
     )
-    from indexer.search.comparison import Word as Word
     from indexer.search.options import Search as Search
     from indexer.stores.location import Connection as Connection
     from indexer.topics.clustering import Cluster as Cluster, Clustering as Clustering

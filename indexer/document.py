@@ -113,3 +113,12 @@ def fault_in(document: Document) -> str | None:
 
 def _are_integers(values: object) -> bool:
     return isinstance(values, tuple | list) and all(isinstance(value, int) for value in values)
+
+
+def name_of(document: Document) -> str:
+    """What results call a document."""
+    return document.id or document.origin or "text"
+
+
+def empty(document: Document) -> Rejected:
+    return Rejected(document.origin or name_of(document), "the text is empty: it has no word or number")

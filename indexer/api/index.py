@@ -202,6 +202,11 @@ class Index:
         return searcher
 
 
+def searcher_of(index: Index, search: Search, matcher: Matcher) -> Searcher:
+    """The search behind `index.query`, for jobs that take an Index and run their own batches."""
+    return index._searcher(index._store, search, matcher)  # noqa: SLF001
+
+
 class _Logged(Observer):
     """For calls whose result has no room for rejections, so that none passes unseen."""
 

@@ -3,7 +3,7 @@
 import logging
 import os
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import groupby
 from typing import Any
@@ -67,3 +67,23 @@ def only(items: Iterator[Document | Rejected], name: str) -> Document:
     if first is None or next(items, None) is not None:
         raise InputError(f"{name} holds {'several documents' if first else 'no document'}. Give just one.")
     return first
+
+
+Name = str | os.PathLike[str]
+
+
+def read(inputs: Name | Sequence[Name], options: ReadOptions | None = None) -> Iterator[Document | Rejected]:
+    """The documents in files, folders, URLs and `-`, with each broken record named in its place."""
+    return readers.read(input_names(inputs), options or ReadOptions())
+
+
+def input_names(inputs: Name | Sequence[Name]) -> list[Name]:
+    names = (
+        list(inputs) if isinstance(inputs, Iterable) and not isinstance(inputs, str | Mapping) else [inputs]
+    )
+    for name in names:
+        if not isinstance(name, str | os.PathLike):
+            raise InputError(
+                f"A {type(name).__name__} is not a path or URL. For documents in memory, use Index.groups."
+            )
+    return names

@@ -1,15 +1,49 @@
-"""The commands, in the order that `--help` lists them."""
+"""The commands, under the jobs that `--help` lists them by."""
 
-from typing import Annotated
+from itertools import chain
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
-from indexer.cli.commands import deduplication, indexing, search
+from indexer.cli.commands import comparison, deduplication, indexing, search, topics
 from indexer.cli.exits import with_exit_codes
 from indexer.cli.options.groups import with_option_groups
 
+_JOBS = {
+    "Check texts": (search.query, search.admit, comparison.compare, comparison.analyze),
+    "Clean a corpus": (deduplication.dedupe, deduplication.groups),
+    "Fill an index and look after it": (
+        indexing.index,
+        topics.cluster,
+        indexing.status,
+        indexing.delete,
+        indexing.export,
+        indexing.reindex,
+        indexing.drop,
+    ),
+}
+
+
+class _ByJob(TyperGroup):
+    """Lists the commands under their jobs. Typer's own panels need rich, which is slow to import."""
+
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        width = max(map(len, self.commands))
+        for job, commands in _JOBS.items():
+            names = [command.__name__ for command in commands]
+            with formatter.section(job):
+                formatter.write_dl(
+                    [(name.ljust(width), self.commands[name].get_short_help_str(70)) for name in names]
+                )
+
+
 app = typer.Typer(
-    add_completion=False, no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False
+    cls=_ByJob,
+    add_completion=False,
+    no_args_is_help=True,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
 )
 
 
@@ -35,19 +69,5 @@ def trunglap(
     """
 
 
-for command in (
-    indexing.index,
-    search.query,
-    search.admit,
-    search.compare,
-    search.analyze,
-    deduplication.cluster,
-    deduplication.groups,
-    deduplication.dedupe,
-    indexing.status,
-    indexing.delete,
-    indexing.export,
-    indexing.reindex,
-    indexing.drop,
-):
+for command in chain.from_iterable(_JOBS.values()):
     app.command()(with_option_groups(with_exit_codes(command)))

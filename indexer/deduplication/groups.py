@@ -12,12 +12,12 @@ from indexer.analysis.analyser import analyse, syllables_of
 from indexer.analysis.minhash import BANDS, ROWS, signature
 from indexer.deduplication.keep_rules import KeepRule, Precedence
 from indexer.deduplication.lsh import LshIndex
-from indexer.document import Document
+from indexer.document import Document, empty, name_of
 from indexer.errors import InputError
 from indexer.matching.compared_text import ComparedText
 from indexer.matching.matcher import Matcher
 from indexer.pipeline.batching import batched
-from indexer.pipeline.observer import Observer, empty, name_of
+from indexer.pipeline.observer import Observer
 from indexer.pipeline.parallel import in_order
 from indexer.results import SAFE_TO_DROP, Verdict
 from indexer.stores.protocol import Store

@@ -8,9 +8,8 @@ from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 
 from indexer.analysis.tokenising.normalise import fold
-from indexer.document import Document, content_hash
+from indexer.document import Document, content_hash, name_of
 from indexer.errors import InputError
-from indexer.pipeline.observer import name_of
 
 KEEP_RULES = ("longest", "earliest", "first")
 

@@ -7,11 +7,11 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from indexer.analysis.analyser import ANALYSER_VERSION
-from indexer.document import Document, Rejected, content_hash, id_of
+from indexer.document import Document, Rejected, content_hash, empty, id_of
 from indexer.errors import StoreError, TrunglapError
 from indexer.indexing.entries import Preparer
 from indexer.pipeline.batching import batched
-from indexer.pipeline.observer import Observer, empty, readable
+from indexer.pipeline.observer import Observer, readable
 from indexer.pipeline.parallel import in_order
 from indexer.pipeline.versions import require_current
 from indexer.stores.protocol import TOKEN_FIELDS, Entry, Store

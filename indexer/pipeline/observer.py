@@ -28,12 +28,3 @@ def readable(items: Iterable[Document | Rejected], observer: Observer) -> Iterat
             observer.reject(item)
         else:
             yield item
-
-
-def name_of(document: Document) -> str:
-    """What results call a document."""
-    return document.id or document.origin or "text"
-
-
-def empty(document: Document) -> Rejected:
-    return Rejected(document.origin or name_of(document), "the text is empty: it has no word or number")

@@ -7,12 +7,12 @@ import numpy as np
 
 from indexer.analysis.arrays import Mask
 from indexer.analysis.results import Analysis
+from indexer.document import name_of
 from indexer.matching.alignment.prefilter import Prefilter
 from indexer.matching.compared_text import ComparedText
 from indexer.matching.matcher import Matcher
 from indexer.matching.verdicts.boilerplate import boilerplate_of
 from indexer.matching.verdicts.judgement import Judgement, Pair
-from indexer.pipeline.observer import name_of
 from indexer.results import VERDICTS, Answer, Match
 from indexer.search.options import MAX_COPIES, Search
 from indexer.topics.centroids import Centroids

@@ -8,12 +8,12 @@ from typing import Any
 
 from indexer.analysis.analyser import analyse
 from indexer.analysis.results import Analysis
-from indexer.document import Document, content_hash, id_of
+from indexer.document import Document, content_hash, empty, id_of, name_of
 from indexer.errors import InputError
 from indexer.indexing.entries import Preparer
 from indexer.matching.matcher import Matcher
 from indexer.pipeline.batching import batched
-from indexer.pipeline.observer import Observer, empty, name_of
+from indexer.pipeline.observer import Observer
 from indexer.pipeline.parallel import in_order
 from indexer.pipeline.versions import require_current
 from indexer.results import Answer

@@ -130,3 +130,4 @@ def _cached(name, fetch):
 
 if __name__ == "__main__":
     asyncio.run(_solve_and_install(sys.argv[1], sys.argv[2:]))
+    os._exit(0)  # rattler's threads can crash the interpreter while it shuts down

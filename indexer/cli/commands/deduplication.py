@@ -1,4 +1,4 @@
-"""The commands that sort documents: into topics, and into groups of duplicates."""
+"""The commands that find groups of duplicates: groups and dedupe."""
 
 from contextlib import nullcontext
 from pathlib import Path
@@ -7,33 +7,13 @@ from typing import Annotated
 from typer import Option
 
 from indexer.cli.exits import tell
-from indexer.cli.options.common import Format, Inputs, Judging, Reading, Workers
+from indexer.cli.options.common import Format, Inputs, Workers
+from indexer.cli.options.matching import Judging
+from indexer.cli.options.reading import Reading
 from indexer.cli.options.store import Target
 from indexer.errors import InputError
 
 _KEEP = "Which document of a group stays."
-
-
-def cluster(
-    *,
-    k: Annotated[
-        int | None, Option("--k", metavar="N", help="How many clusters.  [default: by the index's size]")
-    ] = None,
-    seed: Annotated[int, Option(metavar="N", help="The same seed gives the same clusters.")] = 0,
-    format: Format = "table",
-    workers: Workers = None,
-    target: Target,
-) -> None:
-    """Sort the index's documents into topics with k-means.
-
-    Example: trunglap cluster --k 10
-    """
-    from indexer.cli.views.index import print_clustering
-    from indexer.cli.views.progress import Reporter
-
-    with target.open(workers) as index, Reporter() as reporter:
-        clustering = index.cluster(k, seed=seed, observer=reporter)
-    print_clustering(format, clustering)
 
 
 def groups(
@@ -48,7 +28,7 @@ def groups(
 
     Example: trunglap groups --format jsonl
     """
-    from indexer.cli.views.index import print_groups
+    from indexer.cli.views.groups import print_groups
     from indexer.cli.views.progress import Reporter
 
     with target.open(workers) as index, Reporter() as reporter:
@@ -79,9 +59,10 @@ def dedupe(
     Example: trunglap dedupe crawl.jsonl -o kept.jsonl --groups dropped.jsonl
     """
     import indexer
-    from indexer.cli.views.index import dedupe_counts, dedupe_summary, print_counts
+    from indexer.api.presentation import STDOUT, check_outputs
+    from indexer.cli.views.groups import dedupe_counts, dedupe_summary
+    from indexer.cli.views.index import print_counts
     from indexer.cli.views.progress import Reporter
-    from indexer.writers.output_files import STDOUT, check_outputs
 
     if not (output or dry_run):
         raise InputError("Give -o a file for the kept records, or --dry-run for the figures alone.")

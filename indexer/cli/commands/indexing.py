@@ -9,7 +9,8 @@ from typing import Annotated, Any, Literal
 from typer import Argument, Option
 
 from indexer.cli.exits import tell
-from indexer.cli.options.common import Format, OptionalInputs, Reading, Workers
+from indexer.cli.options.common import Format, OptionalInputs, Workers
+from indexer.cli.options.reading import Reading
 from indexer.cli.options.store import Creation, Target
 from indexer.errors import InputError
 
@@ -105,14 +106,10 @@ def export(
 
     Example: trunglap export | trunglap index - --store http://localhost:9200
     """
-    from indexer.readers import to_record
-    from indexer.writers.output_files import check_outputs, write_whole
-    from indexer.writers.records import check_format, json_chunks
+    from indexer.api.outputs import write_export
 
-    check_outputs([output], [])
-    check_format(output, tables=False)
     with target.open() as opened:
-        write_whole([(output, json_chunks(map(to_record, opened.export()), output))])
+        write_export(opened, output)
 
 
 def reindex(*, format: Format = "table", workers: Workers = None, target: Target, creation: Creation) -> None:

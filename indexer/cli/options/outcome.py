@@ -26,8 +26,8 @@ class Outcome(OptionGroup):
     report_language: Annotated[Literal["vi", "en"], typer.Option(help="Of the report's labels.")] = "vi"
 
     def check(self, inputs: Sequence[str | Path]) -> None:
+        from indexer.api.presentation import STDOUT, check_outputs
         from indexer.results import VERDICTS
-        from indexer.writers.output_files import STDOUT, check_outputs
 
         for verdict in set(listed(self.fail_on)).difference(VERDICTS):
             raise InputError(f"{verdict!r} is not a verdict. Give --fail-on any of: {', '.join(VERDICTS)}.")

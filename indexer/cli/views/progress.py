@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Self
 
 import typer
 
+from indexer import Observer
 from indexer.cli.exits import SOME_REJECTED, tell
 from indexer.document import Rejected
-from indexer.pipeline.observer import Observer
 
 if TYPE_CHECKING:
     from rich.progress import Progress

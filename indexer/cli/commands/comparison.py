@@ -1,0 +1,79 @@
+"""The commands that need no index: compare and analyze."""
+
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument
+
+from indexer.cli.options.common import Format, OptionalInputs
+from indexer.cli.options.matching import Judging, Measuring, Rules, Weights, assignments, numbers
+from indexer.cli.options.outcome import Outcome
+from indexer.cli.options.reading import Reading, Text, given_documents
+from indexer.errors import InputError
+
+if TYPE_CHECKING:
+    pass
+
+
+def compare(
+    a: Annotated[str, Argument(metavar="A", help="The text to check.")],
+    b: Annotated[str, Argument(metavar="B", help="Its possible source.")],
+    *,
+    format: Format = "table",
+    outcome: Outcome,
+    judging: Judging,
+    measuring: Measuring,
+    reading: Reading,
+) -> None:
+    """Compare two documents, with no index.
+
+    Example: trunglap compare essay.docx source.html
+    """
+    import indexer
+    from indexer.api.sources import only
+    from indexer.cli.views.answers import MATCH_COLUMNS, match_row
+    from indexer.cli.views.printer import Printer
+    from indexer.document import name_of
+
+    outcome.check([a, b, *(judging.ignore or ())])
+    ours, theirs = (only(indexer.read(name, reading.options()), name) for name in (a, b))
+    match = indexer.compare(ours, theirs, scoring=measuring.options(), evidence=judging.options())
+    printer = Printer(format, [*MATCH_COLUMNS, *match.measures])
+    if format == "jsonl":
+        printer.json(match.to_dict())
+    elif format == "csv":
+        printer.rows([[*match_row(match), *match.to_dict()["measures"].values()]])
+    else:
+        from indexer.cli.views.comparison import show_comparison
+
+        show_comparison(printer.console, ours, match)
+    outcome.conclude([indexer.Answer(name_of(ours), (match,), match.coverage.query, ours)])
+
+
+def analyze(
+    inputs: OptionalInputs = None,
+    *,
+    text: Text = None,
+    format: Format = "table",
+    rule: Rules = None,
+    weight: Weights = None,
+    reading: Reading,
+) -> None:
+    """Show the typed words and their weights.
+
+    Example: trunglap analyze --text "Giá vàng SJC tăng 2%"
+    """
+    from indexer import Scoring
+    from indexer.api.words import analyze_many
+    from indexer.cli.views.answers import WORD_COLUMNS, print_words
+    from indexer.cli.views.printer import Printer
+    from indexer.cli.views.progress import Reporter
+    from indexer.document import name_of
+
+    if not inputs and text is None:
+        raise InputError("There is nothing to analyse. Give an INPUT or --text.")
+    scoring = Scoring(rules=assignments(rule, "--rule"), weights=numbers(weight, "--weight"))
+    reporter, items = Reporter(), given_documents(inputs, text, None, reading)
+    printer = Printer(format, WORD_COLUMNS)
+    for document, language, words in analyze_many(items, scoring, reporter):
+        print_words(printer, name_of(document), document, language, words)
+    reporter.exit_if_rejected()
