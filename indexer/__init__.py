@@ -13,11 +13,11 @@ _EXPORTS = {
     "api.sources": ("read",),
     "api.words": ("Word", "analyze"),
     "api.index": ("Index",),
-    "document": ("Document", "Heading", "Rejected"),
+    "document": ("Document", "Heading", "ReadWarning", "Rejected"),
     "errors": ("InputError", "StoreError", "TrunglapError", "UnknownIndexError"),
     "matching.options": ("Evidence", "Scoring"),
     "readers.options": ("ReadOptions",),
-    "results": ("Answer", "Coverage", "Difference", "Match", "Passage"),
+    "results": ("Answer", "Coverage", "Difference", "Discount", "Match", "Passage"),
     "stores.location": ("Connection",),
     "topics.clustering": ("Cluster", "Clustering"),
     "deduplication.files": ("Deduplicated",),
@@ -37,7 +37,12 @@ if TYPE_CHECKING:
     from indexer.api.words import Word as Word, analyze as analyze
     from indexer.deduplication.files import Deduplicated as Deduplicated
     from indexer.deduplication.groups import Duplicate as Duplicate, Group as Group
-    from indexer.document import Document as Document, Heading as Heading, Rejected as Rejected
+    from indexer.document import (
+        Document as Document,
+        Heading as Heading,
+        ReadWarning as ReadWarning,
+        Rejected as Rejected,
+    )
     from indexer.errors import (
         InputError as InputError,
         StoreError as StoreError,
@@ -53,6 +58,7 @@ if TYPE_CHECKING:
         Answer as Answer,
         Coverage as Coverage,
         Difference as Difference,
+        Discount as Discount,
         Match as Match,
         Passage as Passage,
     )

@@ -17,6 +17,17 @@ class Heading(NamedTuple):
     level: int
 
 
+class ReadWarning(NamedTuple):
+    """Something about a document that its reader noticed, and that a person should know."""
+
+    code: str
+    """Stable, for programs."""
+    message: str
+
+
+UNREAD_PARTS = "unread_parts"
+
+
 @dataclass(frozen=True, slots=True)
 class Document:
     """A text, with all that is needed to analyse it again. Offsets are code points into `text`."""
@@ -33,6 +44,15 @@ class Document:
     """The offset at which each page begins."""
     origin: str = field(default="", compare=False)
     """Where it was read, as `path` or `path:line`. Not stored."""
+    warnings: tuple[ReadWarning, ...] = field(default=(), compare=False, kw_only=True)
+    quotations: tuple[tuple[int, int], ...] = field(default=(), compare=False, kw_only=True)
+    """The spans that the file itself marks as quoted, as Word's Quote styles do."""
+    file_hash: str = field(default="", compare=False, kw_only=True)
+    """A hash of the file's bytes, where part of it is unread: only then can the text not speak for it."""
+
+    @property
+    def is_partly_unread(self) -> bool:
+        return any(warning.code == UNREAD_PARTS for warning in self.warnings)
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from typing import Any, Literal
 
-from indexer.document import Document
+from indexer.document import Document, ReadWarning
 
 Verdict = Literal["exact", "near", "partial", "template", "related"]
 VERDICTS: tuple[Verdict, ...] = ("exact", "near", "partial", "template", "related")
@@ -23,6 +23,24 @@ class Passage:
     match: Span
     query_pages: tuple[int, int] | None = None
     match_pages: tuple[int, int] | None = None
+    kind: Literal["verbatim", "reworded"] = "verbatim"
+
+    def to_dict(self) -> dict[str, Any]:
+        places = ("query", "match", "query_pages", "match_pages")
+        return {name: list(pair) for name in places if (pair := getattr(self, name))} | {"kind": self.kind}
+
+
+@dataclass(frozen=True, slots=True)
+class Discount:
+    """A part of the query that was not counted as copying."""
+
+    span: Span
+    why: Literal["boilerplate", "ignored", "quotation", "references"]
+    holders: int = 0
+    """How many different documents were seen to hold it, where it is boilerplate."""
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"span": list(self.span), "why": self.why, "holders": self.holders}
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,29 +78,33 @@ class Match:
     cluster: int | None = None
     measures: Mapping[str, float] = field(default_factory=dict)
     """Every measure. Only `compare` fills it."""
+    reason: str = ""
+    """The code of the rule that gave the verdict."""
+    earlier: bool | None = None
+    """Whether its date is before the query's. None where it has no date."""
 
     def to_dict(self) -> dict[str, Any]:
         """The object that `--format jsonl` prints."""
         measures = {name: round(value, _DIGITS) for name, value in self.measures.items()}
+        optional = {"earlier": self.earlier, "measures": measures or None}
         return {
             "id": self.id,
             "title": self.document.title,
             "verdict": self.verdict,
+            "reason": self.reason,
             "similarity": round(self.similarity, _DIGITS),
             "distance": round(self.distance, _DIGITS),
             "score": round(self.score, _DIGITS),
             "cluster": self.cluster,
             "coverage": {side: round(share, _DIGITS) for side, share in asdict(self.coverage).items()},
-            "passages": [
-                {name: list(pair) for name in Passage.__slots__ if (pair := getattr(passage, name))}
-                for passage in self.passages
-            ],
+            "passages": [passage.to_dict() for passage in self.passages],
             "differences": {
                 word_type: {"query": list(difference.query), "match": list(difference.match)}
                 for word_type, difference in self.differences.items()
             },
             "metadata": dict(self.document.metadata),
-        } | ({"measures": measures} if measures else {})
+            "warnings": [warning._asdict() for warning in self.document.warnings],
+        } | {key: value for key, value in optional.items() if value is not None}
 
 
 @dataclass(frozen=True, slots=True)
@@ -93,7 +115,7 @@ class Answer:
     """Its id, or else where it was read."""
     matches: tuple[Match, ...]
     copied: float
-    """The share of its syllables that any listed passage covers."""
+    """The share of its syllables that any listed verbatim passage covers."""
     document: Document = field(repr=False)
     truncated: bool = False
     cluster: int | None = None
@@ -103,6 +125,16 @@ class Answer:
     """Whether a stored document has its id. That one is no match, and `admit` replaces it."""
     admitted: bool | None = None
     """Whether `admit` stored it. None from `query`."""
+    discounts: tuple[Discount, ...] = ()
+    """The parts that make up `discounted`."""
+    reworded: float = 0.0
+    """The share of its syllables that only reworded passages cover."""
+    same_file: str | None = None
+    """The id under which this very file is stored by another path. That document is no match."""
+
+    @property
+    def warnings(self) -> tuple[ReadWarning, ...]:
+        return self.document.warnings
 
     @property
     def is_duplicate(self) -> bool:
@@ -115,7 +147,11 @@ class Answer:
             "query": self.query,
             "cluster": self.cluster,
             "copied": round(self.copied, _DIGITS),
+            "reworded": round(self.reworded, _DIGITS),
             "discounted": round(self.discounted, _DIGITS),
+            "discounts": [discount.to_dict() for discount in self.discounts],
+            "warnings": [warning._asdict() for warning in self.warnings],
+            "same_file": self.same_file,
             "truncated": self.truncated,
             "id_in_index": self.id_in_index,
             "matches": [match.to_dict() for match in self.matches],

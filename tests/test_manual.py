@@ -124,11 +124,11 @@ def flags():
 
 
 def test_every_command_is_documented():
-    assert set(COMMANDS) - set(re.findall(r"\btrunglap (\w+)", text_of("docs/commands.md"))) == set()
+    assert set(COMMANDS) - set(re.findall(r"\btrunglap (\w+)", text_of(*PAGES))) == set()
 
 
 def test_every_option_is_documented():
-    assert flags() - quoted_in(text_of("docs/commands.md", "docs/cluster.md", "docs/inputs.md")) == set()
+    assert flags() - quoted_in(text_of(*PAGES)) == set()
 
 
 def test_no_option_is_documented_that_does_not_exist():
@@ -154,7 +154,7 @@ def test_every_json_key_is_documented(shell):
     )
     printed = "".join(shell(f"trunglap {command} --format jsonl") for command in commands)
     lines = (printed + Path("groups.jsonl").read_text(encoding="utf-8")).splitlines()
-    assert keys_in(list(map(json.loads, lines))) - quoted_in(text_of("docs/commands.md")) == set()
+    assert keys_in(list(map(json.loads, lines))) - quoted_in(text_of(*PAGES)) == set()
 
 
 def public_calls():
@@ -165,14 +165,14 @@ def public_calls():
 
 @pytest.mark.parametrize("name", public_calls())
 def test_every_call_is_documented_with_its_parameters(name):
-    [written, *_] = re.findall(rf"`{name}\((.*?)\)`", text_of("docs/api.md"))
+    [written, *_] = re.findall(rf"`{name}\((.*?)\)`", text_of("docs/api.md", *PAGES))
     parameters = [one for one in inspect.signature(public_calls()[name]).parameters if one != "self"]
     assert re.findall(r"(?:^|, )(\w+)", written) == parameters
 
 
 @pytest.mark.parametrize("name", [name for name in indexer.__all__ if not name.islower()])
 def test_every_class_is_documented_with_its_fields(name):
-    page, kind = text_of("docs/api.md"), getattr(indexer, name)
+    page, kind = text_of("docs/api.md", *PAGES), getattr(indexer, name)
     assert name in quoted_in(page)
     if dataclasses.is_dataclass(kind):
         [row] = re.findall(rf"^\| \[?`{name}`.*", page, re.MULTILINE)

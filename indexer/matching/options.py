@@ -50,6 +50,8 @@ class Evidence:
     skip_references: bool = False
     min_overlap: float = 0.0
     """Reject a pair early, unaligned, if their sets of word forms have a lower Jaccard index."""
+    reworded: bool = False
+    """Also look for passages that say the same in other words."""
 
     def __post_init__(self) -> None:
         if self.min_passage < 5:
