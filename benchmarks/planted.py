@@ -1,41 +1,40 @@
-"""The planted test, made and scored by the scripts that come with the real data."""
+"""The planted test, as the benchmarks make it and score the peers on it."""
 
 import json
-import lzma
-import shutil
 import subprocess
 import sys
+from pathlib import Path
 from statistics import harmonic_mean
 
+from benchmarks.plant import read_jsonl, write_jsonl
+from benchmarks.score import score
 from tests.shared_data import DATA
 
-SCRIPTS = DATA.parent / "eval"
+NEWS = DATA / "news.jsonl.xz"
 FIGURES = ("found", "verdict", "span", "quiet", "precision")
 
 
-def plant(folder, seed, *options):
-    command = [
-        sys.executable,
-        "-B",
-        SCRIPTS / "plant.py",
-        DATA / "news.jsonl.xz",
-        folder,
-        "--seed",
-        str(seed),
-    ]
-    subprocess.run([*command, *options], check=True)
+def add_corpus_options(parser):
+    parser.add_argument("--corpus", type=Path, default=NEWS, help='JSON Lines with a "text" in each')
+    parser.add_argument("--size", type=int, default=20_000, help="documents to index; 1,000 more are needed")
+    parser.add_argument("--each", type=int, default=100, help="queries of each kind")
+    parser.add_argument("--seed", type=int, default=7)
+
+
+def plant(folder, seed, corpus=NEWS, size=20_000, each=100):
+    """Returns the files of the documents to index and of the queries."""
+    if not corpus.is_file():
+        raise SystemExit(f"There is no {corpus}. Give --corpus a JSON Lines file; see docs/data.md.")
+    options = (f"--seed={seed}", f"--size={size}", f"--each={each}")
+    if subprocess.run([sys.executable, "-m", "benchmarks.plant", corpus, folder, *options]).returncode:
+        raise SystemExit(2)
     return folder / "corpus.jsonl", folder / "queries.jsonl"
 
 
-def unpack_news(path):
-    with lzma.open(DATA / "news.jsonl.xz") as packed, path.open("wb") as plain:
-        shutil.copyfileobj(packed, plain)
+def unpack(corpus, path):
+    """The whole corpus as plain JSON Lines, with the ids that the peers need."""
+    write_jsonl(path, ({"id": str(n)} | row for n, row in enumerate(read_jsonl(corpus))))
     return path
-
-
-def score(folder, results):
-    command = [sys.executable, "-B", SCRIPTS / "score.py", folder, results, "--json"]
-    return json.loads(subprocess.run(command, check=True, capture_output=True).stdout)
 
 
 def score_at_best_cut_off(folder, answers):

@@ -1,6 +1,6 @@
 """trunglap and its peers, side by side on the planted test.
 
-python -m benchmarks.speed [--runs 3] [--seed 7] [--only embedded cluster dedupe start growth]
+python -m benchmarks.speed [--corpus FILE.jsonl] [--runs 3] [--only embedded cluster dedupe start growth]
 """
 
 import argparse
@@ -29,28 +29,30 @@ for text in texts[::100]:
     word_tokenize(text)
 print(100 * (time.time() - began))
 """
-# What is measured, what it is set against, and the highest ratio that the project accepts.
+# What is measured, and what it is set against.
 RATIOS = (
-    ("index, embedded", "index, datasketch", 0.75),
-    ("index, embedded", "index, rensa", None),
-    ("index, cluster", "index, more_like_this shingles", 1),
-    ("index again, embedded", "index, embedded", 0.25),
-    ("index again, cluster", "index, cluster", 0.25),
-    ("queries, embedded", "queries, more_like_this plain", 1),
-    ("queries, cluster", "queries, more_like_this shingles", 0.4),
-    ("dedupe, trunglap", "dedupe, datasketch", 1.5),
-    ("one query, cold", "one word, underthesea", 1),
-    ("--help", "import typer", 2),
-    ("index 50,000", "index 5,000", 11),
-    ("queries on 50,000", "queries on 5,000", 2),
+    ("index, embedded", "index, datasketch"),
+    ("index, embedded", "index, rensa"),
+    ("index, cluster", "index, more_like_this shingles"),
+    ("index again, embedded", "index, embedded"),
+    ("index again, cluster", "index, cluster"),
+    ("queries, embedded", "queries, more_like_this plain"),
+    ("queries, cluster", "queries, more_like_this shingles"),
+    ("dedupe, trunglap", "dedupe, datasketch"),
+    ("one query, cold", "one word, underthesea"),
+    ("--help", "import typer"),
+    ("index of all", "index of a tenth"),
+    ("queries on all", "queries on a tenth"),
 )
 
 
 class Bench:
-    def __init__(self, folder, seed, url):
+    def __init__(self, folder, arguments, url):
         self.folder, self.url, self.output = folder, url, folder / "output"
-        self.corpus, self.queries = planted.plant(folder, seed)
-        self.news = planted.unpack_news(folder / "news.jsonl")
+        self.corpus, self.queries = planted.plant(
+            folder, arguments.seed, arguments.corpus, arguments.size, arguments.each
+        )
+        self.news = planted.unpack(arguments.corpus, folder / "news.jsonl")
         self.seconds, self.megabytes, self.quality = defaultdict(list), defaultdict(list), {}
 
     def measure(self, name, *command):
@@ -116,11 +118,14 @@ class Bench:
         """The queries are in neither index, so that both runs have as few copies to align."""
         lines = self.news.read_bytes().splitlines(keepends=True)
         random.Random(0).shuffle(lines)
-        queries = self.saved("held-out.jsonl", lines[50_000:])
-        for size in (5_000, 50_000):
+        most = (len(lines) - 300) // 1000 * 1000
+        queries = self.saved("held-out.jsonl", lines[most:])
+        for name, size in (("a tenth", most // 10), ("all", most)):
             store = self.fresh_store()
-            self.measure(f"index {size:,}", TRUNGLAP, "index", self.saved("part.jsonl", lines[:size]), *store)
-            self.measure(f"queries on {size:,}", TRUNGLAP, "query", queries, "--format", "jsonl", *store)
+            self.measure(
+                f"index of {name}", TRUNGLAP, "index", self.saved("part.jsonl", lines[:size]), *store
+            )
+            self.measure(f"queries on {name}", TRUNGLAP, "query", queries, "--format", "jsonl", *store)
 
     def saved(self, name, lines):
         (path := self.folder / name).write_bytes(b"".join(lines))
@@ -136,10 +141,10 @@ class Bench:
             )
             memory = f"{median(self.megabytes[name]):.0f}" if value > 2 else ""
             print(f"| {name} | {value:.2f} | {memory} | {figures} |")
-        print("\n| Work | Against | Ratio | Target |\n|---|---|---|---|")
-        for ours, theirs, target in RATIOS:
+        print("\n| Work | Against | Ratio |\n|---|---|---|")
+        for ours, theirs in RATIOS:
             if ours in seconds and theirs in seconds:
-                print(f"| {ours} | {theirs} | {seconds[ours] / seconds[theirs]:.2f} | {target or ''} |")
+                print(f"| {ours} | {theirs} | {seconds[ours] / seconds[theirs]:.2f} |")
         for name, quality in self.quality.items():
             if "kinds" in quality:
                 least = min(kind["found"] for kind in quality["kinds"].values() if "found" in kind)
@@ -150,12 +155,12 @@ def main():
     parts = ("embedded", "cluster", "dedupe", "start", "growth")
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--runs", type=int, default=3)
-    parser.add_argument("--seed", type=int, default=7)
+    planted.add_corpus_options(parser)
     parser.add_argument("--only", nargs="+", choices=parts, default=parts)
     arguments = parser.parse_args()
     # OpenSearch, because the shingle peer needs an analyser that Elasticsearch's test build lacks.
     with tempfile.TemporaryDirectory() as folder, running("opensearch") as url:
-        bench = Bench(Path(folder), arguments.seed, url)
+        bench = Bench(Path(folder), arguments, url)
         timed([TRUNGLAP, "analyze", "--text", "Hà Nội"], bench.output)  # warms the table cache
         for _ in range(arguments.runs):
             for part in arguments.only:
