@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint
+.PHONY: demo test test-fast lint
 
 demo: .venv/installed
 	$(BIN)/trunglap index examples/corpus.jsonl --store .demo
@@ -10,6 +10,10 @@ demo: .venv/installed
 # The first run downloads Java and two search servers; tests/servers/__init__.py has the settings.
 test: .venv/installed-dev
 	$(BIN)/pytest $(ARGS)
+
+# Everything that needs no server, no browser and no download.
+test-fast: .venv/installed-dev
+	$(BIN)/pytest --fast --numprocesses 2 $(ARGS)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

@@ -20,6 +20,9 @@ def pytest_addoption(parser):
     parser.addoption(
         "--endurance", action="store_true", help="run only the full-size tests of cluster faults"
     )
+    parser.addoption(
+        "--fast", action="store_true", help="leave out the tests that need a server or a browser"
+    )
 
 
 def pytest_configure(config):
@@ -31,6 +34,16 @@ def pytest_configure(config):
 def pytest_collection_modifyitems(config, items):
     wanted = config.getoption("--endurance")
     items[:] = [item for item in items if bool(item.get_closest_marker("endurance")) == wanted]
+    if config.getoption("--fast"):
+        items[:] = [item for item in items if not _needs_server_or_browser(item)]
+
+
+def _needs_server_or_browser(item):
+    fixtures = set(item.fixturenames)
+    if fixtures & {"browser", "server_url"}:
+        return True
+    on_embedded = hasattr(item, "callspec") and item.callspec.params.get("location") == "embedded"
+    return "require_server" in fixtures and not on_embedded
 
 
 @pytest.fixture(scope="session")

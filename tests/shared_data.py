@@ -12,9 +12,11 @@ DATA = Path(os.environ.get("TRUNGLAP_DATA", Path(__file__).parents[2] / "shared"
 
 
 def data_file(name):
-    """The path of a real sample. Skips the test where it is absent."""
+    """The path of a real sample. Without the data folder the test skips; with it, a missing file fails."""
+    if not DATA.is_dir():
+        pytest.skip(f"there is no {DATA}; set TRUNGLAP_DATA to the folder of real data")
     if not (DATA / name).exists():
-        pytest.skip(f"{name} is not in {DATA}; set TRUNGLAP_DATA to the folder of real data")
+        pytest.fail(f"{name} is not in {DATA}; docs/data.md says what it holds")
     return DATA / name
 
 

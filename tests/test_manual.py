@@ -18,7 +18,7 @@ import indexer
 from indexer.cli.app import app
 
 ROOT = Path(__file__).parents[1]
-PAGES = ["README.md", *(f"docs/{page.name}" for page in sorted(ROOT.glob("docs/*.md")))]
+PAGES = ["README.md", "CONTRIBUTING.md", *(f"docs/{page.name}" for page in sorted(ROOT.glob("docs/*.md")))]
 WITH_EXAMPLES = ("README.md", "docs/commands.md", "docs/api.md")
 SERVER, CLUSTER_INDEX = "http://localhost:9200", '"news"'
 COMMANDS = get_command(app).commands
