@@ -1,0 +1,174 @@
+"""A document's metadata as values by path and as dates, and the filters over them.
+
+The terms and keys made here are stored in format 2 indices, so how they are made must not change.
+"""
+
+import json
+import re
+import unicodedata
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from email.utils import parsedate_to_datetime
+from functools import lru_cache
+from hashlib import blake2b
+from typing import Any
+
+Metadata = Mapping[str, Any]
+
+DATE_FIELDS = (
+    *("date", "published_at", "published", "date_published", "published_date", "publish_date"),
+    *("publication_date", "pub_date", "published_time", "publish_time", "posted_at"),
+    *("ngay_dang", "ngay_xuat_ban", "ngay", "thoi_gian"),
+    *("created_at", "created", "date_created", "timestamp", "datetime", "warc_date", "time"),
+)
+"""The usual names of a document's date, the most telling first. Case, accents and separators do not count."""
+
+_LONGEST_DATE = 64
+_UNIX_TIME = re.compile(r"(\d{9,10})(?:\d{3}|\.\d+)?")
+_YEAR_OR_MONTH = re.compile(r"(\d{4})(?:-(\d{2}))?")
+_CLOCK = r"(?:\D{1,3}(?P<hour>\d{1,2}):(?P<minute>\d{2})(?::(?P<second>\d{2}))?)?"
+_DAY_FIRST = re.compile(r"(?P<day>\d{1,2})[/.-](?P<month>\d{1,2})[/.-](?P<year>\d{4})" + _CLOCK)
+_YEAR_FIRST = re.compile(r"(?P<year>\d{4})[/.](?P<month>\d{1,2})[/.](?P<day>\d{1,2})" + _CLOCK)
+_HAS_CLOCK = re.compile(r"\d:\d\d")
+
+_TIME_BITS = 39  # the seconds of the years 1 to 9999
+_FIRST_MOMENT = datetime.min.replace(tzinfo=UTC)
+
+
+def leaves(value: Any, path: str = "") -> Iterator[tuple[str, Any]]:
+    """Each value that is not null, with its dotted path. The items of a list share the list's path."""
+    if isinstance(value, Mapping):
+        for name, inner in value.items():
+            yield from leaves(inner, f"{path}.{name}" if path else str(name))
+    elif isinstance(value, list | tuple):
+        for inner in value:
+            yield from leaves(inner, path)
+    elif value is not None:
+        yield path, value
+
+
+def values_at(metadata: Metadata, field: str) -> list[Any]:
+    """The values at a dotted path."""
+    wanted = _composed(field)
+    return [value for path, value in leaves(metadata) if _composed(path) == wanted]
+
+
+def parse_date(value: Any) -> datetime | None:
+    """A date in ISO 8601, as in feeds, with the day first, or as Unix time. With no zone it is UTC."""
+    text = str(value).strip()
+    if len(text) > _LONGEST_DATE:
+        return None
+    with suppress(ValueError, OverflowError):
+        moment = _moment_in(text)
+        return moment.replace(tzinfo=moment.tzinfo or UTC).astimezone(UTC)
+    return None
+
+
+def _moment_in(text: str) -> datetime:
+    if found := _UNIX_TIME.fullmatch(text):
+        return datetime.fromtimestamp(int(found[1]), UTC)
+    if found := _YEAR_OR_MONTH.fullmatch(text):
+        return datetime(int(found[1]), int(found[2] or 1), 1)
+    if found := _DAY_FIRST.fullmatch(text) or _YEAR_FIRST.fullmatch(text):
+        year, month, day, hour, minute, second = (
+            int(found[part] or 0) for part in ("year", "month", "day", "hour", "minute", "second")
+        )
+        return datetime(year, month, day, hour, minute, second)
+    with suppress(ValueError):
+        return datetime.fromisoformat(text)
+    if _HAS_CLOCK.search(text):
+        return parsedate_to_datetime(text)
+    raise ValueError(text)
+
+
+def is_day_first(value: Any) -> bool:
+    """Whether `parse_date` reads its day first, where its writer may have meant the month."""
+    return bool(_DAY_FIRST.fullmatch(str(value).strip()))
+
+
+def date_value(metadata: Metadata, field: str | None = None) -> Any:
+    """A document's date as it was written, or None: the first that can be read, or else the first there is.
+
+    It is looked for at the dotted path `field`, or else under `DATE_FIELDS`.
+    """
+    if field:
+        values = values_at(metadata, field)
+    else:
+        names = sorted((name for name in metadata if _date_rank(name)), key=_date_rank)
+        values = [value for name in names for path, value in leaves(metadata[name]) if not path]
+    values = [value for value in values if value != ""]
+    return next(filter(parse_date, values), values[0] if values else None)
+
+
+def date_of(metadata: Metadata, field: str | None = None) -> datetime | None:
+    """A document's date, or None where it has none that can be read."""
+    return parse_date(date_value(metadata, field)) if metadata else None
+
+
+@lru_cache(maxsize=1024)
+def _date_rank(name: str) -> int:
+    """From 1 for the most telling name of a date; 0 for any other name."""
+    letters = re.sub("[^a-z0-9]", "", unicodedata.normalize("NFD", str(name).lower()).replace("đ", "d"))
+    return next((n for n, known in enumerate(DATE_FIELDS, 1) if known.replace("_", "") == letters), 0)
+
+
+def term_of(field: str, value: Any) -> str:
+    """`field=value` as 16 letters and digits, whatever it holds. The number 3 is 3.0, and the text "3"."""
+    if isinstance(value, float) and value.is_integer():
+        value = int(value)
+    text = value if isinstance(value, str) else json.dumps(value)
+    return _digest(f"{field}\0{text}", 8).hex()
+
+
+def terms_of(metadata: Metadata) -> list[str]:
+    """What a store indexes for `Filter.required` and `Filter.excluded`."""
+    return list(dict.fromkeys(term_of(path, value) for path, value in leaves(metadata)))
+
+
+def date_key(field: str | None, moment: datetime) -> int:
+    """A field and a time as one positive 64-bit integer, so that one range finds a period of one field.
+
+    The trick: a hash of the field's name lies above the seconds. None stands for the usual date.
+    """
+    seconds = (moment - _FIRST_MOMENT) // timedelta(seconds=1)
+    return int.from_bytes(_digest(field or "", 3)) << _TIME_BITS | seconds
+
+
+def date_keys_of(metadata: Metadata) -> list[int]:
+    """What a store indexes for `Filter.dates`: the usual date, and the first date at each path."""
+    dates: dict[str | None, datetime | None] = {None: date_of(metadata)}
+    for path, value in leaves(metadata):
+        dates[path] = dates.get(path) or parse_date(value)
+    return [date_key(field, moment) for field, moment in dates.items() if moment]
+
+
+@dataclass(frozen=True, slots=True)
+class Filter:
+    """Which documents a search may find. It changes no score."""
+
+    required: tuple[tuple[str, ...], ...] = ()
+    """A document must have one of `terms_of` from each of these groups. No group is empty."""
+    excluded: tuple[str, ...] = ()
+    """It must have none of these."""
+    dates: tuple[int, int] | None = None
+    """One of its `date_keys_of` must lie from the first to the second, both included."""
+
+    def __bool__(self) -> bool:
+        return bool(self.required or self.excluded or self.dates)
+
+    def keeps(self, metadata: Metadata) -> bool:
+        """What a store's own filtering must agree with."""
+        terms = set(terms_of(metadata)) if self.required or self.excluded else set()
+        if any(map(terms.isdisjoint, self.required)) or not terms.isdisjoint(self.excluded):
+            return False
+        return not self.dates or any(self.dates[0] <= key <= self.dates[1] for key in date_keys_of(metadata))
+
+
+def _digest(text: str, size: int) -> bytes:
+    return blake2b(_composed(text).encode("utf-8", "surrogatepass"), digest_size=size).digest()
+
+
+def _composed(text: str) -> str:
+    return unicodedata.normalize("NFC", text)
