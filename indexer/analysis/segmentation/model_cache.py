@@ -2,6 +2,7 @@
 
 import contextlib
 import hashlib
+import importlib.metadata
 import importlib.util
 import logging
 import os
@@ -22,11 +23,18 @@ _LAYOUT = 1  # raise it when `build_tables` or the hashes change
 Tables = dict[str, NDArray[Any]]
 
 
+def unknown_model() -> str:
+    """A name for the installed model, or nothing if it is the known one."""
+    checksum = _checksum(_model_folder())
+    if checksum == _KNOWN_CHECKSUM:
+        return ""
+    return checksum[:8] if checksum else f"underthesea-{importlib.metadata.version('underthesea')}"
+
+
 @cache
 def load_tables() -> Tables | None:
     """The tables of the installed model, or None if it is not the model that they can express."""
-    folder = _model_folder()
-    if _checksum(folder) != _KNOWN_CHECKSUM:
+    if unknown_model():
         logging.getLogger(__name__).warning(
             "This underthesea has a segmentation model that trunglap does not know, so its own, far slower "
             "word_tokenize is used. Install underthesea==9.5.0 for full speed."
@@ -39,7 +47,7 @@ def load_tables() -> Tables | None:
     except (OSError, ValueError, EOFError, zipfile.BadZipFile):
         from indexer.analysis.segmentation.model_tables import build_tables
 
-        tables = build_tables(folder)
+        tables = build_tables(_model_folder())
         with contextlib.suppress(OSError):  # with no cache, each start is a second slower
             _save(tables, path)
         return tables
@@ -50,6 +58,7 @@ def _model_folder() -> Path:
     return Path(spec.origin).parent / _MODEL if spec and spec.origin else Path(_MODEL)
 
 
+@cache
 def _checksum(folder: Path) -> str | None:
     try:
         return hashlib.sha256(b"".join((folder / name).read_bytes() for name in _MODEL_FILES)).hexdigest()

@@ -7,10 +7,13 @@ import numpy as np
 from indexer.analysis.arrays import Hashes, Ints, Mask
 from indexer.analysis.hashing import MULTIPLIER
 
+_FILLERS = "\u115f\u1160\u2800\u3164\uffa0"  # letters and signs by name, but drawn as a gap
+
 _SPACE, _TEXT, _CLOSES, _STANDS_ALONE = range(4)
 # The last entry stands for every higher code point.
-_CLASSES = np.full(0x3002, _TEXT, np.uint8)
-_CLASSES[[code for code in range(len(_CLASSES)) if chr(code).isspace()]] = _SPACE
+_CLASSES = np.full(0xFFA2, _TEXT, np.uint8)
+_CLASSES[[code for code in range(0x3001) if chr(code).isspace()]] = _SPACE
+_CLASSES[[ord(filler) for filler in _FILLERS]] = _SPACE
 _CLASSES[[ord(mark) for mark in ".,:"]] = _CLOSES
 _CLASSES[[ord(mark) for mark in '()"“”']] = _STANDS_ALONE
 

@@ -19,6 +19,8 @@ _LATIN_TWINS = "aceopxyijsABCEHKMOPTXYIJS"
 _CYRILLIC_TWINS = "асеорхуіјѕАВСЕНКМОРТХУІЈЅ"
 _TO_LATIN = str.maketrans(_CYRILLIC_TWINS + "οΑΒΕΗΙΚΜΝΟΡΤΧΥΖ", _LATIN_TWINS + "oABEHIKMNOPTXYZ")
 _TO_CYRILLIC = str.maketrans(_LATIN_TWINS + "ëË", _CYRILLIC_TWINS + "ёЁ")
+# Letters that some fonts and PDF writers give in place of the Vietnamese ones.
+_FONT_FAULTS = str.maketrans("ÐðƉƢƣ", "ĐđĐƯư")
 
 _TONE = re.compile("[\u0300\u0301\u0303\u0309\u0323]")
 _ACCENT = re.compile("[\u0300-\u036f]")
@@ -64,7 +66,7 @@ def respell(token: str) -> str:
         return token
     if token[0] in "−–" and len(token) > 1:
         return f"-{token[1:]}"
-    token = _in_one_script(token).replace("Ð", "Đ").replace("ð", "đ")
+    token = _in_one_script(token).translate(_FONT_FAULTS)
     # A font fault prints đ as ñ. In Vietnamese đ only ever begins a syllable; in Spanish ñ all but never.
     if token[0] in "ñÑ":
         token = ("đ" if token[0] == "ñ" else "Đ") + token[1:]

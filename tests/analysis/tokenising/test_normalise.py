@@ -19,6 +19,7 @@ RETYPINGS = {
     "capitals": str.upper,
     "odd spaces": lambda text: text.replace(" ", "\u00a0\t\u2003"),
     "invisible characters": "\u200b".join,
+    "fillers for spaces": lambda text: text.replace(" ", "\u3164", 1).replace(" ", "\u2800\uffa0"),
     "soft hyphens": "\u00ad".join,
     "entities": lambda text: text.replace(" ", "&nbsp;").encode("ascii", "xmlcharrefreplace").decode(),
 }
@@ -35,6 +36,7 @@ def normalised(text):
         ("luỹ tre", "lũy tre"),
         ("kĩ thuật vật lí", "kỹ thuật vật lý"),
         ("Ðường", "Đường"),
+        ("ngƣời Ƣớc", "người Ước"),
         ("ñi ñâu", "đi đâu"),
         ("Ngoaị ngữ", "Ngoại ngữ"),
         ("tr\u043eng", "trong"),
