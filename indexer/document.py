@@ -25,6 +25,11 @@ class ReadWarning(NamedTuple):
     message: str
 
 
+HIDDEN_TEXT = "hidden_text"
+INVISIBLE_CHARACTERS = "invisible_characters"
+MIXED_ALPHABETS = "mixed_alphabets"
+LOST_LETTERS = "lost_letters"
+BROKEN_SYLLABLES = "broken_syllables"
 UNREAD_PARTS = "unread_parts"
 
 
@@ -49,6 +54,8 @@ class Document:
     """The spans that the file itself marks as quoted, as Word's Quote styles do."""
     file_hash: str = field(default="", compare=False, kw_only=True)
     """A hash of the file's bytes, where part of it is unread: only then can the text not speak for it."""
+    default_id: str = field(default="", compare=False, kw_only=True)
+    """What it is stored under if it has no id, in place of its content hash. Not stored."""
 
     @property
     def is_partly_unread(self) -> bool:
@@ -66,16 +73,44 @@ class Rejected:
         return f"{self.origin}: {self.cause}"
 
 
-def details_of(document: Document, sort_keys: bool = False) -> str:
-    """Everything but the id, text and title, as the one JSON string in which the stores keep it."""
-    details = {
+def notes_of(document: Document) -> dict[str, Any]:
+    """What the reader noted, as JSON values. Notes are stored and exported, but are no part of any hash."""
+    notes = {
+        "warnings": [list(warning) for warning in document.warnings],
+        "quotations": [list(span) for span in document.quotations],
+        "file_hash": document.file_hash,
+    }
+    return {name: value for name, value in notes.items() if value}
+
+
+def with_notes(document: Document, values: Mapping[str, Any]) -> Document:
+    """The inverse of `notes_of`; other keys are ignored. Bad notes raise ValueError or TypeError."""
+    if values.keys().isdisjoint(("warnings", "quotations", "file_hash")):
+        return document
+    noted = replace(
+        document,
+        warnings=tuple(ReadWarning(*warning) for warning in values.get("warnings", ())),
+        quotations=tuple(map(tuple, values.get("quotations", ()))),
+        file_hash=values.get("file_hash", ""),
+    )
+    if fault := _fault_in_notes(noted):
+        raise ValueError(fault)
+    return noted
+
+
+def _structure_of(document: Document) -> dict[str, Any]:
+    structure = {
         "metadata": dict(document.metadata),
         "language": document.language,
         "headings": document.headings,
         "pages": document.pages,
     }
-    given = {name: value for name, value in details.items() if value}
-    return json.dumps(given, separators=(",", ":"), sort_keys=sort_keys)
+    return {name: value for name, value in structure.items() if value}
+
+
+def details_of(document: Document) -> str:
+    """Everything but the id, text and title, as the one JSON string in which the stores keep it."""
+    return json.dumps(_structure_of(document) | notes_of(document), separators=(",", ":"))
 
 
 def from_details(id: str, text: str, title: str, details: str) -> Document:
@@ -83,7 +118,7 @@ def from_details(id: str, text: str, title: str, details: str) -> Document:
     if details == "{}":
         return Document(text, id, title)
     values = json.loads(details)
-    return Document(
+    document = Document(
         text,
         id,
         title,
@@ -92,17 +127,21 @@ def from_details(id: str, text: str, title: str, details: str) -> Document:
         tuple(Heading(*heading) for heading in values.get("headings", ())),
         tuple(values.get("pages", ())),
     )
+    return with_notes(document, values)
 
 
 def content_hash(document: Document) -> str:
-    """A hash of the whole record but its id: equal hashes mean that there is nothing to write."""
-    whole = f"{details_of(document, sort_keys=True)}{len(document.title)}:{document.title}{document.text}"
+    """A hash of the whole record but its id and notes: equal hashes mean that there is nothing to write."""
+    structure = json.dumps(_structure_of(document), separators=(",", ":"), sort_keys=True)
+    whole = f"{structure}{len(document.title)}:{document.title}{document.text}"
     return hashlib.sha256(whole.encode("utf-16-le", "surrogatepass")).hexdigest()[:32]
 
 
 def id_of(document: Document, hash: str) -> str:
     """What it is stored under, given its `content_hash`. Its language may be only a reading option."""
-    return document.id or (content_hash(replace(document, language=None)) if document.language else hash)
+    if given := document.id or document.default_id:
+        return given
+    return content_hash(replace(document, language=None)) if document.language else hash
 
 
 def fault_in(document: Document) -> str | None:
@@ -128,7 +167,21 @@ def fault_in(document: Document) -> str | None:
         return "it holds half of a surrogate pair, which is not Unicode text"
     except (TypeError, ValueError) as error:
         return f"its metadata is not JSON ({error}); use strings, numbers, lists and dicts"
-    return None
+    return _fault_in_notes(document)
+
+
+def _fault_in_notes(document: Document) -> str | None:
+    if not isinstance(document.warnings, tuple | list) or not all(
+        isinstance(warning, ReadWarning) and all(isinstance(part, str) for part in warning)
+        for warning in document.warnings
+    ):
+        return "its warnings are not pairs of a code and a message; give a tuple of ReadWarning"
+    if not isinstance(document.quotations, tuple | list) or not all(
+        _are_integers(span) and len(span) == 2 and 0 <= span[0] <= span[1] <= len(document.text)
+        for span in document.quotations
+    ):
+        return "its quotations are not spans of its text; give a tuple of (start, end)"
+    return None if isinstance(document.file_hash, str) else "its file_hash is not a string"
 
 
 def _are_integers(values: object) -> bool:

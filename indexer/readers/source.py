@@ -1,12 +1,14 @@
 """One open file, download or pipe."""
 
-from collections.abc import Mapping
+import hashlib
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from typing import IO, Any, NamedTuple
 
-from indexer.document import Document, Heading
+from indexer.document import Document, Heading, ReadWarning
 from indexer.readers import limits
 from indexer.readers.encodings import decoding
-from indexer.readers.encodings.garbled import warn_of_lost_letters
+from indexer.readers.encodings.text_warnings import with_warnings
 from indexer.readers.options import ReadOptions
 
 
@@ -25,14 +27,33 @@ class Source(NamedTuple):
         self,
         text: str,
         headings: tuple[Heading, ...] = (),
+        quotations: tuple[tuple[int, int], ...] = (),
         *,
         title: str = "",
         metadata: Mapping[str, Any] | None = None,
         pages: tuple[int, ...] = (),
+        warnings: Iterable[ReadWarning] = (),
     ) -> Document:
         """The whole source as one document."""
         limits.check_length(len(text))
-        warn_of_lost_letters(text, self.name)
-        return Document(
-            text, self.name, title, metadata or {}, self.options.language, headings, pages, self.name
+        language = self.options.language
+        document = Document(
+            text,
+            self.name,
+            title,
+            metadata or {},
+            language,
+            headings,
+            pages,
+            self.name,
+            quotations=quotations,
         )
+        document = with_warnings(document, warnings)
+        return replace(document, file_hash=self._hash()) if document.is_partly_unread else document
+
+    def _hash(self) -> str:
+        self.stream.seek(0)
+        digest = hashlib.sha256()
+        while chunk := self.stream.read(limits.MB):
+            digest.update(chunk)
+        return digest.hexdigest()[:32]
