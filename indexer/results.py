@@ -24,10 +24,14 @@ class Passage:
     query_pages: tuple[int, int] | None = None
     match_pages: tuple[int, int] | None = None
     kind: Literal["verbatim", "reworded"] = "verbatim"
+    verbatim: tuple["Passage", ...] = ()
+    """The verbatim passages inside a reworded one."""
 
     def to_dict(self) -> dict[str, Any]:
         places = ("query", "match", "query_pages", "match_pages")
-        return {name: list(pair) for name in places if (pair := getattr(self, name))} | {"kind": self.kind}
+        spans = {name: list(pair) for name in places if (pair := getattr(self, name))}
+        inside = {"verbatim": [one.to_dict() for one in self.verbatim]} if self.kind == "reworded" else {}
+        return spans | {"kind": self.kind} | inside
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,6 +86,12 @@ class Match:
     """The code of the rule that gave the verdict."""
     earlier: bool | None = None
     """Whether its date is before the query's. None where it has no date."""
+
+    @property
+    def verbatim_passages(self) -> list[Passage]:
+        """Those that are listed, and those inside the reworded ones."""
+        nested = (one.verbatim if one.kind == "reworded" else (one,) for one in self.passages)
+        return [one for group in nested for one in group]
 
     def to_dict(self) -> dict[str, Any]:
         """The object that `--format jsonl` prints."""
