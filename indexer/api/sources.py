@@ -77,6 +77,20 @@ def read(inputs: Name | Sequence[Name], options: ReadOptions | None = None) -> I
     return readers.read(input_names(inputs), options or ReadOptions())
 
 
+def read_lines(
+    inputs: Name | Sequence[Name], options: ReadOptions | None = None
+) -> Iterator[Document | Rejected]:
+    """As `read`, but a pipe is always JSON Lines, so that even a broken first line is rejected at once."""
+    return readers.read(input_names(inputs), options or ReadOptions(), by_line=True)
+
+
+def read_upload(
+    name: str, content: bytes, options: ReadOptions | None = None
+) -> Iterator[Document | Rejected]:
+    """The documents in a stranger's file. This opens no path and fetches no URL, whatever the file says."""
+    return readers.read_upload(name, content, options or ReadOptions())
+
+
 def input_names(inputs: Name | Sequence[Name]) -> list[Name]:
     names = (
         list(inputs) if isinstance(inputs, Iterable) and not isinstance(inputs, str | Mapping) else [inputs]

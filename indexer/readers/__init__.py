@@ -1,7 +1,27 @@
 """Files, folders, web pages and records in; Documents out."""
 
+from indexer.readers.inputs import Shard
 from indexer.readers.options import ReadOptions
-from indexer.readers.reading import from_records, read, read_sourced
+from indexer.readers.reading import (
+    Sourced,
+    from_records,
+    read,
+    read_shard,
+    read_sourced,
+    read_upload,
+    shards_of,
+)
 from indexer.readers.records.conversion import to_record
 
-__all__ = ["ReadOptions", "from_records", "read", "read_sourced", "to_record"]
+__all__ = [
+    "ReadOptions",
+    "Shard",
+    "Sourced",
+    "from_records",
+    "read",
+    "read_shard",
+    "read_sourced",
+    "read_upload",
+    "shards_of",
+    "to_record",
+]

@@ -6,11 +6,10 @@ from contextlib import suppress
 from pathlib import PurePosixPath
 
 from indexer.document import Document, Rejected
-from indexer.readers import limits
+from indexer.readers import archives, limits
 from indexer.readers.encodings import decoding
 from indexer.readers.encodings.garbled import mend
 from indexer.readers.failures import Unreadable
-from indexer.readers.formats import office
 from indexer.readers.options import ReadOptions
 from indexer.readers.records.conversion import Record
 from indexer.readers.records.delimited import is_header, read_delimited
@@ -29,14 +28,25 @@ _SUFFIXES = {
     "pdf": ".pdf",
     "word": ".docx",
     "workbook": ".xlsx .xlsm .xlsb .xls .ods",
+    "parquet": ".parquet",
+    "archive": ".zip",
 }
 _BY_SUFFIX = {suffix: kind for kind, suffixes in _SUFFIXES.items() for suffix in suffixes.split()}
 _UNSUPPORTED = {
     rb"{\\rtf": "RTF is not read; save it as .docx",
     rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\0|MM\0\*|RIFF....WEBP": "this is a picture; run OCR on it first",
-    rb"Rar!\x1a|7z\xbc\xaf|\x28\xb5\x2f\xfd|\x1f\x8b|.{257}ustar": "this is an archive; unpack it first",
-    rb"PAR1\x15": "Parquet is not read; export it as JSON Lines",
+    rb"Rar!\x1a|7z\xbc\xaf|\x28\xb5\x2f\xfd|\x1f\x8b|.{257}ustar": "this archive is no ZIP; unpack it first",
 }
+_BY_SIGNATURE = {rb"PAR1[\x15\x19\x26]": "parquet", rb"\s*WARC/\d\.\d+\r?\n": "warc"}
+_BY_MEDIA_TYPE = {
+    "text/html": ".html",
+    "application/xhtml+xml": ".html",
+    "text/csv": ".csv",
+    "text/markdown": ".md",
+    "application/json": ".json",
+}
+COLLECTIONS = ("json_lines", "json", "table", "workbook", "parquet", "warc", "archive", "feed")
+"""The kinds that hold many documents. Any other is one document."""
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 _PROLOGUE = r"(?:\s|<\?.*?\?>|<!--.*?-->)*+"
 _FEED = re.compile(_PROLOGUE + r"(?:<!DOCTYPE.*?>\s*)?<(?:rss|feed|rdf:RDF)[\s>]", re.DOTALL)
@@ -44,15 +54,24 @@ _PAGE = re.compile(_PROLOGUE + r"<(?:!doctype html|html|head|body)[\s>]", re.DOT
 LINES_TRIED = 5
 
 
+def suffix_of(name: str, media_type: str = "") -> str:
+    """What a server's media type, or else a name, says of the format under any compression."""
+    plain = re.sub(r"\.(gz|xz|bz2|zstd?)$", "", name.lower())
+    return _BY_MEDIA_TYPE.get(media_type) or PurePosixPath(plain).suffix
+
+
 def kind_of(source: Source, suffix: str | None = None) -> str:
     if suffix is None:
-        suffix = PurePosixPath(re.sub(r"\.(gz|xz|bz2)$", "", source.name.lower())).suffix
+        suffix = suffix_of(source.name)
     expected = _BY_SUFFIX.get(suffix)
     head = decoding.first_bytes(source.stream)
     if head.startswith(b"%PDF-") or (expected == "pdf" and b"%PDF-" in head[:1024]):
         return "pdf"
-    if head.startswith(b"PK\x03\x04"):
-        return _zipped_kind(source)
+    if head.startswith((b"PK\x03\x04", b"PK\x05\x06")):
+        return _zipped_kind(source, expected)
+    for signature, kind in _BY_SIGNATURE.items():
+        if re.match(signature, head):
+            return kind
     if head.startswith(_OLD_OFFICE):
         if suffix == ".xls":
             return "workbook"
@@ -62,7 +81,7 @@ def kind_of(source: Source, suffix: str | None = None) -> str:
     for signature, cause in _UNSUPPORTED.items():
         if re.match(signature, head, re.DOTALL):
             raise Unreadable(cause)
-    if expected in ("pdf", "word", "workbook"):
+    if expected in ("pdf", "word", "workbook", "parquet", "archive"):
         if not head:
             raise Unreadable("the file is empty; copy or export it again")
         raise Unreadable(f"the content is not that of a {suffix} file; copy it again, or correct its suffix")
@@ -114,6 +133,10 @@ def reader_for(kind: str) -> Callable[[Source], Iterator[Item]]:
             from indexer.readers.records.workbook import read_workbook
 
             return read_workbook
+        case "parquet":
+            from indexer.readers.records.parquet import read_parquet
+
+            return read_parquet
     return _read_text
 
 
@@ -123,14 +146,20 @@ def _read_text(source: Source) -> Iterator[Document]:
     yield source.document(mend(text))
 
 
-def _zipped_kind(source: Source) -> str:
-    members = office.opened(source).namelist()
+def _zipped_kind(source: Source, expected: str | None) -> str:
+    """An office file is a ZIP that lists its content's types. A folder called `word` does not make one."""
+    members = archives.opened(source.stream).namelist()
     source.stream.seek(0)
+    is_package = "[Content_Types].xml" in members or members[:1] == ["mimetype"]
+    if not is_package and expected in (None, "archive"):
+        return "archive"
     if any(member.startswith("word/") for member in members):
         return "word"
     if any(member.startswith("xl/") for member in members) or source.name.lower().endswith(".ods"):
         return "workbook"
-    raise Unreadable("this zip file is not a Word or Excel file; unpack it, or save it as .docx or PDF")
+    if is_package:
+        raise Unreadable("this is not a Word or Excel file; save it as .docx or PDF")
+    return "archive"
 
 
 def _text_kind(text: str, expected: str | None, options: ReadOptions) -> str:

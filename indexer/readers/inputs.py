@@ -3,7 +3,7 @@
 import logging
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property, partial
 from itertools import chain
 from pathlib import Path
@@ -12,37 +12,41 @@ from typing import IO, TYPE_CHECKING, NamedTuple
 from indexer.document import Rejected
 from indexer.errors import InputError
 from indexer.readers import limits
-from indexer.readers.detection import (
-    LINES_TRIED,
-    Item,
-    begins_json_lines,
-    is_record,
-    kind_of,
-    opens_json,
-    reader_for,
-)
+from indexer.readers.compression import unpacked
+from indexer.readers.contents import Input, contents_of
+from indexer.readers.detection import LINES_TRIED, Item, begins_json_lines, is_record, kind_of, opens_json
 from indexer.readers.encodings import decoding
 from indexer.readers.failures import Unreadable
-from indexer.readers.files import files_in, name_of, spooled, unpacked
+from indexer.readers.files import files_in, name_of, spooled
 from indexer.readers.options import ReadOptions
-from indexer.readers.records.json_records import bounded_lines, utf8_records
+from indexer.readers.records.json_records import bounded_lines, decoded_records, utf8_records
 from indexer.readers.source import Source
 from indexer.readers.web.addresses import is_url, shown
 
 if TYPE_CHECKING:
     from indexer.readers.web.urls import Collector
 
+log = logging.getLogger(__name__)
+
 STDIN = "-"
 
 
-class Input(NamedTuple):
+class Shard(NamedTuple):
+    """One file, pipe or URL, which can be read apart from the others, in any process."""
+
     name: str
-    items: Iterator[Item]
-    """Lazy, and may raise `Unreadable`."""
+    """The normalised path, or the URL without its password."""
+    location: str
     named: bool = True
     """False for a file that was only found in a folder."""
-    live: bool = False
-    """Whether someone may be waiting for an answer before they send the next record."""
+    fault: str = ""
+    """Why it cannot be read, where listing its folder showed that."""
+
+    @property
+    def path(self) -> Path | None:
+        """The file, if it is one that can be read twice."""
+        is_path = self.location != STDIN and not is_url(self.location)
+        return path if is_path and (path := Path(self.location)).is_file() else None
 
 
 def check_exists(name: str) -> None:
@@ -58,35 +62,45 @@ def check_exists(name: str) -> None:
         raise InputError(f"Cannot read '{name_of(name)}': {error.strerror}. Check the path.") from None
 
 
+def shards_in(names: Iterable[str]) -> Iterator[Shard]:
+    """A file read twice would be its own duplicate, and whoever deleted that would lose it."""
+    listed: set[str] = set()
+    for name in names:
+        if name == STDIN or is_url(name):
+            yield Shard(shown(name), name)
+            continue
+        found, is_folder = None, Path(name).is_dir()
+        for found in files_in(Path(name)) if is_folder else [Path(name)]:
+            if isinstance(found, Rejected):
+                yield Shard(found.origin, found.origin, fault=found.cause)
+            elif (real := os.path.realpath(found)) in listed:
+                log.warning("%s was read already, and is skipped", name_of(found))
+            else:
+                listed.add(real)
+                yield Shard(name_of(found), str(found.absolute()), named=not is_folder)
+        if found is None:
+            log.warning("%s holds no documents", name_of(name))
+
+
 class Opener:
-    def __init__(self, options: ReadOptions) -> None:
-        self._options = options
-        self._files_read: set[str] = set()
+    """Opens the shards of one run. With `by_line`, a pipe is JSON Lines whatever it looks like."""
 
-    def inputs_in(self, name: str) -> Iterator[Input]:
-        if name == STDIN:
-            yield Input(name, self._read_pipe(sys.stdin.buffer, name), live=True)
-        elif is_url(name):
-            yield Input(shown(name), self._collector.read_url(name))
-        elif (path := Path(name)).is_dir():
-            found = None
-            for found in files_in(path):
-                if isinstance(found, Rejected):
-                    yield Input(found.origin, iter([found]))
-                elif self._is_new(found):
-                    yield Input(name_of(found), self._read_file(found, named=False), named=False)
-            if found is None:
-                yield Input(name_of(path), iter(()))
-        elif self._is_new(path):
-            yield Input(name_of(path), self._read_file(path), live=path.is_fifo())
+    def __init__(self, options: ReadOptions, by_line: bool = False) -> None:
+        if options.encoding:
+            decoding.named(options.encoding)
+        self._options, self._by_line = options, by_line
 
-    def _is_new(self, path: Path) -> bool:
-        """A file read twice would be its own duplicate, and whoever deleted that would lose it."""
-        if (real := os.path.realpath(path)) in self._files_read:
-            logging.getLogger(__name__).warning("%s was read already, and is skipped", name_of(path))
-            return False
-        self._files_read.add(real)
-        return True
+    def open(self, shard: Shard) -> Input:
+        items: Iterator[Item | Input]
+        if shard.fault:
+            return Input(shard.name, iter([Rejected(shard.name, shard.fault)]))
+        if is_url(shard.location):
+            return Input(shard.name, self._collector.read_url(shard.location))
+        if shard.location == STDIN:
+            live, items = True, self._read_pipe(sys.stdin.buffer, shard.name)
+        else:
+            live, items = shard.named and Path(shard.location).is_fifo(), self._read_file(shard)
+        return Input(shard.name, items, shard.named, live, by_line=live and self._by_line)
 
     @cached_property
     def _collector(self) -> "Collector":
@@ -94,32 +108,31 @@ class Opener:
 
         return Collector(self._options)
 
-    def _read_file(self, path: Path, named: bool = True) -> Iterator[Item]:
+    def _read_file(self, shard: Shard) -> Iterator[Item | Input]:
         try:
-            with path.open("rb", buffering=1 << 18) as stream:
+            with Path(shard.location).open("rb", buffering=1 << 18) as stream:
                 if stream.seekable():
-                    yield from self._read_stream(stream, name_of(path), named)
+                    yield from self._read_stream(stream, shard.name, shard.named)
                 else:
-                    yield from self._read_pipe(stream, name_of(path))
+                    yield from self._read_pipe(stream, shard.name)
+        except Unreadable:
+            raise
         except OSError as error:
             raise Unreadable(f"cannot be read ({error.strerror or error}); check the file") from None
 
-    def _read_stream(self, stream: IO[bytes], name: str, named: bool = True) -> Iterator[Item]:
-        with unpacked(stream) as content:
-            source = Source(name, content, self._options)
-            if (kind := kind_of(source)) != "feed":
-                yield from reader_for(kind)(source)
-            elif named:
-                yield from self._collector.read_feed(source)
-            else:
-                raise Unreadable("a feed in a folder is not followed; give it as an input itself")
+    def _read_stream(self, stream: IO[bytes], name: str, named: bool = True) -> Iterator[Item | Input]:
+        source = Source(name, unpacked(stream), self._options)
+        kind = kind_of(source)
+        return self._collector.read_feed(source) if kind == "feed" and named else contents_of(source, kind)
 
-    def _read_pipe(self, pipe: IO[bytes], name: str) -> Iterator[Item]:
-        """UTF-8 JSON Lines is passed on line by line. Anything else is read to its end first."""
-        encoding = self._options.encoding
-        head, is_json_lines = _first_lines(pipe, self._options)
-        if is_json_lines and (not encoding or decoding.named(encoding) == decoding.UTF8):
+    def _read_pipe(self, pipe: IO[bytes], name: str) -> Iterator[Item | Input]:
+        """JSON Lines is passed on line by line. Anything else is read to its end first."""
+        encoding = decoding.named(self._options.encoding or "utf-8")
+        head, is_json_lines = ([], True) if self._by_line else _first_lines(pipe, self._options)
+        if is_json_lines and encoding == decoding.UTF8:
             yield from utf8_records(chain(head, bounded_lines(pipe)), name)
+        elif self._by_line:
+            yield from decoded_records(pipe, name, encoding)
         elif head:
             with spooled(chain(head, iter(partial(pipe.read, limits.MB), b"")), limits.FILE_BYTES) as copy:
                 yield from self._read_stream(copy, name)

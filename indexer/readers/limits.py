@@ -14,13 +14,18 @@ FILE_BYTES = 500 * MB
 """A PDF, Word or Excel file."""
 UNPACKED_BYTES = 500 * MB
 """A Word or Excel file, once unpacked."""
+ARCHIVE_BYTES = 2_000 * MB
+"""All that a ZIP archive unpacks to, with the archives and compressed files inside it."""
+ARCHIVE_ENTRIES = 100_000
+ARCHIVE_NESTING = 3
+"""An archive in an archive in an archive."""
 SHEET_CELLS = 20_000_000
 DOWNLOAD_BYTES = 50 * MB
 NESTING = 100
 
 
 def too_large(what: str, limit: int) -> Unreadable:
-    return Unreadable(f"{what} is over the limit of {limit // MB} MB; split it into smaller parts")
+    return Unreadable(f"{what} is over the limit of {limit // MB:,} MB; split it into smaller parts")
 
 
 def check_length(characters: int) -> None:
@@ -38,3 +43,18 @@ def read_whole(stream: IO[bytes]) -> bytes:
         if len(content) > TEXT_BYTES:
             raise too_large("the file", TEXT_BYTES)
     return bytes(content)
+
+
+class Allowance:
+    """What is left for one archive or upload to unpack to. Everything nested in it draws on the same."""
+
+    def __init__(self) -> None:
+        self.bytes, self.entries = ARCHIVE_BYTES, ARCHIVE_ENTRIES
+
+    def spend(self, size: int) -> None:
+        self.bytes -= size
+        if self.bytes < 0:
+            raise Unreadable(
+                f"the archive unpacks to over the limit of {ARCHIVE_BYTES // MB:,} MB; "
+                "unpack it yourself, and give the folder"
+            )

@@ -1,43 +1,90 @@
 """The ways in. Whatever goes wrong with one record or file, the rest goes on."""
 
+import io
 import json
 import logging
 import os
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
-from typing import Any
+from typing import Any, NamedTuple
 
 from indexer.document import Document, Rejected
 from indexer.errors import InputError
+from indexer.readers import limits
+from indexer.readers.contents import Input, contents_of_packed
 from indexer.readers.detection import Item
-from indexer.readers.encodings import decoding
 from indexer.readers.failures import UnclearFields, Unreadable
-from indexer.readers.inputs import Input, Opener, check_exists
+from indexer.readers.inputs import Opener, Shard, check_exists, shards_in
 from indexer.readers.options import ReadOptions
 from indexer.readers.records.conversion import Record, to_document, to_record
 from indexer.readers.records.fields import has_field, listed
 from indexer.readers.records.repeated_ids import RepeatedIds
+from indexer.readers.records.values import json_safe, well_formed
 
 log = logging.getLogger(__name__)
 
 Names = Sequence[str | os.PathLike[str]]
-_Outcome = tuple[Document | Rejected, Item]
 
 _RECORDS_TRIED = 100
 """When this many records in a row from the start have no clear text field, the input has none."""
+_ROW = re.compile(r"(?:\[.*\])?:(\d+)(?:#\d+)*", re.DOTALL)
 
 
-def read(inputs: Names, options: ReadOptions) -> Iterator[Document | Rejected]:
-    """Streams the documents in files, folders, URLs and `-`. A missing path raises InputError at once."""
-    return (outcome for outcome, _ in _outcomes(_inputs(inputs, options), options))
+class Sourced(NamedTuple):
+    """A document or a rejection, with where it came from."""
+
+    outcome: Document | Rejected
+    file: str
+    """Inside an archive, the archive's name and then the entry's."""
+    record: Record | None = None
+
+    @property
+    def row(self) -> int | None:
+        """The line, row or WARC record, counted from 1. None for a whole file."""
+        found = _ROW.fullmatch(self.outcome.origin.removeprefix(self.file))
+        return int(found[1]) if found else None
+
+    @property
+    def original(self) -> bytes | None:
+        """A document's record as a line of JSON, which ends as it did in its file."""
+        if isinstance(self.outcome, Rejected):
+            return None
+        if self.record and self.record.line:
+            return self.record.line
+        fields = self.record.fields if self.record else to_record(self.outcome)
+        line = json.dumps(fields, ensure_ascii=False, default=json_safe)
+        return line.encode("utf-8", "backslashreplace") + b"\n"
+
+
+def read(inputs: Names, options: ReadOptions, by_line: bool = False) -> Iterator[Document | Rejected]:
+    """Streams the documents in files, folders, URLs and `-`. A missing path raises InputError at once.
+
+    With `by_line`, a pipe is JSON Lines, and each of its lines gives a document or a rejection at once.
+    """
+    return (found.outcome for found in _run(_inputs(inputs, options, by_line), options))
 
 
 def read_sourced(inputs: Names, options: ReadOptions) -> Iterator[tuple[Document | Rejected, bytes | None]]:
-    """As `read`, with each document's original as a line of JSON, which ends as it did in its file."""
-    return (
-        (outcome, None if isinstance(outcome, Rejected) else _original(outcome, item))
-        for outcome, item in _outcomes(_inputs(inputs, options), options)
-    )
+    """As `read`, with each document's original."""
+    return ((found.outcome, found.original) for found in _run(_inputs(inputs, options), options))
+
+
+def shards_of(inputs: Names) -> list[Shard]:
+    """The files, pipes and URLs that `read` would go through, in its order."""
+    return list(shards_in(_existing(inputs)))
+
+
+def read_shard(shard: Shard, options: ReadOptions) -> Iterator[Sourced]:
+    """As `read`, for one shard, and with no warning of repeated ids: shards often reuse them."""
+    return _sourced(Opener(options).open(shard), options)
+
+
+def read_upload(name: str, content: bytes, options: ReadOptions) -> Iterator[Document | Rejected]:
+    """The documents in a file's bytes. The name is only a label: no path is opened, and no URL fetched."""
+    name = well_formed(name)
+    items = contents_of_packed(name, lambda: io.BytesIO(content), options, limits.Allowance())
+    return (found.outcome for found in _run([Input(name, items, named=False)], options))
 
 
 def from_records(
@@ -45,55 +92,63 @@ def from_records(
 ) -> Iterator[Document | Rejected]:
     """Documents from (origin, the id to fall back on, fields)."""
     items = (Record(origin, fields, fallback_id=id) for origin, id, fields in records)
-    return (outcome for outcome, _ in _outcomes([Input("the input", items)], options))
+    return (found.outcome for found in _run([Input("the input", items)], options))
 
 
-def _inputs(inputs: Names, options: ReadOptions) -> Iterator[Input]:
+def _existing(inputs: Names) -> list[str]:
     names = [os.fspath(name) for name in inputs]
     for name in names:
         check_exists(name)
-    if options.encoding:
-        decoding.named(options.encoding)
-    opener = Opener(options)
-    return (found for name in names for found in opener.inputs_in(name))
+    return names
 
 
-def _outcomes(inputs: Iterable[Input], options: ReadOptions) -> Iterator[_Outcome]:
+def _inputs(inputs: Names, options: ReadOptions, by_line: bool = False) -> Iterator[Input]:
+    shards = shards_in(_existing(inputs))
+    return map(Opener(options, by_line).open, shards)
+
+
+def _run(inputs: Iterable[Input], options: ReadOptions) -> Iterator[Sourced]:
     with closing(RepeatedIds()) as ids:
         for input in inputs:
-            try:
-                for outcome, item in _converted(input, options):
-                    if isinstance(outcome, Document):
-                        ids.check(outcome)
-                    yield outcome, item
-            except Unreadable as error:
-                if isinstance(error, UnclearFields) and input.named:
-                    raise InputError(f"In {input.name}, {error}.") from None
-                rejected = Rejected(input.name, str(error))
-                yield rejected, rejected
+            for found in _sourced(input, options):
+                if isinstance(found.outcome, Document):
+                    ids.check(found.outcome)
+                yield found
 
 
-def _converted(input: Input, options: ReadOptions) -> Iterator[_Outcome]:
+def _sourced(input: Input, options: ReadOptions) -> Iterator[Sourced]:
+    try:
+        yield from _converted(input, options)
+    except Unreadable as error:
+        if isinstance(error, UnclearFields) and input.named:
+            raise InputError(f"In {input.name}, {error}.") from None
+        yield Sourced(Rejected(input.name, str(error)), input.name)
+
+
+def _converted(input: Input, options: ReadOptions) -> Iterator[Sourced]:
     """One record with no text field is a bad record; an input with nothing else is wrong usage."""
-    held: list[_Outcome] = []
+    held: list[Sourced] = []
     unclear: UnclearFields | None = None
     understood, empty = False, True
     for item in input.items:
         empty = False
+        if isinstance(item, Input):
+            yield from _sourced(item, options)
+            continue
         try:
             outcome = to_document(item, options) if isinstance(item, Record) else item
         except Unreadable as error:
             outcome = Rejected(item.origin, str(error))
-            if isinstance(error, UnclearFields):
+            if isinstance(error, UnclearFields) and not input.by_line:
                 unclear = unclear or error
         if not understood and isinstance(outcome, Document):
             understood = True
             _warn_of_missing_fields(item, options)
             yield from held
         if understood or input.live or not unclear:
-            yield outcome, item
+            yield Sourced(outcome, input.name, item if isinstance(item, Record) else None)
         elif len(held) < _RECORDS_TRIED:
-            held.append((outcome, outcome))
+            held.append(Sourced(outcome, input.name))
         else:
             break
     if unclear and not understood:
@@ -112,10 +167,3 @@ def _warn_of_missing_fields(first: Item, options: ReadOptions) -> None:
                 listed(list(first.fields)),
                 role,
             )
-
-
-def _original(document: Document, item: Item) -> bytes:
-    if isinstance(item, Record) and item.line:
-        return item.line
-    fields = item.fields if isinstance(item, Record) else to_record(document)
-    return json.dumps(fields, ensure_ascii=False).encode("utf-8", "backslashreplace") + b"\n"

@@ -4,6 +4,7 @@ import io
 import json
 import lzma
 import os
+import pickle
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -12,10 +13,12 @@ from pathlib import Path
 from random import Random
 
 import pytest
+import zstandard
 
-from indexer.document import Document
+from indexer.api.sources import read_lines, read_upload
+from indexer.document import Document, Rejected
 from indexer.errors import InputError
-from indexer.readers import ReadOptions, limits, read, read_sourced
+from indexer.readers import ReadOptions, limits, read, read_shard, read_sourced, shards_of
 from tests.readers.samples import FERRY, LIBRARY, cause, document, documents, outcomes, pdf, xlsx, zipped
 
 LINES = "".join(json.dumps({"id": n, "text": text}) + "\n" for n, text in enumerate([FERRY, LIBRARY]))
@@ -50,11 +53,18 @@ def test_a_file_name_that_is_not_utf8_gives_a_storable_id(saved):
     assert document(saved(os.fsdecode(b"b\xe0i.txt"), FERRY)).id == "b\\xe0i.txt"
 
 
-@pytest.mark.parametrize(("suffix", "module"), [("gz", gzip), ("xz", lzma), ("bz2", bz2)])
+@pytest.mark.parametrize(("suffix", "module"), [("gz", gzip), ("xz", lzma), ("bz2", bz2), ("zst", zstandard)])
 def test_compressed_files(saved, suffix, module):
     packed = module.compress(LINES.encode())
     assert documents(saved(f"a.jsonl.{suffix}", packed)) == documents(saved("a.jsonl", LINES))
     assert "cut short" in outcomes(saved(f"b.jsonl.{suffix}", packed[:-9]))[-1].cause
+
+
+def test_every_frame_of_a_zstandard_file_is_read(saved):
+    skippable = b"\x50\x2a\x4d\x18\x04\0\0\0size"
+    frames = (skippable + zstandard.compress(LINES.encode())) * 30
+    assert [found.text for found in documents(saved("a.jsonl.zst", frames))] == [FERRY, LIBRARY] * 30
+    assert "corrupt" in outcomes(saved("b.jsonl.zst", frames + b"rubbish"))[-1].cause
 
 
 def test_records_before_the_cut_in_a_compressed_file_are_kept(saved):
@@ -107,6 +117,40 @@ def test_each_line_on_stdin_is_answered_before_the_next_arrives(monkeypatch):
             assert pool.submit(next, stream).result(timeout=60).origin == f"-:{number}"
 
 
+@pytest.mark.parametrize("encoding", [None, "windows-1258"])
+def test_by_line_even_a_broken_first_line_is_rejected_at_once(monkeypatch, encoding):
+    reading, writing = os.pipe()
+    with os.fdopen(reading) as source, ThreadPoolExecutor() as pool, os.fdopen(writing, "wb", 0) as sink:
+        monkeypatch.setattr(sys, "stdin", source)
+        stream = read_lines("-", ReadOptions(encoding=encoding))
+        for number, line in enumerate([b"oops\n", b"{\n", b"[\n", b'{"x": 1}\n'], 1):
+            sink.write(line)
+            found = pool.submit(next, stream).result(timeout=60)
+            assert (type(found), found.origin) == (Rejected, f"-:{number}")
+        sink.close()
+        assert list(stream) == []
+
+
+def test_an_upload_is_read_from_its_bytes_alone(saved):
+    name = saved("a.txt", LIBRARY)
+    assert list(read_upload(name, FERRY.encode())) == [Document(FERRY, name)]
+    assert [found.id for found in read_upload("b.zip", zipped({"a.txt": FERRY}))] == ["b.zip/a.txt"]
+    [unclear] = read_upload("a.json", b'{"x": 1}')
+    assert "no text field" in unclear.cause
+
+
+def test_shards_are_read_apart_with_each_file_and_row(saved):
+    saved("in/a.jsonl", f"\n{LINES}broken")
+    saved("in/b.zip", zipped({"c.csv": "text\nx\n", "d:1": "y"}))
+    shards = pickle.loads(pickle.dumps(shards_of(["in", "in/a.jsonl"])))
+    assert [shard.path for shard in shards] == [Path("in/a.jsonl").absolute(), Path("in/b.zip").absolute()]
+    assert [(found.file, found.row) for shard in shards for found in read_shard(shard, ReadOptions())] == [
+        *(("in/a.jsonl", row) for row in (2, 3, 4)),
+        ("in/b.zip/c.csv", 2),
+        ("in/b.zip/d:1", None),
+    ]
+
+
 def test_an_input_with_nothing_in_it_gets_a_warning(saved, caplog):
     saved("folder/.hidden", FERRY)
     assert outcomes(saved("a.jsonl", ""), saved("b.csv", "id,text\n"), "folder") == []
@@ -146,7 +190,8 @@ def test_one_id_with_two_texts_gets_a_warning_that_names_both(saved, caplog):
         ("a.xls", b"\xd0\xcf\x11\xe0" + bytes(600), "corrupt"),
         ("a.rtf", rb"{\rtf1 x}", "RTF"),
         ("a.xml", b'<?xml version="1.0"?><a>x</a>', "XML"),
-        ("a.zip", zipped({"a.txt": "x"}), "unpack"),
+        ("a.zip", zipped({"a.txt": "x"})[:-9], "cut short"),
+        ("a.7z", b"7z\xbc\xaf\x27\x1c", "unpack"),
         ("a.docx", zipped({"word/document.xml": "x"}), "corrupt"),
         ("a.xlsx", xlsx(a=[["text"], ["x"]])[:-30], "corrupt"),
         ("a.pdf", b"%PDF-1.4 and no more", "corrupt"),
@@ -183,6 +228,8 @@ def test_limits(saved, monkeypatch, limit, name, content):
     [
         ("a.jsonl", LINES.encode()),
         ("a.jsonl.gz", gzip.compress(LINES.encode(), mtime=0)),
+        ("a.jsonl.zst", zstandard.compress(LINES.encode())),
+        ("a.zip", zipped({"à/a.jsonl": LINES, "b.zip": zipped({"b.txt": FERRY})})),
         ("a.json", json.dumps([{"text": FERRY, "tags": [1, {"a": 2}]}] * 2).encode()),
         ("a.csv", f'id,text\n1,"{FERRY}"\n2,"{LIBRARY}"\n'.encode("utf-16")),
         ("a.xlsx", xlsx(a=[["text"], [FERRY]])),

@@ -36,14 +36,15 @@ Text = Annotated[str | None, Option("--text", metavar="TEXT", help="A text, in p
 
 
 def given_documents(
-    inputs: list[str] | None, text: str | None, title: str | None, reading: Reading
+    inputs: list[str] | None, text: str | None, title: str | None, reading: Reading, by_line: bool = False
 ) -> "Iterator[Document | Rejected]":
     from indexer import Document, read
-    from indexer.api.sources import documents_in
+    from indexer.api.sources import documents_in, read_lines
 
     if title is not None and text is None:
         raise InputError("--title belongs to --text. For a title in a file, use --title-field.")
     typed = (
         [] if text is None else [Document(text, title=title or "", language=reading.language, origin="text")]
     )
-    return chain(documents_in(typed), read(inputs, reading.options()) if inputs else ())
+    reader = read_lines if by_line else read
+    return chain(documents_in(typed), reader(inputs, reading.options()) if inputs else ())

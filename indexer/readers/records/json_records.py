@@ -56,10 +56,14 @@ def read_json_lines(source: Source) -> Iterator[Record | Rejected]:
     if encoding == decoding.UTF8 and (b"\n" in sample or b"\r" not in sample):
         yield from utf8_records(bounded_lines(source.stream), source.name)
         return
-    with encoding.reading(source.stream) as text:
+    yield from decoded_records(source.stream, source.name, encoding)
+
+
+def decoded_records(stream: IO[bytes], name: str, encoding: decoding.Encoding) -> Iterator[Record | Rejected]:
+    with encoding.reading(stream) as text:
         for number, line in enumerate(bounded_lines(text), 1):
             if line is None or line.strip():
-                yield _decoded_record(f"{source.name}:{number}", line, encoding)
+                yield _decoded_record(f"{name}:{number}", line, encoding)
 
 
 def utf8_records(lines: Iterable[bytes | None], name: str) -> Iterator[Record | Rejected]:

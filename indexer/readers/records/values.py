@@ -1,9 +1,11 @@
 """Field values made fit to store: JSON types, finite numbers and well-formed Unicode."""
 
+import base64
 import datetime
 import math
 import numbers
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 
 from indexer.readers import limits
@@ -41,6 +43,10 @@ def json_safe(value: Any, depth: int = 0) -> Any:
         return float(value) if math.isfinite(value) else None
     if isinstance(value, datetime.date | datetime.time):
         return value.isoformat()
+    if isinstance(value, bytes):
+        with suppress(UnicodeDecodeError):
+            return value.decode()
+        return base64.b64encode(value).decode()
     return well_formed(str(value))
 
 
@@ -48,6 +54,10 @@ def as_text(value: Any, field: str) -> str:
     """A text or a title. A list of strings is taken for paragraphs."""
     if isinstance(value, str):
         return well_formed(value)
+    if isinstance(value, bytes):
+        with suppress(UnicodeDecodeError):
+            return value.decode()
+        raise Unreadable(f"'{field}' holds bytes that are not UTF-8 text; make it a string")
     if isinstance(value, list | tuple) and all(isinstance(part, str) for part in value):
         value = "\n".join(value)
     value = json_safe(value)

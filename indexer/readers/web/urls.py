@@ -3,27 +3,18 @@
 import io
 from collections.abc import Iterator
 from dataclasses import replace
-from pathlib import PurePosixPath
 from urllib.parse import urlsplit
 
 from indexer.document import Document, Rejected
-from indexer.readers.detection import Item, kind_of, reader_for
+from indexer.readers.compression import unpacked
+from indexer.readers.contents import Input, contents_of
+from indexer.readers.detection import COLLECTIONS, Item, kind_of, reader_for, suffix_of
 from indexer.readers.failures import Unreadable
-from indexer.readers.files import unpacked
 from indexer.readers.options import ReadOptions
 from indexer.readers.source import Source
 from indexer.readers.web.addresses import Reach, shown
 from indexer.readers.web.download import Downloader
 from indexer.readers.web.feeds import Entry, entries_of
-
-_SUFFIX_OF = {
-    "text/html": ".html",
-    "application/xhtml+xml": ".html",
-    "text/csv": ".csv",
-    "text/markdown": ".md",
-    "application/json": ".json",
-}
-_ARTICLES = ("html", "text", "markdown", "pdf", "word")
 
 
 class Collector:
@@ -35,22 +26,24 @@ class Collector:
 
     def read_url(
         self, url: str, allowed: Reach = Reach.LINK_LOCAL, entry: Entry | None = None
-    ) -> Iterator[Item]:
+    ) -> Iterator[Item | Input]:
         download = self._downloader.fetch(url, allowed)
-        suffix = _SUFFIX_OF.get(download.media_type) or PurePosixPath(urlsplit(download.url).path).suffix
-        with unpacked(io.BytesIO(download.content)) as stream:
-            source = Source(shown(url), stream, self._options, download.charset)
-            kind = kind_of(source, suffix.lower())
-            # Records bring their own ids, with which a stranger's feed could replace stored documents.
-            if entry and kind not in _ARTICLES:
-                raise Unreadable("a feed links to this, but it is no article; give it as an input itself")
-            if kind == "feed":
-                yield from self.read_feed(source, download.url, download.reach)
-                return
+        source = Source(shown(url), unpacked(io.BytesIO(download.content)), self._options, download.charset)
+        kind = kind_of(source, suffix_of(urlsplit(download.url).path, download.media_type))
+        # Records bring their own ids, with which a stranger's feed could replace stored documents.
+        if entry and kind in COLLECTIONS:
+            raise Unreadable("a feed links to this, but it is no article; give it as an input itself")
+        if kind == "feed":
+            yield from self.read_feed(source, download.url, download.reach)
+        elif kind in COLLECTIONS:
+            yield from contents_of(source, kind)
+        else:
             for item in reader_for(kind)(source):
                 yield _described(item, entry) if isinstance(item, Document) else item
 
-    def read_feed(self, source: Source, base: str = "", allowed: Reach = Reach.PRIVATE) -> Iterator[Item]:
+    def read_feed(
+        self, source: Source, base: str = "", allowed: Reach = Reach.PRIVATE
+    ) -> Iterator[Item | Input]:
         followed = set()
         for number, entry in enumerate(entries_of(source, base), 1):
             if not entry.link:

@@ -1,0 +1,113 @@
+"""Compressed streams, read as their content."""
+
+import bz2
+import gzip
+import io
+import lzma
+import os
+import re
+import zipfile
+import zlib
+from typing import IO, Any, Literal
+
+from indexer.readers import limits
+from indexer.readers.failures import Damaged
+
+_ZSTANDARD = re.compile(rb"\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18")  # the second is pzstd's first frame
+_DAMAGE = (EOFError, OSError, zlib.error, lzma.LZMAError, zipfile.BadZipFile)
+_STEP = 1 << 16
+
+
+def unpacked(stream: IO[bytes], allowance: limits.Allowance | None = None) -> IO[bytes]:
+    """The content of a seekable stream, whether or not it is compressed. The caller closes the stream."""
+    magic = stream.read(10)
+    stream.seek(0)
+    if magic.startswith(b"\x1f\x8b"):
+        return checked(gzip.GzipFile(fileobj=stream, mode="rb"), allowance)
+    if magic.startswith(b"\xfd7zXZ"):
+        return checked(lzma.LZMAFile(stream), allowance)
+    if re.match(rb"BZh\d1AY&SY", magic):
+        return checked(bz2.BZ2File(stream), allowance)
+    if _ZSTANDARD.match(magic):
+        return checked(_Zstandard(stream), allowance)
+    return stream
+
+
+def checked(content: Any, allowance: limits.Allowance | None = None, step: int = _STEP) -> IO[bytes]:
+    """A decompressor, read `step` bytes at a time, with one error for all kinds of damage."""
+    return io.BufferedReader(_Checked(content, allowance, step), _STEP)
+
+
+class _Zstandard:
+    """The library's own reader takes a file that is cut short for a whole one."""
+
+    def __init__(self, stream: IO[bytes]) -> None:
+        import zstandard
+
+        self._stream, self._error = stream, zstandard.ZstdError
+        self._library = zstandard.ZstdDecompressor(max_window_size=1 << 31)  # large dumps use `--long=31`
+        self.seek(0)
+
+    def seek(self, start: Literal[0]) -> None:
+        self._stream.seek(start)
+        self._frame, self._ready = self._library.decompressobj(), io.BytesIO()
+
+    def read1(self, size: int) -> bytes:
+        while not (chunk := self._ready.read(size)):
+            packed = self._frame.unused_data or self._stream.read(2048)  # which unpack to 64 MB at most
+            if self._frame.eof:
+                if not packed:
+                    break
+                self._frame = self._library.decompressobj()
+            elif not packed:
+                raise EOFError
+            try:
+                self._ready = io.BytesIO(self._frame.decompress(packed))
+            except self._error as error:
+                raise OSError from error
+        return chunk
+
+
+class _Checked(io.RawIOBase):
+    def __init__(self, content: Any, allowance: limits.Allowance | None, step: int) -> None:
+        self._content, self._allowance, self._step = content, allowance, step
+        self._position = self._furthest = 0
+        self._failed = False
+
+    def readable(self) -> bool:
+        return True
+
+    def seekable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        chunk = self._next(len(buffer))
+        buffer[: len(chunk)] = chunk
+        return len(chunk)
+
+    def seek(self, offset: int, whence: int = os.SEEK_SET) -> int:
+        """Forwards it reads, so that what is passed over is checked and counted too."""
+        if whence == os.SEEK_END:
+            while self._next(_STEP):
+                pass
+        target = offset if whence == os.SEEK_SET else self._position + offset
+        if target < self._position:
+            self._content.seek(0)
+            self._position, self._failed = 0, False
+        while self._position < target and self._next(target - self._position):
+            pass
+        return self._position
+
+    def _next(self, size: int) -> bytes:
+        try:
+            if self._failed:  # a decompressor that is asked again may report a clean end
+                raise EOFError
+            chunk: bytes = self._content.read1(min(size, self._step))
+        except _DAMAGE:
+            self._failed = True
+            raise Damaged("the compressed data is corrupt or cut short; copy the file again") from None
+        self._position += len(chunk)
+        if self._allowance and self._position > self._furthest:
+            fresh, self._furthest = self._position - self._furthest, self._position
+            self._allowance.spend(fresh)
+        return chunk

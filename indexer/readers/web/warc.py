@@ -1,0 +1,123 @@
+"""Web crawls: WARC files of pages, and WET files of their text."""
+
+import hashlib
+import io
+import logging
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+from indexer.document import UNREAD_PARTS, Document, ReadWarning, Rejected
+from indexer.readers import limits
+from indexer.readers.compression import unpacked
+from indexer.readers.detection import COLLECTIONS, kind_of, reader_for, suffix_of
+from indexer.readers.failures import Damaged, Unreadable, needs_corpus_extra
+from indexer.readers.source import Source
+from indexer.readers.web.addresses import shown
+from indexer.readers.web.media_types import parse_content_type
+
+log = logging.getLogger(__name__)
+
+_WITH_CONTENT = ("response", "resource", "conversion")
+_NO_DOCUMENT = re.compile(r"(image|audio|video|font)/.*|text/(css|dns)|.*(script|font|wasm).*")
+
+
+def read_warc(source: Source) -> Iterator[Document | Rejected]:
+    left_out: Counter[str] = Counter()
+    for number, record in _records(source):
+        origin = f"{source.name}:{number}"
+        if record.rec_type not in (*_WITH_CONTENT, "revisit"):
+            continue  # requests, and notes on the crawl
+        try:
+            if isinstance(found := _document(record, source._replace(name=origin)), str):
+                left_out[found] += 1
+            else:
+                yield found
+        except Damaged:
+            raise
+        except Unreadable as error:
+            yield Rejected(origin, f"{shown(_header(record, 'Target-URI'))}: {error}")
+    if left_out:
+        counts = ", ".join(f"{count:,} {what}" for what, count in left_out.most_common())
+        log.warning("%s: records that hold no document were left out: %s", source.name, counts)
+
+
+def _records(source: Source) -> Iterator[tuple[int, Any]]:
+    try:
+        from warcio.archiveiterator import WARCIterator
+        from warcio.exceptions import ArchiveLoadFailed
+    except ImportError:
+        raise needs_corpus_extra("WARC") from None
+    records, number = WARCIterator(source.stream), 0
+    records.INC_RECORD = ""  # a note that it would print; `err_count` tells the same
+    try:
+        for record in records:
+            if records.err_count or not record.rec_headers.get_header("Content-Length", "").isdigit():
+                break
+            number += 1
+            yield number, record
+            if _missing_bytes(record):
+                break
+        else:
+            # warcio takes a file that ends inside a record's headers for one that has ended.
+            if not records.err_count and records.offset >= source.stream.tell():
+                return
+    except (ArchiveLoadFailed, AttributeError, ValueError):  # the last two for a header that is missing
+        pass
+    raise Unreadable(f"the WARC file is corrupt or cut short after {number:,} records; copy it again")
+
+
+def _missing_bytes(record: Any) -> int:
+    """How much less the file holds of a record than it declares. This reads the record to its end."""
+    while record.raw_stream.read(limits.MB):
+        pass
+    return int(record.raw_stream.limit)
+
+
+def _header(record: Any, name: str) -> str:
+    return str(record.rec_headers.get_header(f"WARC-{name}", "")).strip("<>")
+
+
+def _document(record: Any, source: Source) -> Document | str:
+    """The record's document, or a name for what it holds in place of one."""
+    http, url = record.http_headers, shown(_header(record, "Target-URI"))
+    media_type, charset = parse_content_type((http or record.rec_headers).get_header("Content-Type", ""))
+    if record.rec_type == "revisit":
+        return "revisits"
+    if http and http.get_statuscode() not in ("200", "203"):
+        return "redirects and errors"
+    if _NO_DOCUMENT.fullmatch(media_type) or url.startswith("metadata:"):
+        return "pictures, scripts and the like"
+    content = _payload(record)
+    source = source._replace(stream=io.BytesIO(content), charset=charset)
+    is_extract = record.rec_type == "conversion" and media_type == "text/plain"
+    kind = "text" if is_extract else kind_of(source, suffix_of("", media_type))
+    if kind in COLLECTIONS:
+        return "feeds and data files"
+    [document] = reader_for(kind)(source)
+    assert isinstance(document, Document)
+    metadata = {**document.metadata, "url": url, "date": _header(record, "Date")}
+    if published := document.metadata.get("date"):
+        metadata["published_at"] = published
+    # A crawl may hold one URL several times, so only the record's own id tells its documents apart.
+    document = replace(document, id=_header(record, "Record-ID") or source.name, metadata=metadata)
+    if _header(record, "Truncated"):
+        cut = ReadWarning(UNREAD_PARTS, "The crawler kept only the start of this page.")
+        file_hash = hashlib.sha256(content).hexdigest()
+        return replace(document, warnings=(*document.warnings, cut), file_hash=file_hash)
+    return document
+
+
+def _payload(record: Any) -> bytes:
+    """The body, out of its chunks and its compression."""
+    if record.http_headers and "gzip" in record.http_headers.get_header("Content-Encoding", "").lower():
+        record.http_headers.remove_header("Content-Encoding")  # warcio would pass over damage in it
+    content = limits.read_whole(record.content_stream())
+    if _missing_bytes(record):
+        raise Damaged("the WARC file is cut short inside its last record; copy it again")
+    try:
+        return limits.read_whole(unpacked(io.BytesIO(content)))
+    except Damaged:
+        raise Unreadable("the page was saved corrupt or cut short; fetch it again") from None
