@@ -4,12 +4,12 @@ import logging
 import os
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Self
 
 from indexer import readers
-from indexer.analysis.analyser import ANALYSER_VERSION
+from indexer.analysis.version import analyser_version
 from indexer.api.sources import Source, Sources, documents_in, one_document
 from indexer.deduplication.groups import Group, groups_in
 from indexer.document import Document, Rejected
@@ -33,7 +33,7 @@ _SURROGATE = re.compile("[\ud800-\udfff]")  # a byte of an argument that is not 
 
 
 class Index:
-    """`store` is a folder, or a cluster's URL. Use each Index from one thread at a time.
+    """`store` is a folder, or a cluster's URL. Threads may share one Index.
 
     `workers` is how many processes long work uses; None means one for each core.
     """
@@ -83,7 +83,7 @@ class Index:
         from indexer.stores.elasticsearch import read_source
 
         hits = read_source(self._location, source, dict(query) if query else None)
-        records = ((f"{source}/{id}", id, fields) for id, fields in hits)
+        records = ((f"{hit['_index']}/{hit['_id']}", hit["_id"], hit["_source"]) for hit in hits)
         return self.add(readers.from_records(records, options or ReadOptions()), observer=observer)
 
     def query(
@@ -144,7 +144,7 @@ class Index:
         observer = observer or _Logged()
         items = readable(documents_in(documents), observer)
         with self._writing() as store:
-            store.create(ANALYSER_VERSION)
+            store.create(analyser_version())
             searcher = self._searcher(store, search, Matcher(scoring, evidence))
             observer.begin("Admitting")
             yield from admit_all(searcher, items, observer)
@@ -187,14 +187,11 @@ class Index:
     def drop(self) -> None:
         with self._writing() as store:
             store.drop()
-        self._store.close()
-        self._store = open_store(self._location)
 
     @contextmanager
     def _writing(self) -> Iterator[Store]:
-        """A store of its own for each write, so that no lock outlives the call."""
-        with closing(open_store(self._location)) as store:
-            yield store
+        with self._store.writing():
+            yield self._store
 
     def _searcher(self, store: Store, search: Search | None, matcher: Matcher) -> Searcher:
         searcher = Searcher(self._location, matcher, search or Search(), store)

@@ -6,7 +6,7 @@ from contextlib import closing, suppress
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from indexer.analysis.analyser import ANALYSER_VERSION
+from indexer.analysis.version import analyser_version
 from indexer.document import Document, Rejected, content_hash, empty, id_of
 from indexer.errors import StoreError, TrunglapError
 from indexer.indexing.entries import Preparer
@@ -33,7 +33,7 @@ class Indexed:
 def ingest(
     store: Store, items: Iterable[Document | Rejected], workers: int | None, observer: Observer
 ) -> Indexed:
-    store.create(ANALYSER_VERSION)
+    store.create(analyser_version())
     require_current(store)
     observer.begin("Indexing")
     try:
@@ -104,7 +104,7 @@ class _Ingest:
 
 def reindex(store: Store, workers: int | None, observer: Observer) -> int:
     """Analyse every stored text again. Returns how many there are."""
-    observer.begin("Reindexing", store.info().documents)
+    observer.begin("Reindexing", store.count())
     no_terms = (
         dict.fromkeys(TOKEN_FIELDS, ""),
         None,
@@ -120,5 +120,5 @@ def reindex(store: Store, workers: int | None, observer: Observer) -> int:
             observer.advance(len(batch))
 
     with closing(batches := entries()):
-        store.rebuild(batches, ANALYSER_VERSION)
-    return store.info().documents
+        store.rebuild(batches, analyser_version())
+    return store.count()

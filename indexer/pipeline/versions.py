@@ -1,19 +1,20 @@
 """Refusing an index whose terms this analyser would not give."""
 
-from indexer.analysis.analyser import ANALYSER_VERSION
+from indexer.analysis.version import analyser_version, is_compatible
 from indexer.errors import StoreError
 from indexer.stores.protocol import Store
 
 
 def analyser_problem(version: str) -> str | None:
-    if version == ANALYSER_VERSION:
+    """What is wrong with an index that this version of the analyser made, and the fix."""
+    if version == analyser_version():
         return None
-    return (
-        f"The index was made by analyser {version} and this is analyser {ANALYSER_VERSION}, so "
-        "searches would miss copies. Run `trunglap reindex`."
-    )
+    made_by = f"The index was made by analyser {version} and this is analyser {analyser_version()}"
+    if is_compatible(version):
+        return f"{made_by}, which mends rare spellings. It works as it is; `trunglap reindex` updates it."
+    return f"{made_by}, so searches would miss copies. Run `trunglap reindex`."
 
 
 def require_current(store: Store) -> None:
-    if problem := analyser_problem(store.analyser()):
-        raise StoreError(problem)
+    if not is_compatible(version := store.analyser()):
+        raise StoreError(analyser_problem(version))

@@ -1,13 +1,16 @@
 """What a store does: it holds documents and returns candidates. It knows no verdicts."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from indexer.document import Document, Rejected
+from indexer.errors import InputError, StoreError
+from indexer.metadata import Filter
 
-FORMAT = 1
-"""The version of the stored layout. A store refuses an index of a later format."""
+FORMAT = 2
+"""The layout of a new index. An earlier one is read and written as it is, and a later one is refused."""
 
 TOKEN_FIELDS = ("common", "proper", "entity", "number", "abbreviation", "fingerprints", "body_hash")
 """The searchable fields. Each holds terms that are separated by spaces and matched as they are."""
@@ -27,6 +30,8 @@ class Entry:
     """The terms of each of `TOKEN_FIELDS`."""
     cluster: str | None = None
     """An opaque label, which names a cluster and the fit that it came from."""
+    profile: bytes = b""
+    """Opaque: what a search needs in order to rank the document without its text. Format 1 drops it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,6 +65,17 @@ class Probe:
     """From 1 to 10,000."""
     min_terms: int = 1
     """How many terms a hit must hold. Above 1 only with a single clause that has no `keep`."""
+    filter: Filter = Filter()  # noqa: RUF009
+    """Applied before the limit. Format 1 refuses any but the empty one."""
+
+
+class Hit(NamedTuple):
+    """A document that a probe found."""
+
+    id: str
+    cluster: str | None
+    profile: bytes | None
+    """None in format 1."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,7 +91,7 @@ class StoreInfo:
 
 
 class Store(Protocol):
-    """One named index.
+    """One named index, which threads may share.
 
     Opening one touches nothing. Every method but `create` and `close` raises `UnknownIndexError` where
     the index is missing, and any of them raises `StoreError` rather than give a partial answer.
@@ -87,7 +103,29 @@ class Store(Protocol):
     def analyser(self) -> str:
         """The version of the analyser that made the index's terms. Cheap, and open to readers."""
 
-    def info(self) -> StoreInfo: ...
+    def format(self) -> int:
+        """The format of the index, as it was no earlier than the last call of `analyser`."""
+
+    def info(self) -> StoreInfo:
+        """Looks for problems too, which can be slow."""
+
+    def count(self) -> int:
+        """How many documents there are."""
+
+    def writing(self) -> AbstractContextManager[None]:
+        """A run of writes. A store that takes one writing process stays this one's between them."""
+
+    def admitting(self) -> AbstractContextManager[None]:
+        """A search and the write that depends on it, with no other such block running in any process.
+
+        Searches in the block see what earlier blocks put, with no call of `refresh`.
+        """
+
+    def lease(self, name: str) -> AbstractContextManager[None]:
+        """A job that must not run twice at once: it is an error if another holds that name.
+
+        A killed holder's lease is free within seconds. It shuts out nothing but itself.
+        """
 
     def put(self, entries: Sequence[Entry]) -> list[tuple[str, Rejected]]:
         """Add or replace by id, in order. Returns the ids that were refused; the rest is durable."""
@@ -104,6 +142,12 @@ class Store(Protocol):
     def scan(self, skip_clusters: Collection[str] = ()) -> Iterator[Stored]:
         """Every document but those with one of these labels, once each, in no promised order."""
 
+    def ids(self) -> Iterator[str]:
+        """Every id, as `scan` would give them but far more cheaply."""
+
+    def find(self, probes: Sequence[Probe]) -> list[list[Hit]]:
+        """For each probe, its hits, best first."""
+
     def search(self, probes: Sequence[Probe]) -> list[list[str]]:
         """For each probe, the ids of its hits, best first."""
 
@@ -116,13 +160,23 @@ class Store(Protocol):
     def read_state(self, key: str) -> Any:
         """One of the index's own JSON values, or None. Sees writes at once."""
 
-    def write_state(self, key: str, value: Any) -> None: ...
+    def read_states(self, keys: Collection[str]) -> dict[str, Any]:
+        """The values of those that exist."""
+
+    def state_revision(self, key: str) -> str | None:
+        """Opaque, and cheap however large the value: it changes with each write. None without a value."""
+
+    def write_state(self, key: str, value: Any) -> None:
+        """None deletes the value."""
+
+    def write_states(self, values: Mapping[str, Any]) -> None:
+        """As `write_state` for each. After a failure, some of them may have been written."""
 
     def refresh(self) -> None:
-        """Make every write so far visible to `search`, `scan` and `info`."""
+        """Make every write so far visible to `find`, `scan`, `ids` and the counts."""
 
     def rebuild(self, batches: Iterable[Sequence[Entry]], analyser: str) -> None:
-        """Write every document anew, all or nothing, and keep the state.
+        """Write every document anew in `FORMAT`, all or nothing, and keep the state.
 
         `batches` is lazy and draws on this store's `scan`. It is first read once other writers are shut
         out, and readers see the old index until the end.
@@ -131,3 +185,13 @@ class Store(Protocol):
     def drop(self) -> None: ...
 
     def close(self) -> None: ...
+
+
+def require_filterable(format: int) -> None:
+    """Refuse to filter an index that holds no terms for its metadata."""
+    if format == 1:
+        raise InputError("Filters need format 2, and this index is in format 1. Run `trunglap reindex` once.")
+
+
+def lease_is_held(name: str) -> StoreError:
+    return StoreError(f"Another {name} is at work on this index. Stop it, or wait for it to end.")

@@ -4,6 +4,7 @@ import base64
 import hashlib
 from dataclasses import dataclass
 from functools import cached_property
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +16,7 @@ from indexer.matching.scoring.word_counts import Counting, WordCounts, count_wor
 from indexer.stores.protocol import Store
 
 _STATE_KEY = "centroids"
+_loaded: "WeakKeyDictionary[Store, tuple[str, Centroids | None]]" = WeakKeyDictionary()
 
 
 def point_of(analysis: Analysis) -> WordCounts:
@@ -31,6 +33,16 @@ class Centroids:
 
     @classmethod
     def load(cls, store: Store) -> "Centroids | None":
+        """The store's present centroids. They are read again only when they have changed."""
+        if (revision := store.state_revision(_STATE_KEY)) is None:
+            return None
+        known = _loaded.get(store)
+        if not known or known[0] != revision:
+            known = _loaded[store] = revision, cls._read(store)
+        return known[1]
+
+    @classmethod
+    def _read(cls, store: Store) -> "Centroids | None":
         if not (state := store.read_state(_STATE_KEY)):
             return None
         features = np.frombuffer(base64.b64decode(state["features"]), "<u8")

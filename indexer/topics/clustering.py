@@ -6,6 +6,7 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 
@@ -51,7 +52,7 @@ def cluster_index(
     """The centroids are stored first. Until a document gets its new id it is unassigned, and never hidden."""
     require_current(store)
     store.refresh()
-    documents = store.info().documents
+    documents = store.count()
     k = _checked(k, seed, documents)
     observer.begin("Sampling", documents)
     sample = heapq.nsmallest(_SAMPLE, _ids(store, observer), lambda id: hash_text(f"{seed}:{id}"))
@@ -79,7 +80,7 @@ def _describe(store: Store, centroids: Centroids) -> Clustering:
     clusters = [
         Cluster(n, sizes.get(centroids.label(n), 0), tuple(words)) for n, words in enumerate(summary["words"])
     ]
-    unassigned = store.info().documents - sum(cluster.size for cluster in clusters)
+    unassigned = store.count() - sum(cluster.size for cluster in clusters)
     return Clustering(tuple(clusters), summary.get("homogeneity"), max(unassigned, 0))
 
 
@@ -99,8 +100,9 @@ def _checked(k: int | None, seed: int, documents: int) -> int:
 
 
 def _ids(store: Store, observer: Observer) -> Iterator[str]:
-    for batch in batched(store.scan()):
-        yield from (stored.id for stored in batch)
+    ids = store.ids()
+    while batch := list(islice(ids, DOCUMENTS)):
+        yield from batch
         observer.advance(len(batch))
 
 

@@ -11,10 +11,19 @@ from indexer.stores.elasticsearch.endpoint import Endpoint
 FULL_DISK = "The server's disk is full, so it refuses writes. Free some space there, then run this again."
 WRITES_BLOCKED = (
     "Writes are blocked, as they are while `trunglap reindex` runs. "
-    "Wait for it to end; if it was interrupted, run `trunglap reindex` again."
+    "Wait for it to end; if it was interrupted, run `trunglap reindex` again. "
+    "Amazon OpenSearch Service also blocks writes so when a node is low on disk or memory."
 )
 _LONGEST_QUOTE = 300
 _BUSY_STATUSES = {408, 429, 502, 503, 504}
+# The items of `_mget` carry no status. So these are known by their type.
+_BUSY_KINDS = {
+    "circuit_breaking_exception",
+    "es_rejected_execution_exception",
+    "open_search_rejected_execution_exception",
+    "opensearch_rejected_execution_exception",
+    "rejected_execution_exception",
+}
 _SHARD_AWAY_KINDS = {
     "already_closed_exception",
     "connect_transport_exception",
@@ -89,7 +98,7 @@ def failure_of(endpoint: Endpoint, status: int, error: Any) -> RefusedError | Pa
         return refused(f"The index is closed on {server}. Ask the cluster's operator to open it.")
     if kinds & _SHARD_AWAY_KINDS or (status == 503 and "search_phase_execution_exception" in kinds):
         return shard_missing(endpoint)
-    if status in _BUSY_STATUSES:
+    if status in _BUSY_STATUSES or kinds & _BUSY_KINDS:
         return BusyError(f"{server} stayed busy or down ({said}). Try again later, or raise --retries.")
     if not causes:
         return refused(not_a_cluster(endpoint, status))

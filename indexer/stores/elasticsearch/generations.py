@@ -7,7 +7,10 @@ or land in a generation that its writer has not checked.
 
 import json
 import uuid
+from collections.abc import Collection
+from contextlib import suppress
 from dataclasses import dataclass
+from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any
 
@@ -30,6 +33,8 @@ class Generation:
     analyser: str
     aliases: Json
     settings: Json
+    unkept: frozenset[str]
+    """Its fields that `_source` leaves out, as someone's index template may have asked."""
 
     @property
     def write_alias(self) -> str:
@@ -37,6 +42,14 @@ class Generation:
 
     def has_block(self, name: str) -> bool:
         return str(self.settings.get(f"index.blocks.{name}")) == "true"
+
+    def require_kept(self, fields: Collection[str] | None = None) -> None:
+        """Refuse to go on where the server would lose one of these fields, or of any for None."""
+        if lost := sorted(self.unkept if fields is None else self.unkept.intersection(fields)):
+            raise StoreError(
+                f"An index template leaves {', '.join(lost)} out of the _source of '{self.index}', so the "
+                "server would lose them. Give --index a name that the template does not match, or change it."
+            )
 
 
 class Generations:
@@ -88,7 +101,7 @@ class Generations:
         index = f"{self.name}.v1"
         self._create(index, 1, analyser, {}, {self.name: {"is_write_index": True}})
         try:
-            return self.live()
+            return self._whole_or_removed(self.live())
         except UnknownIndexError:
             raise InputError(
                 f"An index named '{index}' is in the way in {self._client.endpoint.address}, and is left "
@@ -99,7 +112,15 @@ class Generations:
         """The random suffix keeps two rebuilds out of each other's index."""
         index = f"{self.name}.v{live.number + 1}-{uuid.uuid4().hex[:8]}"
         self._create(index, live.number + 1, analyser, live.settings, {})
-        return self._ours(self._describe(index))[0]
+        return self._whole_or_removed(self._ours(self._describe(index))[0])
+
+    def _whole_or_removed(self, new: Generation) -> Generation:
+        """No writer puts anything in one that would lose fields, so it is still empty."""
+        if new.unkept:
+            with suppress(StoreError):
+                self._client.request("DELETE", f"/{new.index}")
+        new.require_kept()
+        return new
 
     def _create(self, index: str, number: int, analyser: str, inherited: Json, aliases: Json) -> None:
         settings = _shipped("settings.json")
@@ -134,10 +155,23 @@ class Generations:
                 mark["analyser"],
                 about["aliases"],
                 about["settings"],
+                unkept_fields(about["mappings"], about["mappings"].get("properties", ())),
             )
             for index, about in described.items()
             if (mark := _mark_of(about)).get("name") == self.name
         ]
+
+
+def unkept_fields(mappings: Json, fields: Collection[str]) -> frozenset[str]:
+    """Those of the top-level fields that an index with these mappings leaves out of `_source`."""
+    rules = mappings.get("_source", {})
+
+    def is_kept(field: str) -> bool:
+        included = any(fnmatchcase(field, pattern) for pattern in rules.get("includes") or ["*"])
+        excluded = any(fnmatchcase(field, pattern) for pattern in rules.get("excludes", ()))
+        return rules.get("enabled", True) and included and not excluded
+
+    return frozenset(field for field in fields if not is_kept(field))
 
 
 def _mark_of(about: Any) -> Json:

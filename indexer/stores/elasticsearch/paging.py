@@ -11,6 +11,7 @@ _RESULTS = ("hits.total", "hits.hits.fields", "hits.hits._source", "aggregations
 _FILTER = ",".join(f"responses.{part}" for part in (*_OUTCOME, *_RESULTS))
 _FIRST_PAGE = 32
 _LARGEST_PAGE = 1000
+_PAGE_OF_KEYS = 10_000
 _PAGE_CHARACTERS = 4_000_000
 
 
@@ -45,6 +46,17 @@ def walk(
         if len(sources) < body["size"]:
             return
         body |= {"search_after": [sources[-1][order]], "size": _next_page_size(sources)}
+
+
+def walk_keys(search: Callable[[Sequence[Json]], list[Json]], query: Json, order: str) -> Iterator[list[str]]:
+    """As `walk`, but only the values of `order`, a large page at a time."""
+    body: Json = {"query": query, "sort": [order], "size": _PAGE_OF_KEYS, "track_total_hits": False}
+    body |= {"stored_fields": "_none_", "docvalue_fields": [order]}
+    while True:
+        yield (keys := [hit["fields"][order][0] for hit in hits_of(search([body])[0])])
+        if len(keys) < _PAGE_OF_KEYS:
+            return
+        body["search_after"] = keys[-1:]
 
 
 def _next_page_size(sources: list[Json]) -> int:

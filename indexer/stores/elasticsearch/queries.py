@@ -1,5 +1,6 @@
 """Probes as search bodies, in forms that every supported server has."""
 
+from indexer.metadata import Filter
 from indexer.stores.elasticsearch.client import Json
 from indexer.stores.protocol import Clause, Probe
 
@@ -7,19 +8,28 @@ _TERMS_PER_LIKE = 5000
 """`more_like_this` silently stops reading a text after this many."""
 
 
-def search_body(probe: Probe) -> Json | None:
+def search_body(probe: Probe, format: int) -> Json | None:
     """None for a probe that can find nothing: a query with no clauses would match everything."""
     queries = [query for clause in probe.clauses if (query := _query_of(clause, probe.min_terms))]
     if not queries:
         return None
+    query = queries[0] if len(queries) == 1 else {"bool": {"should": queries}}
     return {
-        "query": queries[0] if len(queries) == 1 else {"bool": {"should": queries}},
+        "query": _filtered(query, probe.filter) if probe.filter else query,
         "size": probe.limit,
         "track_total_hits": False,
-        # A key from the column store spares the server from unpacking each hit's text.
+        # The column store spares the server from unpacking each hit's text.
         "stored_fields": "_none_",
-        "docvalue_fields": ["key"],
+        "docvalue_fields": ["key", "cluster", "profile"] if format > 1 else ["key", "cluster"],
     }
+
+
+def _filtered(query: Json, filter: Filter) -> Json:
+    required: list[Json] = [{"terms": {"metadata": group}} for group in filter.required]
+    if filter.dates:
+        required.append({"range": {"dates": {"gte": filter.dates[0], "lte": filter.dates[1]}}})
+    excluded = [{"terms": {"metadata": filter.excluded}}] if filter.excluded else []
+    return {"bool": {"must": query, "filter": required, "must_not": excluded}}
 
 
 def _query_of(clause: Clause, min_terms: int) -> Json | None:

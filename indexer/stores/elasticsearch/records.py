@@ -1,16 +1,18 @@
 """How documents and state lie in the index.
 
 Both share one index, so that one alias swap moves them together. Only documents have a `key`, and only
-state has a `state_key`.
+state has a `state_key`. A lease has neither.
 """
 
+import base64
 import hashlib
 import json
 from typing import Any
 
 from indexer.document import details_of, from_details
+from indexer.metadata import date_keys_of, terms_of
 from indexer.stores.elasticsearch.client import Json, encode
-from indexer.stores.protocol import Entry, Stored
+from indexer.stores.protocol import Entry, Hit, Stored
 
 STORED_FIELDS = ("id", "title", "text", "details", "content_hash", "cluster")
 _RESERVED = "#"
@@ -33,9 +35,13 @@ def state_id(state_key: str) -> str:
     return f"{_RESERVED}state:{state_key}"
 
 
-def entry_action(entry: Entry) -> bytes:
+def lease_id(name: str) -> str:
+    return f"{_RESERVED}lease:{name}"
+
+
+def entry_action(entry: Entry, format: int) -> bytes:
     key, document = key_of(entry.id), entry.document
-    source = {
+    source: Json = {
         "key": key,
         "id": entry.id,
         "title": document.title,
@@ -45,25 +51,40 @@ def entry_action(entry: Entry) -> bytes:
         "cluster": entry.cluster,
         **entry.tokens,
     }
+    if format > 1:
+        source["profile"] = base64.b64encode(entry.profile).decode() or None
+        if document.metadata:
+            source |= {"metadata": terms_of(document.metadata), "dates": date_keys_of(document.metadata)}
     return _index_action(key, source)
 
 
 def state_action(state_key: str, value: Any) -> bytes:
+    if value is None:
+        return _delete_action({"_id": state_id(state_key)})
     return _index_action(state_id(state_key), {"state_key": state_key, "state": json.dumps(value)})
 
 
 def delete_action(id: str) -> bytes:
-    return b'{"delete":{"_id":%b}}\n' % encode(key_of(id))
+    return _delete_action({"_id": key_of(id)})
 
 
 def label_action(current: Json, label: str) -> bytes:
-    """Takes effect only if the document is still the `current` one."""
-    target = {
-        "_id": current["_id"],
-        "if_seq_no": current["_seq_no"],
-        "if_primary_term": current["_primary_term"],
-    }
-    return b"%b\n%b\n" % (encode({"update": target}), encode({"doc": {"cluster": label}}))
+    return b"%b\n%b\n" % (encode({"update": _only_if(current)}), encode({"doc": {"cluster": label}}))
+
+
+def claim_action(id: str, token: str, current: Json | None) -> bytes:
+    """Writes a lease over the `current` one, or with None where there is none."""
+    action = {"index": _only_if(current)} if current else {"create": {"_id": id}}
+    return b"%b\n%b\n" % (encode(action), encode({"state": token}))
+
+
+def release_action(current: Json) -> bytes:
+    return _delete_action(_only_if(current))
+
+
+def hit_of(id: str, fields: Json, format: int) -> Hit:
+    profile = base64.b64decode(fields.get("profile", [""])[0]) if format > 1 else None
+    return Hit(id, fields.get("cluster", [None])[0], profile)
 
 
 def stored_of(source: Json) -> Stored:
@@ -77,3 +98,16 @@ def state_of(source: Json) -> Any:
 
 def _index_action(key: str, source: Json) -> bytes:
     return b'{"index":{"_id":%b}}\n%b\n' % (encode(key), encode(source))
+
+
+def _delete_action(target: Json) -> bytes:
+    return b'{"delete":%b}\n' % encode(target)
+
+
+def _only_if(current: Json) -> Json:
+    """The target of an action that takes effect only if the document is still the `current` one."""
+    return {
+        "_id": current["_id"],
+        "if_seq_no": current["_seq_no"],
+        "if_primary_term": current["_primary_term"],
+    }

@@ -14,43 +14,49 @@ _PAGE = 250
 _KEEP_ALIVE = "10m"
 
 
-def read_source(
-    location: Location, source_index: str, query: Json | None = None
-) -> Iterator[tuple[str, Json]]:
-    """The `_id` and `_source` of each document that matches, as they were when the reading began."""
+def read_source(location: Location, source_index: str, query: Json | None = None) -> Iterator[Json]:
+    """Each hit that matches, with its `_index`, `_id` and `_source`, as it was when the reading began."""
+    with closing(Client(location)) as client:
+        for hit in scroll(client, source_index, {"query": query or {"match_all": {}}}):
+            if "_source" not in hit:
+                raise InputError(
+                    f"The index '{hit['_index']}' has _source turned off, so the server has not kept its "
+                    "texts. Index them from where they came from."
+                )
+            yield hit
+
+
+def scroll(client: Client, source_index: str, body: Json, parameters: str = "") -> Iterator[Json]:
+    """Every hit of a search, or an error. `parameters` are added to the URL, each after its `&`."""
     if not source_index.strip():
         raise InputError("--from-index is empty. Give it the name of an index.")
-    with closing(Client(location)) as client:
-        page = _first_page(client, source_index, query or {"match_all": {}})
-        unread = page["hits"]["total"]["value"]
-        try:
-            while True:
-                if is_partial(page):
-                    raise shard_missing(client.endpoint)
-                for hit in hits_of(page):
-                    yield hit["_id"], hit.get("_source", {})
-                unread -= len(hits_of(page))
-                if not unread:
-                    return
-                # A scroll moves on even when its answer is lost, so a retry can skip a page.
-                if not hits_of(page):
-                    raise StoreError(
-                        f"The connection broke while reading '{source_index}', and {unread} documents were "
-                        "missed. Run this again: finished work is skipped."
-                    )
-                scroll = {"scroll": _KEEP_ALIVE, "scroll_id": page["_scroll_id"]}
-                page = client.request("POST", "/_search/scroll", scroll)
-        finally:
-            with suppress(StoreError):
-                client.request_once(
-                    "DELETE", "/_search/scroll", encode({"scroll_id": page.get("_scroll_id")})
+    page = _first_page(client, source_index, body, parameters)
+    unread = page["hits"]["total"]["value"]
+    try:
+        while True:
+            if is_partial(page):
+                raise shard_missing(client.endpoint)
+            yield from hits_of(page)
+            unread -= len(hits_of(page))
+            if not unread:
+                return
+            # A scroll moves on even when its answer is lost, so a retry can skip a page.
+            if not hits_of(page):
+                raise StoreError(
+                    f"The connection broke while reading '{source_index}', and {unread} documents were "
+                    "missed. Run this again: finished work is skipped."
                 )
+            onward = {"scroll": _KEEP_ALIVE, "scroll_id": page["_scroll_id"]}
+            page = client.request("POST", "/_search/scroll", onward)
+    finally:
+        with suppress(StoreError):
+            client.request_once("DELETE", "/_search/scroll", encode({"scroll_id": page.get("_scroll_id")}))
 
 
-def _first_page(client: Client, index: str, query: Json) -> Json:
+def _first_page(client: Client, index: str, body: Json, parameters: str) -> Json:
     """A scroll is the one way to page that needs no unique field and that every server has."""
-    options = f"scroll={_KEEP_ALIVE}&allow_partial_search_results=false&allow_no_indices=false"
-    body = {"query": query, "size": _PAGE, "sort": ["_doc"], "track_total_hits": True}
+    options = f"scroll={_KEEP_ALIVE}&allow_partial_search_results=false&allow_no_indices=false{parameters}"
+    body = {"size": _PAGE, "sort": ["_doc"], **body, "track_total_hits": True}
     try:
         return client.request("POST", f"/{quote(index, safe='')}/_search?{options}", body)
     except MissingIndexError:

@@ -1,7 +1,9 @@
 """The Store protocol on a cluster."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from contextlib import suppress
+import threading
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from itertools import islice
 from typing import Any, TypeVar
 
 from indexer.document import Rejected
@@ -11,17 +13,20 @@ from indexer.stores.elasticsearch.client import BULK, MGET, Client, Json, encode
 from indexer.stores.elasticsearch.failures import MissingIndexError, PassingError, RefusedError, shard_missing
 from indexer.stores.elasticsearch.generations import Generation, Generations
 from indexer.stores.elasticsearch.health import problems_of, server_name
-from indexer.stores.elasticsearch.paging import hits_of, search_all, walk
+from indexer.stores.elasticsearch.lease import Lease
+from indexer.stores.elasticsearch.paging import hits_of, search_all, walk, walk_keys
 from indexer.stores.elasticsearch.queries import search_body
 from indexer.stores.elasticsearch.rebuild import replacement
 from indexer.stores.location import Location
-from indexer.stores.protocol import Entry, Probe, Stored, StoreInfo
+from indexer.stores.protocol import Entry, Hit, Probe, Stored, StoreInfo, require_filterable
 
 T = TypeVar("T")
 
 _IS_DOCUMENT = {"exists": {"field": "key"}}
 _IS_STATE = {"exists": {"field": "state_key"}}
 _BULK_OPTIONS = "require_alias=true&timeout=10s&filter_path=items.*.status,items.*.error"
+_WITH_VERSIONS = ",items.*._id,items.*._seq_no,items.*._primary_term"
+_STATES_AT_ONCE = 1000
 _MOST_BUCKETS = 65_000
 _DOCUMENT_AT_FAULT = (400, 413)
 _CHANGED_MEANWHILE = {"version_conflict_engine_exception", "document_missing_exception"}
@@ -39,6 +44,9 @@ class ElasticsearchStore:
         self._client = Client(location)
         self._generations = Generations(self._client, location)
         self._checked: Generation | None = None
+        self._admissions = threading.Lock()
+        self._admitter: int | None = None  # the thread that is in `admitting`
+        self._leases: dict[str, Lease] = {}
 
     def create(self, analyser: str) -> None:
         try:
@@ -47,22 +55,45 @@ class ElasticsearchStore:
             self._checked = self._generations.create_first(analyser)
 
     def analyser(self) -> str:
-        self._checked = self._generations.live()
-        return self._checked.analyser
+        live = self._checked = self._generations.live()
+        return live.analyser
+
+    def format(self) -> int:
+        return self._on_live(lambda live: live.format)
 
     def info(self) -> StoreInfo:
         live = self._generations.live()
-        count = {"query": _IS_DOCUMENT, "size": 0, "track_total_hits": True}
         return StoreInfo(
             server=server_name(self._client),
-            documents=self._search([count])[0]["hits"]["total"]["value"],
+            documents=self.count(),
             format=live.format,
             analyser=live.analyser,
             problems=tuple(problems_of(live, self._generations.unfinished())),
         )
 
+    def count(self) -> int:
+        [answer] = self._search([{"query": _IS_DOCUMENT, "size": 0, "track_total_hits": True}])
+        return int(answer["hits"]["total"]["value"])
+
+    def writing(self) -> AbstractContextManager[None]:
+        return nullcontext()
+
+    @contextmanager
+    def admitting(self) -> Iterator[None]:
+        with self._admissions, self._leased("admit", queue=True):
+            self._admitter = threading.get_ident()
+            try:
+                yield
+            finally:
+                self._admitter = None
+
+    def lease(self, name: str) -> AbstractContextManager[None]:
+        return self._leased(name, queue=False)
+
     def put(self, entries: Sequence[Entry]) -> list[tuple[str, Rejected]]:
-        return self._on_live(lambda live: self._put(live, entries))
+        options = "&refresh=true" if self._admitter == threading.get_ident() else ""
+        self._confirm_leases()
+        return self._on_live(lambda live: self._put(live, entries, options))
 
     def get(self, ids: Collection[str]) -> dict[str, Stored]:
         found = self._fetch(map(records.key_of, ids), records.STORED_FIELDS)
@@ -82,16 +113,25 @@ class ElasticsearchStore:
         query = {"bool": {"filter": _IS_DOCUMENT, "must_not": {"terms": {"cluster": list(skip_clusters)}}}}
         return map(records.stored_of, walk(self._search, query, "key", records.STORED_FIELDS))
 
-    def search(self, probes: Sequence[Probe]) -> list[list[str]]:
-        bodies = [search_body(probe) for probe in probes]
+    def ids(self) -> Iterator[str]:
+        for keys in walk_keys(self._search, _IS_DOCUMENT, "key"):
+            yield from self._ids_of(keys).values()
+
+    def find(self, probes: Sequence[Probe]) -> list[list[Hit]]:
+        format = self.format()
+        if any(probe.filter for probe in probes):
+            require_filterable(format)
+        bodies = [search_body(probe, format) for probe in probes]
         answers = iter(self._search([body for body in bodies if body]))
-        keys = [
-            [hit["fields"]["key"][0] for hit in hits_of(next(answers))] if body else [] for body in bodies
-        ]
-        hashed = {key for hits in keys for key in hits if records.is_hashed(key)}
-        id_of = {each["_id"]: each["_source"]["id"] for each in self._fetch(hashed, ("id",))}
-        deleted = hashed - id_of.keys()
-        return [[id_of.get(key, key) for key in hits if key not in deleted] for hits in keys]
+        found = [[hit["fields"] for hit in hits_of(next(answers))] if body else [] for body in bodies]
+        fields_of = {fields["key"][0]: fields for hits in found for fields in hits}
+        hit_of = {
+            key: records.hit_of(id, fields_of[key], format) for key, id in self._ids_of(fields_of).items()
+        }
+        return [[hit_of[key] for fields in hits if (key := fields["key"][0]) in hit_of] for hits in found]
+
+    def search(self, probes: Sequence[Probe]) -> list[list[str]]:
+        return [[hit.id for hit in hits] for hits in self.find(probes)]
 
     def set_clusters(self, labels: Sequence[tuple[Stored, str]]) -> None:
         self._on_live(lambda live: self._set_clusters(live, labels))
@@ -104,11 +144,24 @@ class ElasticsearchStore:
         return {bucket["key"]: bucket["doc_count"] for bucket in labels["buckets"]}
 
     def read_state(self, key: str) -> Any:
-        found = self._fetch([records.state_id(key)], ("state",))
-        return records.state_of(found[0]["_source"]) if found else None
+        return self.read_states([key]).get(key)
+
+    def read_states(self, keys: Collection[str]) -> dict[str, Any]:
+        found = self._fetch(map(records.state_id, keys), ("state_key", "state"))
+        return {each["_source"]["state_key"]: records.state_of(each["_source"]) for each in found}
+
+    def state_revision(self, key: str) -> str | None:
+        # An index that was dropped and made again has its old name, and counts its writes from the start.
+        identity = self._on_live(lambda live: live.settings.get("index.uuid"))
+        for each in self._fetch([records.state_id(key)], ()):
+            return f"{identity}:{each['_index']}:{each['_primary_term']}:{each['_seq_no']}"
+        return None
 
     def write_state(self, key: str, value: Any) -> None:
-        self._write([records.state_action(key, value)])
+        self.write_states({key: value})
+
+    def write_states(self, values: Mapping[str, Any]) -> None:
+        self._write([records.state_action(key, value) for key, value in values.items()])
 
     def refresh(self) -> None:
         self._on_live(self._refresh)
@@ -117,9 +170,10 @@ class ElasticsearchStore:
         self._checked = self._generations.live()
         with replacement(self._client, self._generations, analyser) as new:
             self.refresh()
-            for source in walk(self._search, _IS_STATE, "state_key", ("state",)):
-                action = records.state_action(source["state_key"], records.state_of(source))
-                self._client.answers(BULK, _bulk_path(new), [action])
+            states = walk(self._search, _IS_STATE, "state_key", ("state",))
+            while sources := list(islice(states, _STATES_AT_ONCE)):
+                actions = [records.state_action(one["state_key"], records.state_of(one)) for one in sources]
+                self._client.answers(BULK, _bulk_path(new), actions)
             for entries in batches:
                 for id, rejected in self._put(new, entries):
                     raise StoreError(f"The index is unchanged, as {id!r} was refused: {rejected.cause}")
@@ -141,6 +195,7 @@ class ElasticsearchStore:
 
         def attempt() -> T:
             checked = self._checked = self._checked or self._generations.live()
+            checked.require_kept(records.STORED_FIELDS)
             try:
                 return operation(checked)
             except MissingIndexError as error:
@@ -153,24 +208,60 @@ class ElasticsearchStore:
         return self._on_live(lambda _: search_all(self._client, self._name, bodies))
 
     def _fetch(self, keys: Iterable[str], fields: Sequence[str]) -> list[Json]:
-        path = f"/{self._name}/_mget?_source_includes={','.join(fields)}"
+        source = f"_source_includes={','.join(fields)}" if fields else "_source=false"
+        path = f"/{self._name}/_mget?{source}"
         items = [encode(key) for key in dict.fromkeys(keys)]
         answers = self._on_live(lambda _: self._client.answers(MGET, path, items))
         return [answer for answer in answers if answer["found"]]
 
+    def _ids_of(self, keys: Collection[str]) -> dict[str, str]:
+        """A hashed key's id is looked up, and is left out if its document was deleted meanwhile."""
+        found = self._fetch(filter(records.is_hashed, keys), ("id",))
+        plain = {key: key for key in keys if not records.is_hashed(key)}
+        return plain | {each["_id"]: each["_source"]["id"] for each in found}
+
+    @contextmanager
+    def _leased(self, name: str, *, queue: bool) -> Iterator[None]:
+        lease = Lease(name, self._write_lease, lambda id: next(iter(self._fetch([id], ("state",))), None))
+        with lease.held(queue=queue) as was_abandoned:
+            if was_abandoned:
+                self.refresh()  # its holder may have died between a write and the refresh
+            self._leases[name] = lease
+            try:
+                yield
+            finally:
+                del self._leases[name]
+
+    def _write_lease(self, action: bytes) -> Json | None:
+        try:
+            return self._on_live(
+                lambda live: self._client.answers(BULK, _bulk_path(live) + _WITH_VERSIONS, [action])[0]
+            )
+        except RefusedError as error:
+            if error.kinds & _CHANGED_MEANWHILE:
+                return None
+            raise
+
+    def _confirm_leases(self) -> None:
+        for lease in list(self._leases.values()):
+            lease.confirm()
+
     def _write(self, actions: Sequence[bytes]) -> None:
+        self._confirm_leases()
         self._on_live(lambda live: self._client.answers(BULK, _bulk_path(live), actions))
 
-    def _put(self, generation: Generation, entries: Sequence[Entry]) -> list[tuple[str, Rejected]]:
+    def _put(
+        self, generation: Generation, entries: Sequence[Entry], options: str = ""
+    ) -> list[tuple[str, Rejected]]:
         # Only an id's last version is sent, so that a retry cannot put an earlier one on top of it.
         latest = {entry.id: entry for entry in entries}
         actions, causes = {}, {}
         for id, entry in latest.items():
             try:
-                actions[id] = records.entry_action(entry)
+                actions[id] = records.entry_action(entry, generation.format)
             except UnicodeEncodeError:
                 causes[id] = "it holds half of a surrogate pair, which is not Unicode text"
-        outcomes = self._client.batch(BULK, _bulk_path(generation), list(actions.values()))
+        outcomes = self._client.batch(BULK, _bulk_path(generation) + options, list(actions.values()))
         for id, outcome in zip(actions, outcomes, strict=True):
             if isinstance(outcome, RefusedError):
                 if outcome.status not in _DOCUMENT_AT_FAULT or "index_closed_exception" in outcome.kinds:
@@ -179,6 +270,7 @@ class ElasticsearchStore:
         return [(id, Rejected(latest[id].document.origin or id, cause)) for id, cause in causes.items()]
 
     def _set_clusters(self, live: Generation, labels: Sequence[tuple[Stored, str]]) -> None:
+        live.require_kept()  # an update writes the document again from its `_source`
         label_of = {(records.key_of(stored.id), stored.revision): label for stored, label in labels}
         actions = [
             records.label_action(current, label)

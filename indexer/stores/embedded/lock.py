@@ -1,7 +1,13 @@
 """A lock between processes."""
 
 import sqlite3
+import threading
+import time
+from contextlib import suppress
 from pathlib import Path
+
+_POLL_SECONDS = 0.01
+_opening = threading.Lock()  # closing a file that was just made would drop another thread's lock on it
 
 
 class Lock:
@@ -16,8 +22,23 @@ class Lock:
         return self._connection is not None
 
     def acquire(self, seconds: float) -> bool:
-        """Waits that long for another holder to let go."""
-        connection = sqlite3.connect(self._path, seconds, isolation_level=None, check_same_thread=False)
+        """Waits that long for another holder to let go. Unlike SQLite's own wait, Ctrl-C ends this one."""
+        deadline = time.monotonic() + seconds
+        while not self._try():
+            if time.monotonic() >= deadline:
+                return False
+            time.sleep(_POLL_SECONDS)
+        return True
+
+    def release(self) -> None:
+        if self._connection:
+            self._connection.close()
+            self._connection = None
+
+    def _try(self) -> bool:
+        with _opening, suppress(FileExistsError):
+            self._path.touch(exist_ok=False)  # as the umask allows; SQLite would never let the group write
+        connection = sqlite3.connect(self._path, timeout=0, isolation_level=None, check_same_thread=False)
         try:
             connection.executescript("PRAGMA journal_mode = OFF; BEGIN IMMEDIATE")
         except sqlite3.OperationalError as error:
@@ -27,8 +48,3 @@ class Lock:
             return False
         self._connection = connection
         return True
-
-    def release(self) -> None:
-        if self._connection:
-            self._connection.close()
-            self._connection = None

@@ -1,23 +1,29 @@
-"""The SQLite file: format 1 of the embedded store."""
+"""The SQLite file, which holds all of an embedded index's data."""
 
 import json
 import os
 import sqlite3
+import time
 import uuid
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
+
+import zstandard
 
 from indexer.document import details_of, from_details
-from indexer.stores.protocol import FORMAT, TOKEN_FIELDS, Entry, Stored
+from indexer.metadata import Metadata
+from indexer.stores.protocol import FORMAT, TOKEN_FIELDS, Entry, Hit, Stored
 
 APPLICATION_ID = int.from_bytes(b"TrLp")
 
 # Each write is numbered, so that the search index can catch up from the last number it saw.
-# Texts have a table to themselves, so that a new cluster id does not rewrite them.
+# Texts and profiles have tables to themselves, so that a new cluster id rewrites neither.
+_PROFILES = "CREATE TABLE IF NOT EXISTS profiles (row INTEGER PRIMARY KEY, profile BLOB NOT NULL)"
 _SCHEMA = f"""
 PRAGMA page_size = 16384;
+BEGIN;
 PRAGMA application_id = {APPLICATION_ID};
 PRAGMA user_version = {FORMAT};
 CREATE TABLE about (identity TEXT NOT NULL, analyser TEXT NOT NULL, last_change INTEGER NOT NULL);
@@ -28,18 +34,38 @@ CREATE TABLE documents (
 CREATE INDEX documents_by_change ON documents (change);
 CREATE TABLE contents (
     row INTEGER PRIMARY KEY,
-    title TEXT NOT NULL, details TEXT NOT NULL, text TEXT NOT NULL, tokens TEXT NOT NULL
+    title TEXT NOT NULL, details TEXT NOT NULL, text BLOB NOT NULL, tokens BLOB NOT NULL
 );
+{_PROFILES};
 CREATE TABLE deletions (row INTEGER PRIMARY KEY, change INTEGER NOT NULL);
+CREATE INDEX deletions_by_change ON deletions (change);
 CREATE TABLE state (key TEXT PRIMARY KEY, value TEXT NOT NULL);
+COMMIT;
 """
 _SELECT_STORED = (
-    "SELECT row, cluster, content_hash, id, text, title, details FROM documents JOIN contents USING (row)"
+    "SELECT cluster, content_hash, id, text, title, details FROM documents JOIN contents USING (row)"
 )
-_PAGE = 500
+_KEYS_AT_ONCE = 500
+_PAGE = 100
 
-Change = tuple[int, list[str] | None]
-"""A row, and its terms in the order of `TOKEN_FIELDS`, or None if it was deleted."""
+
+class About(NamedTuple):
+    """What the file says of itself."""
+
+    identity: str
+    """Random, and new after a rebuild."""
+    last_change: int
+    analyser: str
+    format: int
+
+
+class Change(NamedTuple):
+    """A row that was written or deleted."""
+
+    row: int
+    terms: list[str] | None
+    """In the order of `TOKEN_FIELDS`, or None if it was deleted."""
+    metadata: Metadata
 
 
 def files_of(path: Path) -> list[Path]:
@@ -57,6 +83,7 @@ def create_file(path: Path, analyser: str) -> None:
     """The file appears whole or not at all."""
     remove_files(path)
     draft = path.with_suffix(".draft")
+    draft.touch()  # as the umask allows; SQLite would never let the group write
     with closing(sqlite3.connect(draft, isolation_level=None)) as connection:
         connection.executescript(_SCHEMA)
         connection.execute("INSERT INTO about VALUES (?, ?, 0)", (uuid.uuid4().hex, analyser))
@@ -65,35 +92,43 @@ def create_file(path: Path, analyser: str) -> None:
 
 
 class Records:
-    def __init__(self, path: Path) -> None:
-        self._path, self._inode = path, path.stat().st_ino
-        self.read_only = not os.access(path.parent, os.W_OK)
-        # Without leave to make its log beside it, SQLite can only read a file that it is told is at rest.
-        at_rest = self.read_only and not Path(f"{path}-wal").exists()
-        address = f"{path.absolute().as_uri()}?{'immutable=1' if at_rest else 'mode=rw'}"
-        self._db = sqlite3.connect(address, 30, uri=True, isolation_level=None, check_same_thread=False)
-        self._db.executescript("PRAGMA wal_autocheckpoint = 2000; PRAGMA journal_size_limit = 64000000")
+    """A connection to the file, for one thread at a time. Its SQL needs no more than SQLite 3.24."""
 
-    def is_gone(self) -> bool:
-        """Whether the index was dropped, and perhaps made again, since this was opened."""
+    def __init__(self, path: Path) -> None:
+        self._path, self._log, self._opened_as = path, Path(f"{path}-wal"), path.stat()
+        self.read_only = not (os.access(path.parent, os.W_OK) and os.access(path, os.W_OK))
+        # Without leave to make its log beside it, SQLite can only read a file that it is told is at rest.
+        self._at_rest = self.read_only and not self._log.exists()
+        address = f"{path.absolute().as_uri()}?{'immutable=1' if self._at_rest else 'mode=rw'}"
+        self._db = sqlite3.connect(
+            address, timeout=30, uri=True, isolation_level=None, check_same_thread=False
+        )
+        self._compressor = zstandard.ZstdCompressor(level=1, write_checksum=True)
+        self._decompressor = zstandard.ZstdDecompressor()
+
+    def is_stale(self) -> bool:
+        """Whether the index was dropped, or was taken to be at rest and has been written to since."""
         try:
-            return self._path.stat().st_ino != self._inode
+            then, now = self._opened_as, self._path.stat()
         except FileNotFoundError:
             return True
+        if not self._at_rest:
+            return now.st_ino != then.st_ino
+        written = (now.st_ino, now.st_mtime_ns, now.st_size) != (then.st_ino, then.st_mtime_ns, then.st_size)
+        return written or self._log.exists()
+
+    def was_written_within(self, seconds: float) -> bool:
+        try:
+            return time.time() < self._log.stat().st_mtime + seconds
+        except FileNotFoundError:
+            return False
 
     def pragma(self, name: str) -> int:
         return int(self._db.execute(f"PRAGMA {name}").fetchone()[0])
 
-    def analyser(self) -> str:
-        return str(self._db.execute("SELECT analyser FROM about").fetchone()[0])
-
-    def set_analyser(self, analyser: str) -> None:
-        self._db.execute("UPDATE about SET analyser = ?", (analyser,))
-
-    def version(self) -> tuple[str, int]:
-        """Which file this is, and the number of its last write."""
-        identity, last_change = self._db.execute("SELECT identity, last_change FROM about").fetchone()
-        return identity, last_change
+    def about(self) -> About:
+        [columns] = self._db.execute("SELECT identity, last_change, analyser FROM about")
+        return About._make((*columns, self.pragma("user_version")))
 
     def count(self) -> int:
         return int(self._db.execute("SELECT count(*) FROM documents").fetchone()[0])
@@ -104,58 +139,92 @@ class Records:
         )
 
     @contextmanager
+    def snapshot(self) -> Iterator[None]:
+        """Reads in the block see the file as it was at one moment."""
+        self._db.execute("BEGIN")
+        with self._db:
+            yield
+
+    @contextmanager
     def transaction(self) -> Iterator[None]:
         self._db.execute("BEGIN IMMEDIATE")
         with self._db:
             yield
 
-    def put(self, entries: Sequence[Entry]) -> list[Change]:
-        change = self._next_change()
-        changes: list[Change] = []
-        for entry in entries:
-            [(row,)] = self._db.execute(
-                "INSERT INTO documents (id, content_hash, cluster, change) "
-                "VALUES (:id, :hash, :cluster, :change) ON CONFLICT (id) DO UPDATE "
-                "SET content_hash = :hash, cluster = :cluster, change = :change RETURNING row",
-                {"id": entry.id, "hash": entry.content_hash, "cluster": entry.cluster, "change": change},
-            )
-            document, terms = entry.document, [entry.tokens.get(field, "") for field in TOKEN_FIELDS]
-            content = (row, document.title, details_of(document), document.text, "\n".join(terms))
-            self._db.execute("REPLACE INTO contents VALUES (?, ?, ?, ?, ?)", content)
-            changes.append((row, terms))
-        return changes
+    def begin_anew(self, analyser: str) -> None:
+        """Become a file of today's format, whose every row is about to be written again."""
+        self._db.execute(_PROFILES)
+        self._db.execute("CREATE INDEX IF NOT EXISTS deletions_by_change ON deletions (change)")
+        self._db.execute("DELETE FROM deletions")
+        self._db.execute(f"PRAGMA user_version = {FORMAT}")
+        self._db.execute("UPDATE about SET identity = ?, analyser = ?", (uuid.uuid4().hex, analyser))
 
-    def delete(self, ids: Collection[str]) -> dict[str, int]:
-        change = self._next_change()
-        rows = dict(self._each("DELETE FROM documents WHERE id IN ({}) RETURNING id, row", ids))
-        self._db.executemany("DELETE FROM contents WHERE row = ?", [(row,) for row in rows.values()])
-        self._db.executemany("INSERT INTO deletions VALUES (?, ?)", [(row, change) for row in rows.values()])
-        return rows
+    def put(self, entries: Sequence[Entry]) -> None:
+        change, format = self._next_change(), self.pragma("user_version")
+        self._db.executemany(
+            "INSERT INTO documents (id, content_hash, cluster, change) VALUES (?, ?, ?, ?) "
+            "ON CONFLICT (id) DO UPDATE "
+            "SET content_hash = excluded.content_hash, cluster = excluded.cluster, change = excluded.change",
+            [(entry.id, entry.content_hash, entry.cluster, change) for entry in entries],
+        )
+        row_of = self._rows([entry.id for entry in entries])
+        for entry in entries:
+            row, document = row_of[entry.id], entry.document
+            large = (document.text, "\n".join(entry.tokens.get(field, "") for field in TOKEN_FIELDS))
+            packed = large if format == 1 else [self._compressor.compress(one.encode()) for one in large]
+            content = (row, document.title, details_of(document), *packed)
+            self._db.execute("REPLACE INTO contents VALUES (?, ?, ?, ?, ?)", content)
+            if format > 1:
+                self._db.execute("REPLACE INTO profiles VALUES (?, ?)", (row, entry.profile))
+
+    def delete(self, ids: Collection[str]) -> set[str]:
+        if not (row_of := self._rows(ids)):
+            return set()
+        change, rows = self._next_change(), [(row,) for row in row_of.values()]
+        for table in ("documents", "contents", *(["profiles"] if self.pragma("user_version") > 1 else [])):
+            self._db.executemany(f"DELETE FROM {table} WHERE row = ?", rows)
+        self._db.executemany("INSERT INTO deletions VALUES (?, ?)", [(row, change) for (row,) in rows])
+        return set(row_of)
 
     def get(self, ids: Collection[str]) -> dict[str, Stored]:
-        found = map(_stored, self._each(_SELECT_STORED + " WHERE id IN ({})", ids))
+        found = map(self._stored, self._each(_SELECT_STORED + " WHERE id IN ({})", ids))
         return {stored.id: stored for stored in found}
 
     def content_hashes(self, ids: Collection[str]) -> dict[str, str]:
         return dict(self._each("SELECT id, content_hash FROM documents WHERE id IN ({})", ids))
 
-    def ids_of(self, rows: Collection[int]) -> dict[int, str]:
-        return dict(self._each("SELECT row, id FROM documents WHERE row IN ({})", rows))
+    def hits(self, rows: Collection[int], format: int) -> dict[int, Hit]:
+        source = "NULL FROM documents" if format == 1 else "profile FROM documents JOIN profiles USING (row)"
+        found = self._each(f"SELECT row, id, cluster, {source} WHERE row IN ({{}})", rows)
+        return {row: Hit(id, cluster, profile) for row, id, cluster, profile in found}
 
-    def scan(self, skip_clusters: Collection[str]) -> Iterator[Stored]:
-        """Page by page, so that no read stays open while the caller writes."""
-        last, skipped = 0, set(skip_clusters)
-        listing = f"SELECT row, cluster FROM documents WHERE row > ? ORDER BY row LIMIT {_PAGE // 5}"
-        while page := self._db.execute(listing, (last,)).fetchall():
-            last, rows = page[-1][0], [row for row, cluster in page if cluster not in skipped]
-            yield from map(_stored, self._each(_SELECT_STORED + " WHERE row IN ({}) ORDER BY row", rows))
+    def deleted(self, rows: Collection[int]) -> set[int]:
+        return {row for (row,) in self._each("SELECT row FROM deletions WHERE row IN ({})", rows)}
+
+    def page_after(self, row: int, skip_clusters: Collection[str]) -> tuple[int, list[Stored]]:
+        """The next few documents, and the last row among them. That is `row` itself at the end."""
+        listing = f"SELECT row, cluster FROM documents WHERE row > ? ORDER BY row LIMIT {_PAGE}"
+        page = self._db.execute(listing, (row,)).fetchall()
+        rows = [row for row, cluster in page if cluster not in skip_clusters]
+        found = self._each(_SELECT_STORED + " WHERE row IN ({}) ORDER BY row", rows)
+        return page[-1][0] if page else row, list(map(self._stored, found))
+
+    def ids_after(self, id: str | None) -> list[str]:
+        listing = f"SELECT id FROM documents WHERE id {'>=' if id is None else '>'} ? ORDER BY id LIMIT 10000"
+        return [found for (found,) in self._db.execute(listing, (id or "",))]
+
+    def count_changes_after(self, change: int, most: int) -> int:
+        """How many rows were written or deleted since, counting no further than `most`."""
+        changed = (f"SELECT 1 FROM {table} WHERE change > :change" for table in ("documents", "deletions"))
+        counting = f"SELECT count(*) FROM ({' UNION ALL '.join(changed)} LIMIT :most)"
+        return int(self._db.execute(counting, {"change": change, "most": most}).fetchone()[0])
 
     def changes_after(self, change: int) -> Iterator[Change]:
         for (row,) in self._db.execute("SELECT row FROM deletions WHERE change > ?", (change,)):
-            yield row, None
-        written = "SELECT row, tokens FROM documents JOIN contents USING (row) WHERE change > ?"
-        for row, tokens in self._db.execute(written, (change,)):
-            yield row, tokens.split("\n")
+            yield Change(row, None, {})
+        written = "SELECT row, tokens, details FROM documents JOIN contents USING (row) WHERE change > ?"
+        for row, tokens, details in self._db.execute(written, (change,)):
+            yield Change(row, self._unpacked(tokens).split("\n"), from_details("", "", "", details).metadata)
 
     def set_clusters(self, labels: Sequence[tuple[Stored, str]]) -> None:
         self._db.executemany(
@@ -163,27 +232,47 @@ class Records:
             [(label, stored.id, stored.revision) for stored, label in labels],
         )
 
-    def read_state(self, key: str) -> Any:
-        found = self._db.execute("SELECT value FROM state WHERE key = ?", (key,)).fetchone()
-        return json.loads(found[0]) if found else None
+    def read_states(self, keys: Collection[str]) -> dict[str, Any]:
+        found = self._each("SELECT key, value FROM state WHERE key IN ({})", keys)
+        return {key: json.loads(value) for key, value in found}
 
-    def write_state(self, key: str, value: Any) -> None:
-        self._db.execute("REPLACE INTO state VALUES (?, ?)", (key, json.dumps(value)))
+    def state_revision(self, key: str) -> str | None:
+        found = self._db.execute("SELECT identity, state.rowid FROM about, state WHERE key = ?", (key,))
+        return next((f"{identity}:{number}" for identity, number in found.fetchall()), None)
+
+    def write_states(self, values: Mapping[str, Any]) -> None:
+        """A value's rowid is its revision. The clock keeps one from coming again after a deletion."""
+        [(last,)] = self._db.execute("SELECT max(ifnull(max(rowid), 0), ?) FROM state", (time.time_ns(),))
+        for rowid, (key, value) in enumerate(values.items(), last + 1):
+            if value is None:
+                self._db.execute("DELETE FROM state WHERE key = ?", (key,))
+            else:
+                replacing = "REPLACE INTO state (rowid, key, value) VALUES (?, ?, ?)"
+                self._db.execute(replacing, (rowid, key, json.dumps(value)))
+
+    def limit_log(self) -> None:
+        self._db.executescript("PRAGMA wal_autocheckpoint = 2000; PRAGMA journal_size_limit = 64000000")
 
     def close(self) -> None:
         self._db.close()
 
     def _next_change(self) -> int:
-        [(change,)] = self._db.execute("UPDATE about SET last_change = last_change + 1 RETURNING last_change")
-        return int(change)
+        self._db.execute("UPDATE about SET last_change = last_change + 1")
+        return self.about().last_change
+
+    def _rows(self, ids: Collection[str]) -> dict[str, int]:
+        return dict(self._each("SELECT id, row FROM documents WHERE id IN ({})", ids))
 
     def _each(self, statement: str, keys: Collection[Any]) -> Iterator[Any]:
         listed = list(keys)
-        for start in range(0, len(listed), _PAGE):
-            page = listed[start : start + _PAGE]
+        for start in range(0, len(listed), _KEYS_AT_ONCE):
+            page = listed[start : start + _KEYS_AT_ONCE]
             yield from self._db.execute(statement.format(",".join("?" * len(page))), page).fetchall()
 
+    def _stored(self, columns: Any) -> Stored:
+        cluster, content_hash, id, text, title, details = columns
+        return Stored(id, from_details(id, self._unpacked(text), title, details), cluster, content_hash)
 
-def _stored(columns: Any) -> Stored:
-    _, cluster, content_hash, id, *content = columns
-    return Stored(id, from_details(id, *content), cluster, content_hash)
+    def _unpacked(self, value: str | bytes) -> str:
+        """Format 1 keeps texts and terms as they are."""
+        return value if isinstance(value, str) else self._decompressor.decompress(value).decode()

@@ -24,10 +24,14 @@ def index(folder):
     """It holds OLD, and has read nothing yet."""
     with Index(folder.parent, workers=1) as index:
         index.add(as_records(old=OLD))
+        index.close()
         yield index
 
 
-def test_a_second_writer_is_refused_while_readers_go_on_and_a_kill_frees_the_index(index, tmp_path):
+def test_a_second_writer_is_refused_while_readers_go_on_and_a_kill_frees_the_index(
+    index, tmp_path, monkeypatch
+):
+    monkeypatch.setattr("indexer.stores.embedded.writer.WAIT_SECONDS", 0.05)
     with running(tmp_path, "admit", "-", "--format", "jsonl") as writer:
         send(writer, as_records(new=NEW))
         writer.stdout.readline()
@@ -106,6 +110,7 @@ def test_a_search_folder_from_another_time_is_not_trusted(index, folder, tmp_pat
     shutil.copytree(folder, tmp_path / "earlier" / "trunglap")
     index.add(as_records(new=NEW))
     index.delete("old")
+    index.close()
     earlier, later = tmp_path / "earlier" / "trunglap" / "search", folder / "search"
     for source, target in ((earlier, tmp_path / "aside"), (later, earlier), (tmp_path / "aside", later)):
         source.rename(target)
@@ -148,10 +153,10 @@ def test_drop_takes_only_its_own_files(index, folder):
 
 def test_a_later_format_is_refused_untouched(index, folder):
     with closing(sqlite3.connect(folder / "records.sqlite")) as later:
-        later.execute("PRAGMA user_version = 2")
+        later.execute("PRAGMA user_version = 3")
     before = (folder / "records.sqlite").read_bytes()
     for use in (index.status, index.reindex, index.drop, lambda: index.add([NEW]), lambda: index.query(OLD)):
-        with pytest.raises(StoreError, match=r"format 2.*Upgrade"):
+        with pytest.raises(StoreError, match=r"format 3.*Upgrade"):
             use()
     assert (folder / "records.sqlite").read_bytes() == before
 
