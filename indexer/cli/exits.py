@@ -35,8 +35,7 @@ def with_exit_codes(command: Callable[..., None]) -> Callable[..., None]:
         logging.getLogger("indexer").handlers = [_Warnings(logging.WARNING)]
         logging.getLogger().addHandler(logging.NullHandler())  # libraries log what we report ourselves
         signal.signal(signal.SIGTERM, signal.default_int_handler)
-        if isinstance(sys.stdout, io.TextIOWrapper):
-            sys.stdout.reconfigure(errors="replace")  # a locale that lacks a letter stops nothing
+        _choose_encodings()
         try:
             command(**values)
             sys.stdout.flush()
@@ -58,6 +57,13 @@ def with_exit_codes(command: Callable[..., None]) -> Callable[..., None]:
             _fail("This is a fault in trunglap. Please report it.", _CRASHED)  # Python's own 1 means "found"
 
     return guarded
+
+
+def _choose_encodings() -> None:
+    """A file or pipe gets UTF-8, whatever the code page. A terminal that lacks a letter stops nothing."""
+    for stream, errors in (sys.stdout, "replace"), (sys.stderr, "backslashreplace"):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding=stream.encoding if stream.isatty() else "utf-8", errors=errors)
 
 
 def _fail(message: str, code: int) -> NoReturn:

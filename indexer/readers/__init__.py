@@ -11,7 +11,7 @@ from indexer.readers.reading import (
     read_upload,
     shards_of,
 )
-from indexer.readers.records.conversion import to_record
+from indexer.readers.records.conversion import text_paths, to_record
 
 __all__ = [
     "ReadOptions",
@@ -23,5 +23,6 @@ __all__ = [
     "read_sourced",
     "read_upload",
     "shards_of",
+    "text_paths",
     "to_record",
 ]

@@ -49,7 +49,7 @@ COLLECTIONS = ("json_lines", "json", "table", "workbook", "parquet", "warc", "ar
 """The kinds that hold many documents. Any other is one document."""
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 _PROLOGUE = r"(?:\s|<\?.*?\?>|<!--.*?-->)*+"
-_FEED = re.compile(_PROLOGUE + r"(?:<!DOCTYPE.*?>\s*)?<(?:rss|feed|rdf:RDF)[\s>]", re.DOTALL)
+_FEED = re.compile(_PROLOGUE + r"(?:<!DOCTYPE.*?>\s*)?<(?:\w+:)?(?:rss|feed|RDF)[\s>]", re.DOTALL)
 _PAGE = re.compile(_PROLOGUE + r"<(?:!doctype html|html|head|body)[\s>]", re.DOTALL | re.IGNORECASE)
 LINES_TRIED = 5
 

@@ -16,9 +16,9 @@ from indexer.readers.contents import Input, contents_of_packed
 from indexer.readers.detection import Item
 from indexer.readers.failures import UnclearFields, Unreadable
 from indexer.readers.inputs import Opener, Shard, check_exists, shards_in
-from indexer.readers.options import ReadOptions
+from indexer.readers.options import ReadOptions, text_fields
 from indexer.readers.records.conversion import Record, to_document, to_record
-from indexer.readers.records.fields import has_field, listed
+from indexer.readers.records.fields import has_field, listed, no_field
 from indexer.readers.records.repeated_ids import RepeatedIds
 from indexer.readers.records.values import json_safe, well_formed
 
@@ -88,15 +88,17 @@ def read_upload(name: str, content: bytes, options: ReadOptions) -> Iterator[Doc
 
 
 def from_records(
-    records: Iterable[tuple[str, str | None, Mapping[str, Any]]], options: ReadOptions
+    records: Iterable[tuple[str, str | None, Mapping[str, Any]]], options: ReadOptions, by_line: bool = False
 ) -> Iterator[Document | Rejected]:
-    """Documents from (origin, the id to fall back on, fields)."""
+    """Documents from (origin, the id to fall back on, fields). With `by_line`, each stands alone."""
     items = (Record(origin, fields, fallback_id=id) for origin, id, fields in records)
-    return (found.outcome for found in _run([Input("the input", items)], options))
+    return (
+        found.outcome for found in _run([Input("the input", items, live=by_line, by_line=by_line)], options)
+    )
 
 
 def _existing(inputs: Names) -> list[str]:
-    names = [os.fspath(name) for name in inputs]
+    names = [os.fsdecode(name) for name in inputs]
     for name in names:
         check_exists(name)
     return names
@@ -130,7 +132,7 @@ def _converted(input: Input, options: ReadOptions) -> Iterator[Sourced]:
     held: list[Sourced] = []
     unclear: UnclearFields | None = None
     understood, empty = False, True
-    for item in input.items:
+    for item in input.items if input.live else _with_text_fields(input.items, options):
         empty = False
         if isinstance(item, Input):
             yield from _sourced(item, options)
@@ -143,7 +145,7 @@ def _converted(input: Input, options: ReadOptions) -> Iterator[Sourced]:
                 unclear = unclear or error
         if not understood and isinstance(outcome, Document):
             understood = True
-            _warn_of_missing_fields(item, options)
+            _warn_of_missing_fields(item, options, input.live)
             yield from held
         if understood or input.live or not unclear:
             yield Sourced(outcome, input.name, item if isinstance(item, Record) else None)
@@ -157,8 +159,29 @@ def _converted(input: Input, options: ReadOptions) -> Iterator[Sourced]:
         log.warning("%s holds no documents", input.name)
 
 
-def _warn_of_missing_fields(first: Item, options: ReadOptions) -> None:
-    for role, path in {"id": options.id_field, "title": options.title_field}.items():
+def _with_text_fields(items: Iterator[Item | Input], options: ReadOptions) -> Iterator[Item | Input]:
+    """A record may lack one of several text fields. If all the first records do, its name is mistyped."""
+    unseen = list(text_fields(options)) if len(text_fields(options)) > 1 else []
+    held: list[Item | Input] = []
+    try:
+        while unseen and len(held) < _RECORDS_TRIED and (item := next(items, None)) is not None:
+            held.append(item)
+            if isinstance(item, Record):
+                unseen = [path for path in unseen if not has_field(item.fields, path)]
+            elif not isinstance(item, Rejected):
+                break
+    except Unreadable:
+        yield from held
+        raise
+    if unseen and (first := next((item for item in held if isinstance(item, Record)), None)):
+        raise no_field(unseen[0], list(first.fields))
+    yield from held
+    yield from items
+
+
+def _warn_of_missing_fields(first: Item, options: ReadOptions, live: bool) -> None:
+    texts = (("text", path) for path in text_fields(options) if live)
+    for role, path in ("id", options.id_field), ("title", options.title_field), *texts:
         if path and isinstance(first, Record) and not has_field(first.fields, path):
             log.warning(
                 "%s: no field '%s' among %s; check --%s-field",

@@ -14,7 +14,13 @@ if TYPE_CHECKING:
 
 
 class Reading(OptionGroup):
-    text_field: Annotated[str | None, Option(metavar="FIELD", help="The column or path of the text.")] = None
+    text_field: Annotated[
+        list[str] | None,
+        Option(metavar="FIELD", help="The column or path of the text. Repeat it to join several."),
+    ] = None
+    text_format: Annotated[
+        Literal["text", "html"] | None, Option(help="What that field holds.  [default: detected]")
+    ] = None
     title_field: Annotated[str | None, Option(metavar="FIELD", help="The column or path of the title.")] = (
         None
     )

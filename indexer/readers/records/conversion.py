@@ -1,23 +1,33 @@
 """A record's fields to a Document, and back."""
 
-import re
+import hashlib
 from collections.abc import Mapping
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any, NamedTuple
 
-from indexer.document import LANGUAGES, Document, Heading
+from indexer.document import LANGUAGES, Document, Heading, content_hash, notes_of, with_notes
 from indexer.readers import limits
-from indexer.readers.encodings.garbled import mend, warn_of_lost_letters
-from indexer.readers.failures import UnclearFields, Unreadable
-from indexer.readers.options import ReadOptions
-from indexer.readers.records.fields import find_roles, listed, value_at, without
+from indexer.readers.encodings.garbled import mend
+from indexer.readers.encodings.text_warnings import with_warnings
+from indexer.readers.failures import Unreadable
+from indexer.readers.options import ReadOptions, text_fields
+from indexer.readers.records import field_text
+from indexer.readers.records.fields import (
+    Roles,
+    find_roles,
+    has_field,
+    names_html,
+    no_field,
+    value_at,
+    without,
+)
 from indexer.readers.records.values import as_label, as_text, json_safe
 
 RESERVED = "_trunglap"
 """Holds a document's structure, and marks its record as one to be read back verbatim."""
 
 _OWN_KEYS = ("id", "title", "text", RESERVED)
-_WHOLE_PAGE = re.compile(r"\s*<(?:!doctype html|html[\s>])", re.IGNORECASE)
 
 
 class Record(NamedTuple):
@@ -31,42 +41,93 @@ class Record(NamedTuple):
 
 
 def to_document(record: Record, options: ReadOptions) -> Document:
-    fields = record.fields
-    if RESERVED in fields:
-        if not (options.text_field or options.title_field or options.id_field):
-            return _verbatim(record, options)
-        fields = without(fields, RESERVED)
-    roles = find_roles(tuple(map(str, fields)), options)
-    try:
-        text = as_text(value_at(fields, roles.text), roles.text)
-    except KeyError:
-        raise UnclearFields(
-            f"no field '{roles.text}' among {listed(list(fields))}; check --text-field"
-        ) from None
-    id, title = _label(fields, roles.id), mend(_label(fields, roles.title))
-    headings: tuple[Heading, ...] = ()
-    used = [roles.text, roles.title, roles.id]
-    if roles.html and not text.strip():
-        text = as_text(value_at(fields, roles.html), roles.html)
-        used.append(roles.html)
-    if (roles.html and roles.html in used) or _WHOLE_PAGE.match(text):
-        from indexer.readers.formats.html import article_of
+    if _is_exported(record.fields, options):
+        return with_warnings(_verbatim(record, options))
+    document, is_as_first = _read(record, options)
+    if document.id is None and not is_as_first:
+        document = replace(document, default_id=_first_hash(record, options))
+    if RESERVED in record.fields and document.text == record.fields.get("text"):
+        with suppress(Unreadable):  # naming the fields of an export does not clear its warnings
+            document = with_notes(document, notes_of(_verbatim(record, options)))
+    if not document.warnings:
+        return with_warnings(document)
+    return with_warnings(replace(document, warnings=()), document.warnings)  # which logs them
 
-        article = article_of(text, record.origin, title)
-        text, headings, title = article.text, article.headings, article.title
-    else:
-        limits.check_length(len(text))
-        text = mend(text)
-    warn_of_lost_letters(text, record.origin)
-    return Document(
-        text,
-        id if id.strip() else record.fallback_id,
-        title,
-        _metadata(fields, used),
-        options.language,
-        headings,
-        origin=record.origin,
+
+def text_paths(fields: Mapping[str, Any], options: ReadOptions) -> list[str]:
+    """The names or dotted paths of a record's text, or none where it is read as HTML."""
+    if _is_exported(fields, options):
+        return ["text"]
+    values = _text_values(fields, find_roles(tuple(map(str, fields)), options))
+    return [] if any(_is_html(*item, options) for item in values.items()) else list(values)
+
+
+def _is_exported(fields: Mapping[str, Any], options: ReadOptions) -> bool:
+    return RESERVED in fields and not (options.text_field or options.title_field or options.id_field)
+
+
+def _read(record: Record, options: ReadOptions, fragments: bool = True) -> tuple[Document, bool]:
+    """The document, and whether that is how `_first_hash` reads it too."""
+    fields = without(record.fields, RESERVED) if RESERVED in record.fields else record.fields
+    roles = find_roles(tuple(map(str, fields)), options)
+    values = _text_values(fields, roles)
+    id, title = _label(fields, roles.id), mend(_label(fields, roles.title))
+    markup = [path for path, value in values.items() if _is_html(path, value, options, fragments)]
+    body = field_text.joined(
+        [
+            field_text.rendered(value, record.origin, title) if path in markup else field_text.plain(value)
+            for path, value in values.items()
+        ]
     )
+    document = Document(
+        body.text,
+        id if id.strip() else record.fallback_id,
+        body.title or title,
+        _metadata(fields, [*dict.fromkeys([*roles.texts, *values]), roles.title, roles.id]),
+        options.language,
+        body.headings,
+        origin=record.origin,
+        warnings=body.warnings,
+        quotations=body.quotations,
+        file_hash=_hash_of(values) if body.is_partly_unread else "",
+    )
+    return document, not (markup or options.text_format or len(roles.texts) > 1)
+
+
+def _first_hash(record: Record, options: ReadOptions) -> str:
+    """The id that a record without one is stored under: its hash as release 1.0.0 read it.
+
+    That release took only the last text field, and no fragment for HTML unless its field's name said so.
+    Any other id would make each such record a second document when its file is indexed again.
+    """
+    first = replace(options, text_field=text_fields(options)[-1:], text_format=None, language=None)
+    with suppress(Unreadable):
+        return content_hash(_read(record, first, fragments=False)[0])
+    return ""
+
+
+def _text_values(fields: Mapping[str, Any], roles: Roles) -> dict[str, str]:
+    """The strings that make the text, by their paths. Of several, some may be missing or numbers."""
+    if len(roles.texts) > 1 and (present := [path for path in roles.texts if has_field(fields, path)]):
+        return {path: _label(fields, path) for path in present}
+    [path, *_] = roles.texts
+    try:
+        text = as_text(value_at(fields, path), path)
+    except KeyError:
+        raise no_field(path, list(fields)) from None
+    if roles.html and not text.strip():
+        return {roles.html: as_text(value_at(fields, roles.html), roles.html)}
+    return {path: text}
+
+
+def _is_html(path: str, value: str, options: ReadOptions, fragments: bool = True) -> bool:
+    if options.text_format:
+        return options.text_format == "html"
+    return names_html(path) or field_text.is_page(value) or (fragments and field_text.is_fragment(value))
+
+
+def _hash_of(values: Mapping[str, str]) -> str:
+    return hashlib.sha256("\0".join(values.values()).encode()).hexdigest()[:32]
 
 
 def to_record(document: Document) -> dict[str, Any]:
@@ -81,6 +142,7 @@ def to_record(document: Document) -> dict[str, Any]:
         "headings": [list(heading) for heading in document.headings],
         "pages": list(document.pages),
         "metadata": {key: value for key, value in document.metadata.items() if key in _OWN_KEYS},
+        **notes_of(document),
     }
     if any(structure.values()) or not _reads_back(record, document):
         record[RESERVED] = {name: value for name, value in structure.items() if value}
@@ -90,7 +152,7 @@ def to_record(document: Document) -> dict[str, Any]:
 def _reads_back(record: dict[str, Any], document: Document) -> bool:
     """False where, say, a metadata key `name` would be taken for the title."""
     with suppress(Unreadable):
-        return to_document(Record("", record), ReadOptions()) == document
+        return _read(Record("", record), ReadOptions())[0] == document
     return False
 
 
@@ -115,29 +177,27 @@ def _verbatim(record: Record, options: ReadOptions) -> Document:
     fields = json_safe(record.fields)
     text, id = as_text(fields.get("text"), "text"), fields.get("id")
     limits.check_length(len(text))
-    try:
+    with suppress(AttributeError, TypeError, ValueError):
         structure = fields[RESERVED]
         language = structure.get("language")
         headings = tuple(Heading(*map(int, heading)) for heading in structure.get("headings", ()))
         pages = tuple(map(int, structure.get("pages", ())))
         metadata = {key: value for key, value in fields.items() if key not in _OWN_KEYS}
         metadata |= structure.get("metadata", {})
-        fits = (
+        document = Document(
+            text,
+            record.fallback_id if id is None else as_label(id, "id"),
+            _label(fields, "title" if "title" in fields else None),
+            metadata,
+            options.language or language,
+            headings,
+            pages,
+            record.origin,
+        )
+        if (
             language in (None, *LANGUAGES)
             and all(0 <= start <= end <= len(text) and 1 <= level <= 6 for start, end, level in headings)
             and all(0 <= start <= len(text) for start in pages)
-        )
-    except (AttributeError, TypeError, ValueError):
-        fits = False
-    if not fits:
-        raise Unreadable(f"'{RESERVED}' does not fit the text; remove that field from the record")
-    return Document(
-        text,
-        record.fallback_id if id is None else as_label(id, "id"),
-        _label(fields, "title" if "title" in fields else None),
-        metadata,
-        options.language or language,
-        headings,
-        pages,
-        record.origin,
-    )
+        ):
+            return with_notes(document, structure)
+    raise Unreadable(f"'{RESERVED}' does not fit the text; remove that field from the record")

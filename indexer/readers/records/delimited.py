@@ -1,6 +1,7 @@
 """CSV and TSV, whatever the separator."""
 
 import csv
+import logging
 from collections import deque
 from collections.abc import Iterator
 from itertools import chain, islice
@@ -11,8 +12,11 @@ from indexer.readers.encodings import decoding
 from indexer.readers.options import ReadOptions
 from indexer.readers.records.conversion import Record
 from indexer.readers.records.json_records import bounded_lines
+from indexer.readers.records.stray_quotes import rows_inside
 from indexer.readers.records.tables import HEADER_WITHIN, Row, header_score, records_of
 from indexer.readers.source import Source
+
+log = logging.getLogger(__name__)
 
 _SEPARATORS = ",;\t|"
 _ONE_COLUMN = "\x1f"
@@ -70,7 +74,7 @@ def _rows(
                 raise csv.Error("field limit")
             yield line
 
-    number = 1
+    number, width = 1, 0
     while True:
         taken.clear()
         try:
@@ -82,11 +86,35 @@ def _rows(
             continue
         if cells is None:
             return
+        if len(taken) > 1 and not any(
+            '"' in cell and "\n" in cell for cell in cells
+        ):  # "" shows real quoting
+            spanned = [line or "" for line in taken]
+            inside = rows_inside(cells, spanned, separator)
+            if (inside or len(cells) != width) and separator == "\t" and _all_have(width, spanned):
+                log.warning(
+                    "%s:%d: a quote here is taken for text, as the lines below are rows", name, number
+                )
+                again.extendleft(reversed(taken[1:]))
+                del taken[1:]
+                cells = spanned[0].removesuffix("\n").split(separator)  # such files often have no quoting
+            elif inside:
+                log.warning(
+                    "%s:%d: a quoted cell holds %d line(s) that look like whole rows; if they are rows, "
+                    'put quotes round the cell that begins with a quote, and write that one as ""',
+                    *(name, number, inside),
+                )
+        width = len(cells) or width
         if any(decoding.UNDECODABLE in cell for cell in cells):
             yield Rejected(f"{name}:{number}", str(decoding.not_in(encoding)))
         else:
             yield Row(number, cells)
         number += len(taken)
+
+
+def _all_have(width: int, lines: list[str]) -> bool:
+    """Whether each line has that many cells between tabs, when quotes mean nothing."""
+    return width > 1 and all(line.count("\t") == width - 1 for line in lines if line.strip())
 
 
 def _broken_row(line: str | None, error: csv.Error, number: int, separator: str, name: str) -> Row | Rejected:

@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from indexer.readers.failures import UnclearFields
-from indexer.readers.options import ReadOptions
+from indexer.readers.options import ReadOptions, text_fields
 
 # The usual names, folded, in ranks: a full text wins over a summary, and two of one rank are unclear.
 _TEXT = (
@@ -41,11 +41,11 @@ _MOST_LISTED = 30
 class Roles(NamedTuple):
     """Field names, or dotted paths."""
 
-    text: str
+    texts: tuple[str, ...]
     title: str | None
     id: str | None
     html: str | None
-    """The field of markup: the text field itself, or one to fall back on where the text is empty."""
+    """A field of markup, to fall back on where the text is empty."""
 
 
 def fold(name: str) -> str:
@@ -55,30 +55,41 @@ def fold(name: str) -> str:
 
 @lru_cache(maxsize=256)
 def find_roles(names: tuple[str, ...], options: ReadOptions) -> Roles:
-    chosen = {"text": options.text_field, "title": options.title_field, "id": options.id_field}
-    found = {role: _chosen(path, names) for role, path in chosen.items() if path}
-    free = [name for name in names if name not in found.values()]
-    text, title, id = (found.get(role) or _usual(role, free) for role in chosen)
-    if text is None:
-        raise UnclearFields(f"no text field among {listed(names)}; name it with --text-field")
-    html = next((name for name in (text, *free) if "html" in fold(name) and _is_markup(name, text)), None)
-    return Roles(text, title, id, html)
+    texts = tuple(_chosen(path, names) for path in text_fields(options))
+    title, id = (_chosen(path, names) if path else None for path in (options.title_field, options.id_field))
+    free = [name for name in names if name not in (*texts, title, id)]
+    if not texts:
+        if (text := _usual("text", free)) is None:
+            raise UnclearFields(f"no text field among {listed(names)}; name it with --text-field")
+        texts = (text,)
+    html = next((name for name in free if names_html(name) and fold(name) in _RANKS["text"]), None)
+    falls_back = len(texts) == 1 and not names_html(texts[0])
+    return Roles(
+        texts, title or _usual("title", free), id or _usual("id", free), html if falls_back else None
+    )
+
+
+@lru_cache(maxsize=256)
+def names_html(name: str) -> bool:
+    return "html" in fold(name)
 
 
 def names_text(names: Sequence[str], options: ReadOptions) -> bool:
     """Whether one of these names is that of a text field."""
-    if options.text_field:
-        return any(
-            fold(name) in (fold(options.text_field), fold(options.text_field.split(".")[0])) for name in names
-        )
-    return any(fold(name) in _RANKS["text"] for name in names)
+    wanted = {fold(name) for path in text_fields(options) for name in (path, path.split(".")[0])}
+    return any(fold(name) in (wanted or _RANKS["text"]) for name in names)
 
 
 def roles_named(names: Sequence[str], options: ReadOptions) -> int:
-    """How many of text, title and id these names seem to cover."""
-    chosen = {"text": options.text_field, "title": options.title_field, "id": options.id_field}
+    """How many of the texts, the title and the id these names seem to cover."""
+    chosen = [("text", path) for path in text_fields(options) or [""]]
+    chosen += ("title", options.title_field or ""), ("id", options.id_field or "")
     folded = set(map(fold, names))
-    return sum(not folded.isdisjoint([fold(path)] if path else _RANKS[role]) for role, path in chosen.items())
+    return sum(not folded.isdisjoint([fold(path)] if path else _RANKS[role]) for role, path in chosen)
+
+
+def no_field(path: str, names: Sequence[str]) -> UnclearFields:
+    return UnclearFields(f"no field '{path}' among {listed(names)}; check --text-field")
 
 
 def value_at(fields: Any, path: str) -> Any:
@@ -120,10 +131,6 @@ def without(fields: Mapping[str, Any], path: str) -> dict[str, Any]:
 def listed(names: Sequence[str]) -> str:
     shown = ", ".join(repr(str(name)[:40]) for name in names[:_MOST_LISTED]) or "no fields"
     return shown + (f" and {len(names) - _MOST_LISTED} more" if len(names) > _MOST_LISTED else "")
-
-
-def _is_markup(name: str, text: str) -> bool:
-    return name == text or fold(name) in _RANKS["text"]
 
 
 def _chosen(path: str, names: Sequence[str]) -> str:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from indexer.document import Rejected
 from indexer.readers.failures import UnclearFields
-from indexer.readers.options import ReadOptions
+from indexer.readers.options import ReadOptions, text_fields
 from indexer.readers.records.conversion import Record
 from indexer.readers.records.fields import find_roles, fold, listed, names_text, roles_named
 
@@ -49,7 +49,7 @@ def records_of(
         if isinstance(row, Rejected):
             yield row
         elif row.cells != header.cells:  # a header is repeated where files were joined
-            yield _record(f"{name}:{row.number}", row.cells, columns, roles.text, roles.id)
+            yield _record(f"{name}:{row.number}", row.cells, columns, roles.texts, roles.id)
 
 
 def _width(row: Row) -> int:
@@ -66,8 +66,8 @@ def _header(rows: list[Row], options: ReadOptions) -> Row:
     if roles > 1 or (width and not is_title and not is_data):
         return header
     columns = listed([cell.strip() for cell in widest.cells if cell.strip()])
-    if options.text_field:
-        raise UnclearFields(f"no column '{options.text_field}' among {columns}; check --text-field")
+    for path in text_fields(options):
+        raise UnclearFields(f"no column '{path}' among {columns}; check --text-field")
     raise UnclearFields(f"no text column among {columns}; name it with --text-field")
 
 
@@ -80,21 +80,22 @@ def _column_names(cells: list[str], options: ReadOptions) -> list[str]:
                 raise UnclearFields(f"two columns are called '{name}'; rename one")
             name = f"{name} ({position})"
         names.append(name)
-    for option, path in {"id": options.id_field, "title": options.title_field}.items():
+    texts = (("text", path) for path in text_fields(options))
+    for option, path in ("id", options.id_field), ("title", options.title_field), *texts:
         if path and fold(path) not in map(fold, names):
             raise UnclearFields(f"no column '{path}' among {listed(names)}; check --{option}-field")
     return names
 
 
 def _record(
-    origin: str, cells: list[str], columns: list[str], text: str, id: str | None
+    origin: str, cells: list[str], columns: list[str], texts: Sequence[str], id: str | None
 ) -> Record | Rejected:
     fields = {
         column or f"column {position}": cell
         for position, (column, cell) in enumerate(zip(columns, cells, strict=False), 1)
         if column or cell
     }
-    if text not in fields or any(map(str.strip, cells[len(columns) :])):
+    if any(text not in fields for text in texts) or any(map(str.strip, cells[len(columns) :])):
         return Rejected(
             origin,
             f"the row has {len(cells)} cells and the header {len(columns)}; "

@@ -1,17 +1,22 @@
 """Fetches a URL politely, within limits of time, size and reach."""
 
 import socket
+import string
 import time
-from email.message import Message
-from typing import NamedTuple
-from urllib.parse import unquote, urljoin
+from contextlib import suppress
+from http.cookiejar import CookieJar
+from typing import Any, NamedTuple
+from urllib.parse import quote, urljoin
+from urllib.request import Request
 
 import urllib3
-from urllib3.util import Url, make_headers, parse_url
+from urllib3.util import Retry, make_headers, parse_url
 
 from indexer.readers import limits
 from indexer.readers.failures import Unreadable
-from indexer.readers.web.addresses import Reach, is_url, reach_of
+from indexer.readers.web.addresses import Reach, is_url
+from indexer.readers.web.media_types import parse_content_type
+from indexer.readers.web.routes import Route, route_to
 
 TIMEOUT = 15.0
 """Seconds of silence from a server."""
@@ -19,7 +24,11 @@ DEADLINE = 120.0
 """Seconds for one whole body."""
 PAUSE = 1.0
 """Seconds between two requests to one host."""
-_MOST_REDIRECTS = 5
+LONGEST_WAIT = 60.0
+"""Seconds that a busy server may ask us to wait."""
+_MOST_REDIRECTS = 10
+_MOST_RETRIES = 3
+_BUSY = (429, 503)
 
 
 class Download(NamedTuple):
@@ -33,79 +42,74 @@ class Download(NamedTuple):
 
 class Downloader:
     def __init__(self) -> None:
-        self._last_request: dict[str | None, float] = {}
+        self._next_turn: dict[str | None, float] = {}
 
     def fetch(self, url: str, allowed: Reach) -> Download:
+        cookies = CookieJar()  # for this one chain of redirects, so that no page depends on those before it
         try:
             for _ in range(_MOST_REDIRECTS + 1):
                 if not is_url(url):
                     raise Unreadable("only http and https addresses are followed")
-                target = parse_url(url)
-                addresses = _addresses_within(target, allowed)
-                allowed = min(Reach.PRIVATE, *map(reach_of, addresses))
-                self._wait_for_turn(target.host)
-                with _request(target, addresses) as response:
+                route = route_to(parse_url(url), allowed)
+                allowed = min(Reach.PRIVATE, route.reach)
+                with self._patiently(route, cookies) as response:
                     if location := response.get_redirect_location():
-                        url = urljoin(url, location)
+                        url = urljoin(url, _as_sent(location))
                         continue
                     if response.status != 200:
-                        raise Unreadable(f"the server answered {response.status}; check the address")
-                    kind = Message()
-                    kind["Content-Type"] = response.headers.get("Content-Type", "")
-                    return Download(
-                        url, _body(response), kind.get_content_type(), kind.get_content_charset(), allowed
-                    )
+                        raise Unreadable(_refusal(response.status))
+                    content_type = parse_content_type(response.headers.get("Content-Type", ""))
+                    return Download(url, _body(response), *content_type, allowed)
         except (urllib3.exceptions.HTTPError, OSError, ValueError) as error:
             raise Unreadable(_cause(error)) from None
         raise Unreadable(f"more than {_MOST_REDIRECTS} redirects; check the address")
 
-    def _wait_for_turn(self, host: str | None) -> None:
-        if host in self._last_request:
-            time.sleep(max(0, self._last_request[host] + PAUSE - time.monotonic()))
-        self._last_request[host] = time.monotonic()
+    def _patiently(self, route: Route, cookies: CookieJar) -> urllib3.BaseHTTPResponse:
+        """The first answer that is not `busy`, or else the last."""
+        host, retries = route.target.host, 0
+        while True:
+            wait = self._next_turn.get(host, 0) - time.monotonic()
+            if wait > max(LONGEST_WAIT, PAUSE):
+                raise Unreadable(f"the server is busy, and asks for a wait of {wait:,.0f} s; try again later")
+            if wait > 0:
+                time.sleep(wait)
+            self._next_turn[host] = time.monotonic() + PAUSE
+            response = _get(route, cookies)
+            if response.status not in _BUSY or retries == _MOST_RETRIES:
+                return response
+            retries += 1
+            response.close()
+            self._next_turn[host] = time.monotonic() + max(PAUSE, _asked_wait(response, PAUSE * 2**retries))
 
 
-def _addresses_within(target: Url, allowed: Reach) -> list[str]:
-    """The host's addresses. The request goes to these, so a second look-up cannot give another answer."""
-    if not target.host:
-        raise ValueError("no host")
-    found = socket.getaddrinfo(target.host.strip("[]"), None, type=socket.SOCK_STREAM)
-    addresses = list(dict.fromkeys(str(address[0]) for *_, address in found))
-    if max(map(reach_of, addresses)) > allowed:
-        raise Unreadable(
-            "a link or redirect to a private address is not followed; give it as an input itself"
-        )
-    return addresses
+def _get(route: Route, cookies: CookieJar) -> urllib3.BaseHTTPResponse:
+    request = Request(route.target._replace(auth=None).url)  # never sent: the jar takes no other kind
+    cookies.add_cookie_header(request)
+    headers = make_headers(user_agent="trunglap", accept_encoding="gzip") | {"Connection": "close"}
+    response: Any = route.get(headers | dict(request.header_items()), TIMEOUT)
+    cookies.extract_cookies(response, request)
+    return response  # type: ignore[no-any-return]
 
 
-def _request(target: Url, addresses: list[str]) -> urllib3.BaseHTTPResponse:
-    headers = make_headers(
-        user_agent="trunglap",
-        accept_encoding="gzip",
-        basic_auth=target.auth and unquote(target.auth),
-        basic_auth_encoding="utf-8",
-    )
-    headers |= {"Host": Url(host=target.host, port=target.port).url, "Connection": "close"}
-    pool: urllib3.HTTPConnectionPool
-    if target.scheme == "https":
-        name = str(target.host).strip("[]")
-        pool = urllib3.HTTPSConnectionPool(addresses[0], target.port or 443, server_hostname=name)
-    else:
-        pool = urllib3.HTTPConnectionPool(addresses[0], target.port or 80)
-    try:
-        return pool.urlopen(
-            "GET",
-            target.request_uri,
-            headers=headers,
-            timeout=TIMEOUT,
-            retries=False,
-            redirect=False,
-            preload_content=False,
-        )
-    except urllib3.exceptions.ConnectTimeoutError:  # a refused connection is one too
-        if len(addresses) == 1:
-            raise
-        return _request(target, addresses[1:4])
+def _asked_wait(response: urllib3.BaseHTTPResponse, otherwise: float) -> float:
+    """`Retry-After` is a number of seconds, or a date."""
+    with suppress(urllib3.exceptions.InvalidHeader, ValueError, OverflowError):
+        return Retry().parse_retry_after(response.headers.get("Retry-After", ""))
+    return otherwise
+
+
+def _as_sent(location: str) -> str:
+    """Headers are read as Latin-1, but servers put raw UTF-8, or any other bytes, in this one."""
+    sent = location.encode("latin-1")
+    with suppress(UnicodeDecodeError):
+        return sent.decode()
+    return quote(sent, safe=string.punctuation)
+
+
+def _refusal(status: int) -> str:
+    if status == 407:
+        return "the proxy answered 407; put a user name and password in its address"
+    return f"the server answered {status}; {'try again later' if status in _BUSY else 'check the address'}"
 
 
 def _body(response: urllib3.BaseHTTPResponse) -> bytes:
@@ -127,6 +131,8 @@ def _cause(error: Exception) -> str:
     match error:
         case socket.gaierror():
             return "the host's name is not known; check the address and the network"
+        case urllib3.exceptions.ProxyError():
+            return "the proxy refused, or cannot be reached; check http_proxy, https_proxy and no_proxy"
         case urllib3.exceptions.NewConnectionError():
             return "no connection to the server; check the address and the network"
         case urllib3.exceptions.TimeoutError() | TimeoutError():

@@ -1,19 +1,23 @@
 """The entries of an RSS or Atom feed."""
 
+import io
 import re
 from collections.abc import Iterator
 from contextlib import suppress
 from email.utils import parsedate_to_datetime
+from html import unescape
+from html.entities import html5
 from typing import Any, NamedTuple
 from urllib.parse import urljoin
 
-import lxml.etree
+import feedparser
 
 from indexer.readers.failures import Unreadable
 from indexer.readers.source import Source
 from indexer.readers.web.addresses import is_url
 
-_BARE_AMPERSAND = re.compile(r"(<!\[CDATA\[.*?(?:\]\]>|$))|&(?!#?\w+;)", re.DOTALL)
+_AMPERSAND = re.compile(r"(<!\[CDATA\[.*?(?:\]\]>|\Z))|&(?!#\w+;)(\w+;)?", re.DOTALL)
+_ROOT = re.compile(r"<(?:\w+:)?(?:rss|feed|RDF)[\s>]")
 
 
 class Entry(NamedTuple):
@@ -23,35 +27,47 @@ class Entry(NamedTuple):
 
 
 def entries_of(source: Source, base: str) -> Iterator[Entry]:
-    # Real feeds are often not well-formed, and none has a reason to make us read an entity.
-    parser = lxml.etree.XMLParser(encoding="utf-8", recover=True, resolve_entities=False, no_network=True)
-    text = _BARE_AMPERSAND.sub(lambda found: found[1] or "&amp;", source.text().lstrip())
-    feed = lxml.etree.fromstring(text.encode(), parser)
-    entries = [] if feed is None else list(feed.iter("{*}item", "{*}entry"))
+    text = source.text()
+    root = _ROOT.search(text)  # no feed has a reason to make us read an entity that it declares
+    content = _AMPERSAND.sub(_as_xml, text[root.start() if root else 0 :]).encode()
+    headers = {"content-type": "application/xml; charset=utf-8", "content-location": base}
+    try:
+        # A stream, because feedparser would open a string as a path or a URL.
+        entries = feedparser.parse(io.BytesIO(content), response_headers=headers, sanitize_html=False).entries
+    except (ValueError, OverflowError, LookupError, AssertionError):
+        raise Unreadable("the feed is corrupt; check its address") from None
     if not entries:
         raise Unreadable("the feed lists no articles; check its address")
     for entry in entries:
         link = _link(entry)
         with suppress(ValueError):
             link = link and urljoin(base, link)
-        yield Entry(link, _first(entry, "title"), _date(entry))
+        yield Entry(link, _title(entry), _date(entry))
 
 
-def _first(entry: Any, *names: str) -> str:
-    found = ("".join(child.itertext()).strip() for name in names for child in entry.iterfind(f"{{*}}{name}"))
-    return next(filter(None, found), "")
+def _as_xml(found: re.Match[str]) -> str:
+    """A bare `&` or an HTML entity would bring on the lax parser, which reads `&copy=1` as `©=1`."""
+    section, entity = found[1], found[2] or ""
+    return section or "".join(f"&#{ord(letter)};" for letter in html5.get(entity) or f"&{entity}")
 
 
 def _link(entry: Any) -> str:
-    for link in entry.iterfind("{*}link[@href]"):
-        if link.get("rel", "alternate") == "alternate":
-            return str(link.get("href")).strip()
-    permalink = _first(entry, "guid", "id")
-    return _first(entry, "link") or (permalink if is_url(permalink) else "")
+    for link in entry.get("links", ()):
+        if link.get("rel") == "alternate" and link.get("href"):
+            return str(link["href"]).strip()
+    permalink = str(entry.get("link") or entry.get("id", "")).strip()
+    return permalink if is_url(permalink) else ""
+
+
+def _title(entry: Any) -> str:
+    title = str(entry.get("title", ""))
+    if "html" in entry.get("title_detail", {}).get("type", ""):
+        title = unescape(re.sub(r"<[^<>]*>", "", title))
+    return " ".join(title.split())
 
 
 def _date(entry: Any) -> str:
-    date = _first(entry, "pubDate", "published", "date", "updated")
+    date = next((str(entry[name]) for name in ("published", "updated") if name in entry), "")
     with suppress(ValueError, OverflowError):
         return parsedate_to_datetime(date).isoformat()
     return date

@@ -95,3 +95,39 @@ def test_a_cell_that_reads_like_a_column_name_is_not_taken_for_the_header(saved,
 
 def test_a_stray_far_cell_is_refused_before_it_fills_the_memory(saved):
     assert "stray" in cause(saved("a.xlsx", xlsx(a={"A1": "text", "A2": "x", "XFD1048576": "y"})))
+
+
+@pytest.mark.parametrize("closing_column", [1, 2])
+def test_stray_quotes_in_a_tsv_do_not_join_rows(saved, closing_column):
+    rows = [[str(n), f"{FERRY} {n}", "tin"] for n in range(1, 8)]
+    rows[1][1] = f'"{rows[1][1]}'
+    rows[4][closing_column] += '"'
+    found = documents(saved("a.tsv", "\n".join(map("\t".join, [["id", "text", "label"], *rows]))))
+    assert [[one.id, one.text, one.metadata["label"]] for one in found] == rows
+    assert [one.origin for one in found] == [f"a.tsv:{line}" for line in range(2, 9)]
+
+
+def test_a_csv_cell_that_holds_whole_rows_gets_a_warning(saved, caplog):
+    documents(saved("a.csv", f'id,text\n1,a\n2,"{FERRY}\n3,b\n4,{LIBRARY}"\n5,c\n'))
+    [warning] = caplog.messages
+    assert "a.csv:3: a quoted cell holds 2 line(s) that look like whole rows" in warning
+
+
+@pytest.mark.parametrize("separator", ["\t", ","])
+@pytest.mark.parametrize("columns", [("id", "text"), ("text", "id"), ("title", "text"), ("text",)])
+@pytest.mark.parametrize(
+    "text",
+    [f"{FERRY}\n{LIBRARY}", f"Phà\n\t{FERRY}\n\t{LIBRARY}", 'a\n2\t"b"'],
+    ids=["lines", "tabs", "quotes"],
+)
+def test_paragraphs_in_a_cell_are_not_taken_for_rows(saved, caplog, separator, columns, text):
+    row = {"id": "1", "title": "Bến phà", "text": text}
+    [found] = documents(saved("a.csv", table([columns, [row[name] for name in columns]], separator)))
+    assert (found.text, caplog.messages) == (text, [])
+
+
+def test_several_columns_are_joined(saved):
+    name = saved("a.csv", "hỏi,đáp,ghi chú\na,b,c\n")
+    assert documents(name, text_field=["đáp", "hoi"]) == [Document("b\na", metadata={"ghi chú": "c"})]
+    with pytest.raises(InputError, match="no column 'dpa'"):
+        outcomes(name, text_field=["hỏi", "dpa"])

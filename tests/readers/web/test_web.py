@@ -2,17 +2,21 @@
 
 import base64
 import gzip
+import os
 import socket
 import threading
+import time
+from email.utils import formatdate
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
+from indexer.api.sources import read_upload
 from indexer.document import Document, Rejected
 from indexer.readers import limits
-from indexer.readers.web import download
+from indexer.readers.web import download, routes
 from indexer.readers.web.addresses import Reach, reach_of, shown
-from tests.readers.samples import FERRY, LIBRARY, MARKET, cause, document, news_page, outcomes
+from tests.readers.samples import FERRY, LIBRARY, MARKET, cause, document, news_page, outcomes, zipped
 
 HTML = {"Content-Type": "text/html; charset=utf-8"}
 
@@ -23,7 +27,8 @@ class Handler(BaseHTTPRequestHandler):
         if self.path == "/silent":
             self.server.finished.wait()
             return
-        status, headers, body = self.server.routes.get(self.path, (404, {}, ""))
+        answer = self.server.routes.get(self.path, (404, {}, ""))
+        status, headers, body = answer(self.headers) if callable(answer) else answer
         self.send_response(status)
         for name, value in headers.items():
             self.send_header(name, value)
@@ -32,6 +37,12 @@ class Handler(BaseHTTPRequestHandler):
 
     def log_message(self, *_):
         pass
+
+
+@pytest.fixture(autouse=True)
+def no_proxy(monkeypatch):
+    for name in [name for name in os.environ if name.lower().endswith("_proxy")]:
+        monkeypatch.delenv(name)
 
 
 @pytest.fixture
@@ -100,7 +111,7 @@ def test_a_feed_cannot_read_a_file_through_an_entity(site, saved, tmp_path):
 def test_a_public_host_cannot_send_us_to_a_private_one(site, monkeypatch, answer):
     """Our server passes for public until it has answered once."""
     monkeypatch.setattr(
-        download, "reach_of", lambda address: reach_of(address) if site.requests else Reach.PUBLIC
+        routes, "reach_of", lambda address: reach_of(address) if site.requests else Reach.PUBLIC
     )
     site.routes["/start"] = answer
     assert "private address" in cause(f"{site.url}/start")
@@ -161,3 +172,131 @@ def test_requests_to_one_host_are_spaced(site, monkeypatch):
     monkeypatch.setattr(download.time, "sleep", pauses.append)
     outcomes(f"{site.url}/a", f"{site.url}/b")
     assert [pause > 0 for pause in pauses] == [True]
+
+
+ATOM = "http://www.w3.org/2005/Atom"
+
+
+@pytest.mark.parametrize(
+    ("feed", "paths"),
+    [
+        (rss("/1", "/2?a=1&amp;b=2").replace("Sách &", "Sách&nbsp;&agrave;", 1), ["/1", "/2?a=1&b=2"]),
+        (rss("/1?a=1&copy=2&reg=3", "<![CDATA[/2?a&b]]>"), ["/1?a=1&copy=2&reg=3", "/2?a&b"]),
+        (rss("/1", "/2?a=1&amp;b=2").replace("Sách &", "<br>\x0b", 1), ["/1", "/2?a=1&b=2"]),
+        (
+            f'<feed xmlns="{ATOM}" xml:base="/tin/"><entry><link href="1"/></entry>'
+            '<entry xml:base="cu/"><link href="2"/></entry></feed>',
+            ["/tin/1", "/tin/cu/2"],
+        ),
+        (rss("1").replace("<channel", '<channel xml:base="/tin/"'), ["/tin/1"]),
+        (
+            f'<atom:feed xmlns:atom="{ATOM}"><atom:entry><atom:link href="/1"/></atom:entry></atom:feed>',
+            ["/1"],
+        ),
+        (
+            f'<a:feed xmlns:a="{ATOM}"><a:entry>&nbsp;<a:link href="/1"/></a:entry></a:feed>',
+            ["/1"],
+        ),
+        (
+            '<rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#" xmlns="http://purl.org/rss/1.0/">'
+            "<item><link>/1</link></item></rdf:RDF>",
+            ["/1"],
+        ),
+        ('<rss><channel><item><guid isPermaLink="false">7</guid></item></channel></rss>', []),
+    ],
+    ids=["entity", "bare &", "ill-formed", "base", "rss base", "prefix", "own prefix", "rdf", "guid"],
+)
+def test_the_links_of_feeds_as_sites_write_them(site, feed, paths):
+    site.routes["/feed"] = (200, {}, feed)
+    outcomes(f"{site.url}/feed")
+    assert [path for path, _ in site.requests[1:]] == paths
+
+
+def test_a_feed_in_an_upload_or_an_archive_is_never_followed(site, saved):
+    feed = rss(f"{site.url}/a").encode()
+    found = [
+        *read_upload("a.xml", feed),
+        *read_upload(f"{site.url}/a", b"x"),
+        *outcomes(saved("a.zip", zipped({"a": feed}))),
+    ]
+    assert ([type(one) for one in found], site.requests) == ([Rejected, Document, Rejected], [])
+
+
+@pytest.fixture
+def pauses(monkeypatch):
+    monkeypatch.setattr(download.time, "sleep", (pauses := []).append)
+    return pauses
+
+
+@pytest.mark.parametrize("status", [429, 503])
+@pytest.mark.parametrize(
+    "when", [lambda: "30", lambda: formatdate(time.time() + 30, usegmt=True)], ids=["s", "date"]
+)
+def test_a_busy_server_is_asked_again_when_it_says(site, pauses, status, when):
+    site.routes["/busy"] = lambda _: (200, {}, FERRY) if pauses else (status, {"Retry-After": when()}, "")
+    assert document(f"{site.url}/busy").text == FERRY
+    assert [15 < pause <= 30 for pause in pauses] == [True]
+
+
+def test_patience_has_limits(site, pauses):
+    site.routes["/always"] = (503, {"Retry-After": "soon"}, "")
+    assert "503; try again later" in cause(f"{site.url}/always")
+    assert len(site.requests) == 4
+    site.routes["/tomorrow"] = (429, {"Retry-After": "3600"}, "")
+    found = outcomes(f"{site.url}/tomorrow", f"{site.url}/a")
+    assert (["asks for a wait" in one.cause for one in found], len(site.requests), pauses) == (
+        [True] * 2,
+        5,
+        [],
+    )
+
+
+def test_a_redirects_cookie_goes_back_to_its_own_host_only(site):
+    gate = (302, {"Location": "/gate", "Set-Cookie": "seen=1; Path=/"}, "")
+    away = (302, {"Location": site.url.replace("127.0.0.1", "localhost") + "/b"}, "")
+    site.routes["/gate"] = lambda headers: away if headers["Cookie"] == "seen=1" else gate
+    assert document(f"{site.url}/gate").text == LIBRARY
+    assert [headers["Cookie"] for _, headers in site.requests] == [None, "seen=1", None]
+
+
+@pytest.mark.parametrize(
+    ("location", "path"),
+    [("/lễ bến phà".encode(), "/l%E1%BB%85%20b%E1%BA%BFn%20ph%C3%A0"), (b"/ph\xe0", "/ph%E0")],
+)
+def test_a_redirect_with_raw_bytes(site, location, path):
+    site.routes |= {"/old": (301, {"Location": location.decode("latin-1")}, ""), path: (200, {}, FERRY)}
+    assert document(f"{site.url}/old").text == FERRY
+
+
+@pytest.fixture
+def proxy(site, monkeypatch):
+    """Our server as a proxy, on a network where only it can look names up."""
+    look_up = socket.getaddrinfo
+
+    def only_loopback(host, *rest, **named):
+        if host != "127.0.0.1":
+            raise socket.gaierror
+        return look_up(host, *rest, **named)
+
+    monkeypatch.setattr(socket, "getaddrinfo", only_loopback)
+    for name in "http_proxy", "HTTPS_PROXY":
+        monkeypatch.setenv(name, site.url.replace("//", "//me:s%40cret@"))
+    return site
+
+
+def test_the_proxy_in_the_environment_is_used(proxy, monkeypatch):
+    proxy.routes["http://bao.invalid/a"] = (200, {}, FERRY)
+    assert document("http://bao.invalid/a").text == FERRY
+    assert proxy.requests[0][1]["Proxy-Authorization"] == "Basic " + base64.b64encode(b"me:s@cret").decode()
+    refused = cause("https://bao.invalid/a")  # our server has no CONNECT
+    assert "proxy" in refused and "cret" not in refused
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    assert document(f"{proxy.url}/b").text == LIBRARY
+    assert proxy.requests[-1][0] == "/b"
+
+
+@pytest.mark.parametrize("inner", ["{}/a", "http://intranet/a", "http://wiki.internal/a"])
+def test_a_proxy_is_no_way_to_a_private_address(proxy, inner):
+    proxy.routes["http://bao.invalid/"] = (302, {"Location": inner.format(proxy.url)}, "")
+    assert "private address" in cause("http://bao.invalid/")
+    assert len(proxy.requests) == 1

@@ -1,0 +1,124 @@
+"""The text of one field, which is a plain string or HTML."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+from indexer.document import Document, Heading
+from indexer.readers import limits
+from indexer.readers.encodings.garbled import mend
+
+_WHOLE_PAGE = re.compile(r"\s*<(?:!doctype html|html[\s>])", re.IGNORECASE)
+_TAG = re.compile(
+    r"""<(?P<end>/?)(?P<name>[a-z][\w:-]*+)
+        (?P<attributes>(?:\s++[\w:-]++(?:\s*+=\s*+(?:"[^"]*+"|'[^']*+'|[^\s"'<>]++))?+)*+)\s*+(?P<shut>/?)>""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_PROLOGUE = re.compile(r"(?:[\s\ufeff]|&nbsp;|<!--.*?-->|<\?xml[^>]*+>)*+", re.DOTALL)
+_CODE = re.compile(r"`[^`\n<]{0,80}<|```")  # Markdown that shows tags
+
+_EMPTY = {"br", "hr", "img", "meta", "link", "col", "source", "wbr", "input", "embed"}
+_BLOCKS = {
+    *(
+        "p",
+        "div",
+        "ul",
+        "ol",
+        "li",
+        "dl",
+        "dt",
+        "dd",
+        "h1",
+        "h2",
+        "h3",
+        "h4",
+        "h5",
+        "h6",
+        "pre",
+        "blockquote",
+    ),
+    *("table", "thead", "tbody", "tfoot", "tr", "td", "th", "caption", "colgroup", "figure", "figcaption"),
+    *("article", "section", "header", "footer", "main", "aside", "nav", "center", "address", "body", "head"),
+}
+_ELEMENTS = {
+    *_EMPTY,
+    *_BLOCKS,
+    *("a", "b", "i", "u", "s", "q", "em", "strong", "span", "font", "sub", "sup", "small", "big", "mark"),
+    *("code", "abbr", "cite", "del", "ins", "strike", "time", "label", "style", "script", "noscript"),
+    *("iframe", "video", "audio", "picture", "o:p"),
+}
+
+
+def is_page(value: str) -> bool:
+    return bool(_WHOLE_PAGE.match(value))
+
+
+def is_fragment(value: str) -> bool:
+    """Whether a string is HTML as an editor saves it. One that only speaks of tags, or has `a<b`, is not."""
+    if "<" not in value or not (tags := list(_TAG.finditer(value))):
+        return False
+    known = [tag for tag in tags if tag["name"].lower() in _ELEMENTS]
+    if 2 * len(known) <= len(tags):
+        return False
+    opened = Counter(tag["name"].lower() for tag in known if not tag["end"] and not tag["shut"])
+    closed = Counter(tag["name"].lower() for tag in known if tag["end"])
+    first, prologue = known[0], _PROLOGUE.match(value)
+    if prologue and first.start() == prologue.end() and not first["end"]:
+        name = first["name"].lower()
+        is_wrapped = closed[name] and (name in _BLOCKS or value.rstrip().endswith(">"))
+        if is_wrapped or "=" in first["attributes"] or (name == "p" and opened[name] > 1):
+            return True
+    if _CODE.search(value) or any(_is_mention(tag, value) for tag in known):
+        return False
+    if any(opened[name] != closed[name] for name in opened | closed if name not in {*_EMPTY, "p", "li"}):
+        return False
+    elements = [tag for tag in known if not tag["end"]]
+    return len(elements) > 1 or any(
+        "=" in tag["attributes"] or tag["name"].lower() == "br" for tag in elements
+    )
+
+
+def _is_mention(tag: re.Match[str], value: str) -> bool:
+    """A tag that stands in a sentence as a word does: `the <br> tag`, or `write <p>Hello</p>`."""
+    before, after = value[max(tag.start() - 2, 0) : tag.start()], value[tag.end() : tag.end() + 2]
+    if tag["end"] or tag["shut"] or not re.fullmatch(r"""[\w:,] |.?["'“‘(]""", before):
+        return False
+    is_bare = not tag["attributes"] and re.match(r"""[,.;)"'”’]| [^\W\dA-Z]|$""", after)
+    return bool(is_bare) or tag["name"].lower() in _BLOCKS
+
+
+def plain(value: str) -> Document:
+    limits.check_length(len(value))
+    return Document(mend(value))
+
+
+def rendered(html: str, origin: str, title: str) -> Document:
+    """What a reader of the HTML sees, with the title given or else its headline."""
+    from indexer.readers.formats.html import article_of
+
+    article = article_of(html, origin, title)
+    return Document(article.text, title=article.title, headings=article.headings)
+
+
+def joined(parts: Sequence[Document]) -> Document:
+    """Several fields' texts as one, a line for each that has any."""
+    if len(parts) == 1:
+        return parts[0]
+    text = ""
+    headings: list[Heading] = []
+    quotations: list[tuple[int, int]] = []
+    for part in parts:
+        text += "\n" if text and part.text else ""
+        headings += (
+            Heading(start + len(text), end + len(text), level) for start, end, level in part.headings
+        )
+        quotations += ((start + len(text), end + len(text)) for start, end in part.quotations)
+        text += part.text
+    limits.check_length(len(text))
+    return Document(
+        text,
+        title=next((part.title for part in parts if part.title), ""),
+        headings=tuple(headings),
+        warnings=tuple(dict.fromkeys(warning for part in parts for warning in part.warnings)),
+        quotations=tuple(quotations),
+    )
