@@ -14,11 +14,13 @@ from indexer.api.sources import Source, Sources, documents_in, one_document
 from indexer.deduplication.groups import Group, groups_in
 from indexer.document import Document, Rejected
 from indexer.errors import InputError
+from indexer.indexing.clashes import without_clashes
 from indexer.indexing.ingest import Indexed, ingest, reindex
 from indexer.indexing.status import Status, status_of
 from indexer.matching.matcher import Matcher
 from indexer.matching.options import Evidence, Scoring
 from indexer.pipeline.observer import Observer, readable
+from indexer.pipeline.parallel import check_workers
 from indexer.readers.options import ReadOptions
 from indexer.results import Answer
 from indexer.search.options import Search
@@ -49,8 +51,7 @@ class Index:
         self._location = Location(os.fspath(store), name, connection or Connection())
         if not self._location.is_cluster:
             _check_folder(self._location.store)
-        if workers is not None and workers < 1:
-            raise InputError("Give --workers 1 or more, or leave it out to use every core.")
+        check_workers(workers)
         self._workers = workers
         self._store = open_store(self._location)
 
@@ -84,7 +85,9 @@ class Index:
 
         hits = read_source(self._location, source, dict(query) if query else None)
         records = ((f"{hit['_index']}/{hit['_id']}", hit["_id"], hit["_source"]) for hit in hits)
-        return self.add(readers.from_records(records, options or ReadOptions()), observer=observer)
+        return self.add(
+            without_clashes(readers.from_records(records, options or ReadOptions())), observer=observer
+        )
 
     def query(
         self,

@@ -1,21 +1,27 @@
 """Adding documents to an index, and analysing an index again."""
 
+import hashlib
+import json
 from collections import deque
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Generator, Iterable, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from indexer.analysis.version import analyser_version
-from indexer.document import Document, Rejected, content_hash, empty, id_of
+from indexer.document import Document, Rejected, content_hash, empty, id_of, notes_of
 from indexer.errors import StoreError, TrunglapError
-from indexer.indexing.entries import Preparer
+from indexer.indexing.entries import Prepared, Preparer
 from indexer.pipeline.batching import batched
-from indexer.pipeline.observer import Observer, readable
-from indexer.pipeline.parallel import in_order
+from indexer.pipeline.lulls import consume
+from indexer.pipeline.observer import Observer
+from indexer.pipeline.parallel import OrderedJobs, in_order
 from indexer.pipeline.versions import require_current
 from indexer.stores.protocol import TOKEN_FIELDS, Entry, Store
 from indexer.topics.centroids import Centroids
+
+_CHECKED_AT_ONCE = 1000
+_CHECKED_CHARACTERS = 2_000_000
 
 
 @dataclass
@@ -33,18 +39,28 @@ class Indexed:
 def ingest(
     store: Store, items: Iterable[Document | Rejected], workers: int | None, observer: Observer
 ) -> Indexed:
+    """Add or replace by id. Whenever the input is quiet, all that has come so far can be found."""
     store.create(analyser_version())
     require_current(store)
     observer.begin("Indexing")
     try:
-        outcome = _Ingest(store, observer).run(items, workers)
+        with store.writing(), OrderedJobs(Preparer(Centroids.load(store)), workers) as jobs:
+            run = _Ingest(store, jobs, observer)
+            consume(items, run.take, in_lull=run.flush)
+            run.flush()
     except (TrunglapError, KeyboardInterrupt) as error:
         if not isinstance(error, StoreError):
             with suppress(TrunglapError):
                 store.refresh()  # what was stored before the stop can be searched
         raise
-    store.refresh()
-    return outcome
+    return run.outcome
+
+
+def stored_hash(document: Document, hash: str) -> str:
+    """What the store knows a version by, given its `content_hash`. Other notes make another version."""
+    if not (notes := notes_of(document)):
+        return hash
+    return f"{hash}+{hashlib.sha256(json.dumps(notes).encode()).hexdigest()[:16]}"
 
 
 class _Version(NamedTuple):
@@ -55,51 +71,77 @@ class _Version(NamedTuple):
 
 
 class _Ingest:
-    def __init__(self, store: Store, observer: Observer) -> None:
-        self._store, self._observer = store, observer
-        self._outcome = Indexed(rejected=observer.rejections)
+    """Documents wait to be checked against the store, then to fill a batch, and then for their analysis."""
+
+    def __init__(
+        self, store: Store, jobs: OrderedJobs[Sequence[Document], list[Prepared | None]], observer: Observer
+    ) -> None:
+        self._store, self._jobs, self._observer = store, jobs, observer
+        self.outcome = Indexed(rejected=observer.rejections)
+        self._unchecked: list[Document] = []
+        self._unchecked_characters = 0
+        self._changed: list[Document] = []
         self._under_way: deque[_Version] = deque()  # to the store, in order
+        self._is_refreshed = False
 
-    def run(self, items: Iterable[Document | Rejected], workers: int | None) -> Indexed:
-        preparer = Preparer(Centroids.load(self._store))
-        with closing(in_order(preparer, batched(self._changed(items)), workers)) as results:
-            for documents, prepared in results:
-                entries, replacing = [], []
-                for document, fields in zip(documents, prepared, strict=True):
-                    id, hash, previous = self._under_way.popleft()
-                    if not fields:
-                        self._observer.reject(empty(document))
-                    elif hash == previous:
-                        self._outcome.unchanged += 1
-                    else:
-                        entries.append(Entry(id, document, hash, *fields))
-                        replacing += [id] if previous else []
-                self._write(entries, replacing)
-                self._observer.advance(len(documents))
-        return self._outcome
+    def take(self, item: Document | Rejected) -> None:
+        if isinstance(item, Rejected):
+            self._observer.reject(item)
+            return
+        self._unchecked.append(item)
+        self._unchecked_characters += len(item.text)
+        if len(self._unchecked) >= _CHECKED_AT_ONCE or self._unchecked_characters >= _CHECKED_CHARACTERS:
+            self._check()
+            *full, self._changed = [*batched(self._changed)] or [[]]
+            for batch in full:
+                self._write(self._jobs.submit(batch))
 
-    def _changed(self, items: Iterable[Document | Rejected]) -> Iterator[Document]:
-        for batch in batched(readable(items, self._observer), 1000, 2_000_000):
-            hashes = [content_hash(document) for document in batch]
-            ids = list(map(id_of, batch, hashes))
-            stored = self._store.content_hashes(set(ids))
-            # What the store says of an id is out of date once another version of it is on its way.
-            coming = {version.id: version.hash for version in self._under_way}
-            for document, id, hash in zip(batch, ids, hashes, strict=True):
-                if id not in coming and stored.get(id) == hash:
-                    self._outcome.unchanged += 1
-                    self._observer.advance(1)
+    def flush(self) -> None:
+        """Store all that has come, and let searches find it."""
+        self._check()
+        for batch in batched(self._changed):
+            self._write(self._jobs.submit(batch))
+        self._changed = []
+        self._write(self._jobs.drain())
+        if not self._is_refreshed:
+            self._store.refresh()
+            self._is_refreshed = True
+
+    def _check(self) -> None:
+        batch, self._unchecked, self._unchecked_characters = self._unchecked, [], 0
+        hashes = [content_hash(document) for document in batch]
+        ids = list(map(id_of, batch, hashes))
+        stored = self._store.content_hashes(set(ids))
+        # What the store says of an id is out of date once another version of it is on its way.
+        coming = {version.id: version.hash for version in self._under_way}
+        for document, id, hash in zip(batch, ids, map(stored_hash, batch, hashes), strict=True):
+            if id not in coming and stored.get(id) == hash:
+                self.outcome.unchanged += 1
+                self._observer.advance(1)
+            else:
+                self._under_way.append(_Version(id, hash, coming.get(id) or stored.get(id)))
+                coming[id] = hash
+                self._changed.append(document)
+
+    def _write(self, results: Iterable[tuple[Sequence[Document], list[Prepared | None]]]) -> None:
+        for documents, prepared in results:
+            entries, replacing = [], []
+            for document, fields in zip(documents, prepared, strict=True):
+                id, hash, previous = self._under_way.popleft()
+                if not fields:
+                    self._observer.reject(empty(document))
+                elif hash == previous:
+                    self.outcome.unchanged += 1
                 else:
-                    self._under_way.append(_Version(id, hash, coming.get(id) or stored.get(id)))
-                    coming[id] = hash
-                    yield document
-
-    def _write(self, entries: list[Entry], replacing: list[str]) -> None:
-        refused = dict(self._store.put(entries)) if entries else {}
-        for rejected in refused.values():
-            self._observer.reject(rejected)
-        self._outcome.indexed += sum(entry.id not in refused for entry in entries)
-        self._outcome.replaced += sum(id not in refused for id in replacing)
+                    entries.append(Entry(id, document, hash, *fields))
+                    replacing += [id] if previous else []
+            refused = dict(self._store.put(entries)) if entries else {}
+            self._is_refreshed = False
+            for rejected in refused.values():
+                self._observer.reject(rejected)
+            self.outcome.indexed += sum(entry.id not in refused for entry in entries)
+            self.outcome.replaced += sum(id not in refused for id in replacing)
+            self._observer.advance(len(documents))
 
 
 def reindex(store: Store, workers: int | None, observer: Observer) -> int:
@@ -114,7 +156,12 @@ def reindex(store: Store, workers: int | None, observer: Observer) -> int:
         documents = batched(stored.document for stored in store.scan())
         for batch, prepared in in_order(Preparer(Centroids.load(store)), documents, workers):
             yield [
-                Entry(str(document.id), document, content_hash(document), *(fields or no_terms))
+                Entry(
+                    str(document.id),
+                    document,
+                    stored_hash(document, content_hash(document)),
+                    *(fields or no_terms),
+                )
                 for document, fields in zip(batch, prepared, strict=True)
             ]
             observer.advance(len(batch))
