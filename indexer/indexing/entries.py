@@ -4,13 +4,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from indexer.analysis.analyser import analyse
-from indexer.analysis.fingerprints import as_terms, fingerprints
+from indexer.analysis.fingerprints import as_terms, fingerprints, possible_fingerprints
 from indexer.analysis.results import Analysis
 from indexer.document import Document
+from indexer.indexing.profile import Profile
 from indexer.topics.centroids import Centroids
 
-Prepared = tuple[dict[str, str], str | None]
-"""A document's token fields and its cluster label. Workers do not send the text back."""
+SHORT_TEXT = 60
+"""A text of fewer syllables has too few fingerprints to be found by, so all its shingles are used."""
+
+Prepared = tuple[dict[str, str], str | None, bytes]
+"""A document's token fields, its cluster label and its profile. Workers do not send the text back."""
 
 
 @dataclass
@@ -23,9 +27,11 @@ class Preparer:
 
     def prepare(self, analysis: Analysis) -> Prepared:
         syllables = analysis.body.syllables
-        tokens = searchable_words(analysis)
-        tokens |= {"fingerprints": as_terms(fingerprints(syllables.folded)), "body_hash": syllables.hash}
-        return tokens, self.centroids.label(self.centroids.nearest(analysis)[0]) if self.centroids else None
+        folded = syllables.folded
+        chosen = possible_fingerprints(folded, 1) if len(folded) < SHORT_TEXT else fingerprints(folded)
+        tokens = searchable_words(analysis) | {"fingerprints": as_terms(chosen), "body_hash": syllables.hash}
+        label = self.centroids.label(self.centroids.nearest(analysis)[0]) if self.centroids else None
+        return tokens, label, Profile.of(analysis).encode()
 
 
 def searchable_words(analysis: Analysis) -> dict[str, str]:

@@ -1,42 +1,105 @@
-"""Putting stored documents before the queries that they may answer."""
+"""Stored documents as candidates: a profile at once, and an analysed text only when it is asked for."""
 
-from collections.abc import Sequence
+from collections import OrderedDict
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from indexer.analysis.analyser import analyse, syllables_of
-from indexer.matching.alignment.prefilter import screened
+from indexer.document import Document
+from indexer.indexing.profile import Profile
+from indexer.matching.alignment.prefilter import outline_of
+from indexer.matching.compared_text import ComparedText
 from indexer.matching.matcher import Matcher
-from indexer.search.ranking import Candidate, Ranking
-from indexer.stores.protocol import Stored
+from indexer.pipeline.batching import batched
+from indexer.stores.protocol import Hit, Store, Stored
 from indexer.topics.centroids import Centroids
 
-Asker = tuple[Ranking, bool]
-"""A ranking, and whether it wants the document even if they share no text."""
+_FETCH = 256
+_REMEMBERED = 100_000  # syllables of analysed texts, or about 20 MB
 
 
-@dataclass
-class CandidateFilter:
-    matcher: Matcher
-    centroids: Centroids | None
+@dataclass(eq=False)
+class Candidate:
+    id: str
+    cluster: int | None
+    profile: Profile
+    text: ComparedText | None = None
+    """None until `Candidates.load`, and after it if the document has been deleted."""
 
-    def cluster_of(self, stored: Stored) -> int | None:
-        return self.centroids.cluster_of(stored.cluster) if self.centroids else None
 
-    def examine(self, batch: Sequence[Stored], askers: Sequence[Sequence[Asker]]) -> None:
-        """Most candidates share a stock phrase and no more, so they are screened before they are analysed."""
-        chosen = [n for n, asking in enumerate(askers) if any(wanted for _, wanted in asking)]
-        doubtful = sorted(set(range(len(batch))).difference(chosen))
-        for n, syllables in zip(
-            doubtful, syllables_of([batch[n].document.text for n in doubtful]), strict=True
-        ):
-            shingles = screened(syllables.folded)
-            if any(ranking.screen.passes(shingles) for ranking, _ in askers[n]):
-                chosen.append(n)
-        for n, analysis in zip(chosen, analyse([batch[n].document for n in chosen]), strict=True):
-            candidate = Candidate(batch[n].id, self.matcher.prepare(analysis), self.cluster_of(batch[n]))
-            shingles = screened(analysis.body.syllables.folded)
-            for ranking, wanted in askers[n]:
-                # A table of figures shares few shingles with the next day's, so it is always aligned.
-                tabular = candidate.side.is_tabular and ranking.side.is_tabular
-                if (may_share := tabular or ranking.screen.passes(shingles)) or wanted:
-                    ranking.consider(candidate, may_share)
+class Candidates:
+    """Reads candidates from a store. It remembers its latest analyses, since the same holders keep coming."""
+
+    def __init__(self, store: Store, matcher: Matcher, centroids: Centroids | None) -> None:
+        self._store, self._matcher, self._centroids = store, matcher, centroids
+        self._remembered: OrderedDict[str, tuple[Stored, ComparedText]] = OrderedDict()
+        self._syllables = 0
+
+    def of_hits(self, hits: Iterable[Hit]) -> dict[str, Candidate]:
+        """By id. Where no profile is stored, as in format 1, the outline is made from the text."""
+        distinct = {hit.id: hit for hit in hits}
+        profiles = {id: Profile.decode(hit.profile) for id, hit in distinct.items()}
+        for batch in self._fetched([id for id, profile in profiles.items() if profile is None]):
+            for stored, syllables in zip(batch, syllables_of([s.document.text for s in batch]), strict=True):
+                profiles[stored.id] = Profile(outline_of(syllables))
+        return {
+            id: Candidate(id, self.cluster_of(distinct[id].cluster), profile)
+            for id, profile in profiles.items()
+            if profile
+        }
+
+    def of_stored(self, batch: Sequence[Stored]) -> list[Candidate]:
+        """With their texts loaded."""
+        return [
+            Candidate(stored.id, self.cluster_of(stored.cluster), Profile(outline_of(text.syllables)), text)
+            for stored, text in zip(batch, self._analysed(batch), strict=True)
+            if len(text)
+        ]
+
+    def load(self, candidates: Iterable[Candidate]) -> None:
+        """Give each its analysed text."""
+        lacking = [candidate for candidate in candidates if candidate.text is None]
+        texts: dict[str, ComparedText] = {}
+        for batch in self._fetched([candidate.id for candidate in lacking]):
+            texts |= {stored.id: text for stored in batch if (text := self._recalled(stored))}
+            new = [stored for stored in batch if stored.id not in texts]
+            for stored, text in zip(new, self._analysed(new), strict=True):
+                texts[stored.id] = text
+                self._remember(stored, text)
+        for candidate in lacking:
+            candidate.text = texts.get(candidate.id) or None
+
+    def documents(self, candidates: Sequence[Candidate]) -> dict[str, Document]:
+        """By id, with no analysis. Those that have been deleted are left out."""
+        documents = {one.id: one.text.analysis.document for one in candidates if one.text}
+        lacking = [one.id for one in candidates if one.id not in documents]
+        return documents | {
+            stored.id: stored.document for batch in self._fetched(lacking) for stored in batch
+        }
+
+    def cluster_of(self, label: str | None) -> int | None:
+        return self._centroids.cluster_of(label) if self._centroids else None
+
+    def _fetched(self, ids: Sequence[str]) -> Iterator[Sequence[Stored]]:
+        distinct = list(dict.fromkeys(ids))
+        for start in range(0, len(distinct), _FETCH):
+            yield from batched(self._store.get(distinct[start : start + _FETCH]).values())
+
+    def _analysed(self, batch: Sequence[Stored]) -> list[ComparedText]:
+        return list(map(self._matcher.prepare, analyse([stored.document for stored in batch])))
+
+    def _recalled(self, stored: Stored) -> ComparedText | None:
+        before, text = self._remembered.get(stored.id, (None, None))
+        # Two files with one text can still differ in what the reader could not read.
+        if before != stored or before.document.file_hash != stored.document.file_hash:
+            return None
+        self._remembered.move_to_end(stored.id)
+        return text
+
+    def _remember(self, stored: Stored, text: ComparedText) -> None:
+        if stored.id in self._remembered:
+            self._syllables -= len(self._remembered.pop(stored.id)[1])
+        self._remembered[stored.id] = stored, text
+        self._syllables += len(text)
+        while self._syllables > _REMEMBERED:
+            self._syllables -= len(self._remembered.popitem(last=False)[1][1])

@@ -1,12 +1,17 @@
 """What users can change about a search."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from datetime import date
+from numbers import Integral, Real
+from typing import Any
 
 from indexer.errors import InputError
+from indexer.search.filters import Filters
 
 MODES = ("bm25", "clusters", "scan")
 MAX_COPIES = 1000
-"""How many copies one answer lists. With more, it is `truncated`."""
+"""How many copies one answer can list. With more, it is `truncated`."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -21,13 +26,41 @@ class Search:
     min_similarity: float = 0.0
     include_self: bool = False
     show_boilerplate: bool = False
+    max_copies: int = MAX_COPIES
+    """Stop at this many copies. `exact` and `near` are sought first."""
+    where: Mapping[str, Any] | Sequence[str] = ()
+    """Metadata that a candidate must have. `{"site": ["a", "b"]}`, or `["site=a", "site=b"]`, is either."""
+    where_not: Mapping[str, Any] | Sequence[str] = ()
+    different: Sequence[str] = ()
+    """Fields in which a candidate must share no value with the query."""
+    since: str | date | None = None
+    until: str | date | None = None
+    """A date, or a time before now such as `7d` or `12h`. Both ends are included."""
+    date_field: str | None = None
+    """Where the date is, if not under a usual name."""
 
     def __post_init__(self) -> None:
         if self.mode not in MODES:
             raise InputError(f"{self.mode!r} is not a mode. Use one of: {', '.join(MODES)}.")
-        if not 0 <= self.top <= MAX_COPIES:
-            raise InputError(f"Give --top a number from 0 to {MAX_COPIES}.")
-        if self.probe < 1:
-            raise InputError("Give --probe 1 or more.")
-        if not 0 <= self.min_similarity <= 1:
-            raise InputError("Give --min-similarity a number from 0 to 1.")
+        if not (_is(self.top, Integral) and 0 <= self.top <= MAX_COPIES):
+            raise InputError(f"Give --top a number from 0 to {MAX_COPIES}, not {self.top!r}.")
+        if not (_is(self.max_copies, Integral) and 1 <= self.max_copies <= MAX_COPIES):
+            raise InputError(f"Give --max-copies a number from 1 to {MAX_COPIES}, not {self.max_copies!r}.")
+        if not (_is(self.probe, Integral) and self.probe >= 1):
+            raise InputError(f"Give --probe 1 or more, not {self.probe!r}.")
+        if not (_is(self.min_similarity, Real) and 0 <= self.min_similarity <= 1):
+            raise InputError(f"Give --min-similarity a number from 0 to 1, not {self.min_similarity!r}.")
+        for name in ("include_self", "show_boilerplate"):
+            if getattr(self, name) not in (True, False, None):
+                raise InputError(f"Give `{name}` True or False, not {getattr(self, name)!r}.")
+        filters_of(self)
+
+
+def filters_of(search: Search) -> Filters:
+    return Filters(
+        search.where, search.where_not, search.different, search.since, search.until, search.date_field
+    )
+
+
+def _is(value: object, kind: type) -> bool:
+    return isinstance(value, kind) and not isinstance(value, bool)

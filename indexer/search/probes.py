@@ -7,7 +7,7 @@ from indexer.analysis.arrays import Hashes, Mask, true_runs
 from indexer.analysis.fingerprints import SHINGLE, WINDOW, as_terms, possible_fingerprints
 from indexer.analysis.results import Analysis
 from indexer.analysis.words.word_types import WORD_TYPES
-from indexer.indexing.entries import searchable_words
+from indexer.indexing.entries import SHORT_TEXT, searchable_words
 from indexer.matching.options import DEFAULT_WEIGHTING
 from indexer.stores.protocol import Clause, Probe
 
@@ -22,7 +22,10 @@ _EXACT_BOOST = 100.0
 _PIECE = 500  # syllables; in a longer one, a short passage is outscored by stock phrases
 _OVERLAP = 30
 _PIECE_HITS = 10
-_SHORT = 60
+
+_FACT_FIELDS = ("number", "proper", "entity")
+_FACTS_KEPT = 12
+_FACT_HITS = 5
 
 
 def word_probe(analysis: Analysis, limit: int) -> Probe:
@@ -54,6 +57,15 @@ def passage_probes(folded: Hashes, masked: Mask) -> Iterator[Probe]:
 
 
 def _piece_probe(folded: Hashes) -> Probe:
-    short = len(folded) < _SHORT
-    terms = as_terms(possible_fingerprints(folded, 1 if short else 0.25)).split()
-    return Probe([Clause("fingerprints", terms)], _PIECE_HITS, min_terms=1 if short else 2)
+    """One fingerprint is enough for a hit: a sentence that is stored by itself may have no more."""
+    terms = as_terms(possible_fingerprints(folded, 1 if len(folded) < SHORT_TEXT else 0.25)).split()
+    return Probe([Clause("fingerprints", terms)], _PIECE_HITS)
+
+
+def fact_probe(analysis: Analysis) -> Probe:
+    """For an edited copy that lies behind many issues of its template: only the copy has the same facts."""
+    terms = {field: list(dict.fromkeys(analysis.body.terms[field].split())) for field in _FACT_FIELDS}
+    clauses = [
+        Clause(field, own[: _SHORTLIST * _FACTS_KEPT], keep=_FACTS_KEPT) for field, own in terms.items()
+    ]
+    return Probe(clauses, _FACT_HITS)

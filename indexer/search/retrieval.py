@@ -1,91 +1,67 @@
-"""Finding candidates with BM25, round by round, until every copy is in hand."""
+"""The two ways to meet candidates: rounds of BM25 searches, or a scan. Each serves a batch of queries."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-import numpy as np
-
 from indexer.pipeline.batching import batched
-from indexer.search.candidates import Asker, CandidateFilter
-from indexer.search.probes import passage_probes, word_probe
-from indexer.search.ranking import MAX_CANDIDATES, Ranking
-from indexer.stores.protocol import Probe, Store
-
-_DEEPER = 8
-_TAIL = 3  # a search is not exhausted while one of its last few hits still shares text
-_NEW_BOILERPLATE = 10  # syllables
-_FETCH = 256
-
-
-class _SearchPlan:
-    """The searches still to be made for one query."""
-
-    def __init__(self, ranking: Ranking, related: int) -> None:
-        self.ranking, self._related = ranking, related
-        self._masked = ranking.side.excluded
-        self._seen: set[str] = set()
-        self.probes = [word_probe(ranking.side.analysis, max(related, _TAIL + 1)), *self._passage_probes()]
-
-    def new_hits(self, hits: list[list[str]]) -> Iterator[tuple[str, bool]]:
-        """Each id not met before, and whether it is wanted even if it shares no text."""
-        for probe, ids in zip(self.probes, hits, strict=True):
-            wanted = ids[: self._related or _TAIL] if _is_for_words(probe) else ()
-            for id in ids:
-                if id not in self._seen and id != self.ranking.own_id:
-                    self._seen.add(id)
-                    yield id, id in wanted
-
-    def revise(self, hits: list[list[str]]) -> None:
-        """Go deeper where copies filled a search. Where boilerplate did, search again without it."""
-        full = [
-            (probe, ids[-_TAIL:])
-            for probe, ids in zip(self.probes, hits, strict=True)
-            if len(ids) == probe.limit and any(map(self.ranking.shares_text, ids[-_TAIL:]))
-        ]
-        self.probes = []
-        if not full:
-            return
-        boilerplate = self.ranking.boilerplate()
-        if np.count_nonzero(boilerplate & ~self._masked) >= _NEW_BOILERPLATE:
-            self._masked = self._masked | boilerplate
-            self.probes = self._passage_probes()
-            full = [(probe, tail) for probe, tail in full if _is_for_words(probe)]
-        for probe, tail in full:
-            if _is_for_words(probe) and not any(self.ranking.is_copy(id, boilerplate) for id in tail):
-                continue
-            if probe.limit < MAX_CANDIDATES:
-                self.probes.append(replace(probe, limit=min(_DEEPER * probe.limit, MAX_CANDIDATES)))
-            else:
-                self.ranking.cut_short = True
-
-    def _passage_probes(self) -> list[Probe]:
-        return list(passage_probes(self.ranking.side.strand.hashes, self._masked))
-
-
-def _is_for_words(probe: Probe) -> bool:
-    return len(probe.clauses) > 1
+from indexer.search.candidates import Candidates
+from indexer.search.findings import Findings
+from indexer.search.related import RelatedRanker
+from indexer.search.rounds import first_round, next_round
+from indexer.stores.protocol import Store, Stored
 
 
 def retrieve(
-    store: Store, candidates: CandidateFilter, rankings: Sequence[Ranking], related: int, rounds: int
+    store: Store, candidates: Candidates, batch: Sequence[Findings], related: int, rounds: int
+) -> list[bool]:
+    """Returns, for each query, whether its search was cut short."""
+    plans = {findings: first_round(findings.query, related) for findings in batch}
+    for number in range(rounds):
+        if not (active := [findings for findings in batch if plans[findings].lookups]):
+            break
+        found = store.find(
+            [replace(probe, filter=one.query.filter) for one in active for _, probe in plans[one].lookups]
+        )
+        by_id, results = candidates.of_hits(hit for hits in found for hit in hits), iter(found)
+        ids = {one: [[hit.id for hit in next(results)] for _ in plans[one].lookups] for one in active}
+        for findings in active:
+            for (by, _), own in zip(plans[findings].lookups, ids[findings], strict=True):
+                if by == "words" and number == 0:
+                    findings.related += [by_id[id] for id in own[:related] if id in by_id]
+            findings.screen([by_id[id] for own in ids[findings] for id in own if id in by_id])
+        _align_due(candidates, active)
+        for findings in active:
+            plans[findings] = next_round(plans[findings], ids[findings], findings)
+    return [plans[findings].cut_short or bool(plans[findings].lookups) for findings in batch]
+
+
+def scan(
+    documents: Iterable[Stored],
+    candidates: Candidates,
+    batch: Sequence[Findings],
+    ranker: RelatedRanker,
+    related: int,
+    near_only: bool,
 ) -> None:
-    """Give each ranking its candidates, among them the `related` documents that its words rank highest."""
-    plans = [_SearchPlan(ranking, related) for ranking in rankings]
-    for _ in range(rounds):
-        answers = iter(store.search([probe for plan in plans for probe in plan.probes]))
-        hits = [[next(answers) for _ in plan.probes] for plan in plans]
-        askers: dict[str, list[Asker]] = defaultdict(list)
-        for plan, own_hits in zip(plans, hits, strict=True):
-            for id, wanted in plan.new_hits(own_hits):
-                askers[id].append((plan.ranking, wanted))
-        ids = list(askers)
-        for start in range(0, len(ids), _FETCH):
-            for batch in batched(store.get(ids[start : start + _FETCH]).values()):
-                candidates.examine(batch, [askers[stored.id] for stored in batch])
-        for plan, own_hits in zip(plans, hits, strict=True):
-            plan.revise(own_hits)
-        if not (plans := [plan for plan in plans if plan.probes]):
-            return
-    for plan in plans:
-        plan.ranking.cut_short = True
+    """Set every document before each query, or with `near_only` those of its nearest clusters."""
+    for stored in batched(documents):
+        metadata = {one.id: one.document.metadata for one in stored}
+        read = candidates.of_stored(stored)
+        for findings in batch:
+            query = findings.query
+            own = [one for one in read if not query.filter or query.filter.keeps(metadata[one.id])]
+            near = [one for one in own if query.is_near(one.cluster)]
+            findings.screen(near if near_only else own)
+            _align_due(candidates, [findings])
+            if related:
+                findings.related = [
+                    one.candidate for one in ranker.closest(query, findings.related + near, related)
+                ]
+
+
+def _align_due(candidates: Candidates, batch: Sequence[Findings]) -> None:
+    """Texts are loaded for all the queries at once, since analysis is much faster in a batch."""
+    while due := [(findings, candidate) for findings in batch for candidate in findings.due()]:
+        candidates.load(candidate for _, candidate in due)
+        for findings, candidate in due:
+            findings.align(candidate)

@@ -1,30 +1,37 @@
 """Answering queries: candidates from the store, verdicts and order from here."""
 
-from collections.abc import Generator, Iterable, Sequence
+from collections.abc import Callable, Generator, Iterable, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field, replace
-from functools import cached_property
-from typing import Any
+from functools import cached_property, partial
+from typing import Any, TypeVar
 
 from indexer.analysis.analyser import analyse
 from indexer.analysis.results import Analysis
 from indexer.document import Document, content_hash, empty, id_of, name_of
 from indexer.errors import InputError
 from indexer.indexing.entries import Preparer
+from indexer.matching.alignment.prefilter import Prefilter, outline_of
 from indexer.matching.matcher import Matcher
 from indexer.pipeline.batching import batched
 from indexer.pipeline.observer import Observer
 from indexer.pipeline.parallel import in_order
 from indexer.pipeline.versions import require_current
-from indexer.results import Answer
-from indexer.search.candidates import CandidateFilter
-from indexer.search.options import Search
-from indexer.search.ranking import Ranking
-from indexer.search.retrieval import retrieve
+from indexer.results import Answer, Match
+from indexer.search.candidates import Candidates
+from indexer.search.filters import Filters
+from indexer.search.findings import Findings
+from indexer.search.options import Search, filters_of
+from indexer.search.query import Query
+from indexer.search.ranking import answer_of, ranked_copies
+from indexer.search.related import RelatedRanker
+from indexer.search.retrieval import retrieve, scan
 from indexer.stores import open_store
 from indexer.stores.location import Location
-from indexer.stores.protocol import Entry, Store
+from indexer.stores.protocol import Entry, Store, require_filterable
 from indexer.topics.centroids import Centroids
+
+Result = TypeVar("Result")
 
 _ROUNDS = 12  # of searching deeper; the cap on copies takes four
 _BATCH = {"bm25": (32, 120_000), "clusters": (256, 1_000_000), "scan": (256, 1_000_000)}
@@ -41,7 +48,7 @@ class Searcher:
     rounds: int = _ROUNDS
 
     def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name != "store"}
+        return {name: value for name, value in vars(self).items() if name not in ("store", "_candidates")}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state, store=open_store(state["location"]))
@@ -55,35 +62,85 @@ class Searcher:
         require_current(self.store)
         if self.centroids is None and self.search.mode == "clusters":
             raise InputError("The index has no clusters yet. Run `trunglap cluster`, or leave out --mode.")
+        if self._filters and self.search.mode == "bm25":
+            require_filterable(self.store.format())
 
     def __call__(self, documents: Sequence[Document]) -> list[Answer | None]:
         """None for an empty document."""
-        analyses = analyse(documents, with_terms=True)
-        answers = iter(self.answer([analysis for analysis in analyses if not analysis.is_empty]))
-        return [None if analysis.is_empty else next(answers) for analysis in analyses]
+        return _for_readable(self.answer, documents)
 
-    def answer(self, queries: Sequence[Analysis]) -> list[Answer]:
-        rankings = [Ranking(query, self.matcher, self.search, self.centroids) for query in queries]
-        candidates = CandidateFilter(self.matcher, self.centroids)
-        if rankings and self.search.mode == "bm25":
-            # More than are listed: BM25 orders them only roughly, and some lie in other clusters.
-            related = self.search.top and (self.search.top + 3) * (2 if self.centroids else 1)
-            retrieve(self.store, candidates, rankings, related, self.rounds)
-        elif rankings:
-            self._scan(candidates, rankings)
-        ids = [query.document.id for query in queries]
-        stored = self.store.content_hashes(set(filter(None, ids)))
-        return [ranking.answer(id in stored) for ranking, id in zip(rankings, ids, strict=True)]
+    def answer(self, analyses: Sequence[Analysis]) -> list[Answer]:
+        search = self.search
+        batch = [Findings(self._query(analysis), self.matcher, search) for analysis in analyses]
+        cut_short = self._find(batch, search.top)
+        copies = [ranked_copies(findings, self.matcher) for findings in batch]
+        listed = [own[: search.max_copies] for own in copies]
+        related = self._related(batch, [search.top - len(own) for own in listed])
+        stored = self.store.content_hashes({id for one in analyses if (id := one.document.id)})
+        answers = []
+        for n, findings in enumerate(batch):
+            truncated = cut_short[n] or findings.has_left_copies() or len(copies[n]) > search.max_copies
+            answer = answer_of(findings, listed[n] + related[n], search, truncated)
+            answers.append(replace(answer, id_in_index=answer.document.id in stored))
+        return answers
 
-    def _scan(self, candidates: CandidateFilter, rankings: list[Ranking]) -> None:
-        everything, skipped = self.search.mode == "scan", []
-        if self.centroids and not everything:
-            far = set(range(self.centroids.k)).difference(*(ranking.clusters for ranking in rankings))
+    def droppable(self, analyses: Sequence[Analysis]) -> list[Match | None]:
+        """For each, an `exact` or `near` copy, or None. What cannot be one is not aligned."""
+        search = replace(self.search, max_copies=1)
+        batch = [Findings(self._query(one), self.matcher, search, only_droppable=True) for one in analyses]
+        self._find(batch, 0)
+        return [next(iter(ranked_copies(findings, self.matcher)), None) for findings in batch]
+
+    @cached_property
+    def _filters(self) -> Filters:
+        return filters_of(self.search)
+
+    @cached_property
+    def _candidates(self) -> Candidates:
+        return Candidates(self.store, self.matcher, self.centroids)
+
+    @cached_property
+    def _ranker(self) -> RelatedRanker:
+        return RelatedRanker(self.matcher)
+
+    def _query(self, analysis: Analysis) -> Query:
+        return Query(
+            self.matcher.prepare(analysis),
+            Prefilter(outline_of(analysis.body.syllables), self.matcher.evidence.min_passage),
+            self._filters.for_query(analysis.document),
+            self.centroids.nearest(analysis)[: self.search.probe] if self.centroids else [],
+            None if self.search.include_self else analysis.document.id,
+        )
+
+    def _find(self, batch: Sequence[Findings], top: int) -> list[bool]:
+        """Fill in the findings. Returns, for each query, whether its search was cut short."""
+        # More than are listed: BM25 orders them only roughly, and some lie in other clusters.
+        related = top and (top + 3) * (2 if self.centroids else 1)
+        if self.search.mode == "bm25" or not batch:
+            return retrieve(self.store, self._candidates, batch, related, self.rounds)
+        near_only, skipped = self.search.mode == "clusters", []
+        if self.centroids and near_only:
+            far = set(range(self.centroids.k)).difference(*(findings.query.clusters for findings in batch))
             skipped = [self.centroids.label(cluster) for cluster in far]
-        for batch in batched(self.store.scan(skipped)):
-            clusters = map(candidates.cluster_of, batch)
-            askers = [[(one, True) for one in rankings if everything or one.is_near(at)] for at in clusters]
-            candidates.examine(batch, askers)
+        scan(self.store.scan(skipped), self._candidates, batch, self._ranker, related, near_only)
+        return [False] * len(batch)
+
+    def _related(self, batch: Sequence[Findings], rooms: Sequence[int]) -> list[list[Match]]:
+        """For each query, the closest documents that are no copies, as many as there is room for."""
+        ranker = self._ranker
+        pools = [
+            (one.query, one.fillers() if room > 0 else []) for one, room in zip(batch, rooms, strict=True)
+        ]
+        self._candidates.load(one for query, pool in pools for one in pool if ranker.needs_text(query, one))
+        closest = [
+            ranker.closest(query, pool, room) for (query, pool), room in zip(pools, rooms, strict=True)
+        ]
+        documents = self._candidates.documents([one.candidate for own in closest for one in own])
+        matches = (
+            [ranker.match(one, documents[one.candidate.id]) for one in own if one.candidate.id in documents]
+            for own in closest
+        )
+        return [[match for match in own if match.similarity >= self.search.min_similarity] for own in matches]
 
 
 def answer_all(
@@ -102,29 +159,52 @@ def answer_all(
             observer.advance(len(batch))
 
 
+def droppable_copies(
+    searcher: Searcher, documents: Iterable[Document], workers: int | None, observer: Observer
+) -> Generator[tuple[Document, Match | None], None, None]:
+    """Each document with an `exact` or `near` copy of it, or None, in input order. An empty one has none."""
+    job, batches = (
+        partial(_for_readable, searcher.droppable),
+        batched(documents, *_BATCH[searcher.search.mode]),
+    )
+    with closing(in_order(job, batches, workers)) as results:
+        for batch, copies in results:
+            yield from zip(batch, copies, strict=True)
+            observer.advance(len(batch))
+
+
 def admit_all(
     searcher: Searcher, documents: Iterable[Document], observer: Observer
 ) -> Generator[Answer, None, None]:
     """One at a time, so that each sees all that were admitted before it."""
-    store = searcher.store
     for document in documents:
         [analysis] = analyse([document], with_terms=True)
         if analysis.is_empty:
             yield replace(_unanswerable(document, observer), admitted=False)
             continue
-        [answer] = searcher.answer([analysis])
-        # A new version of a stored document replaces it, even where the index also has a reprint.
-        admitted = not answer.is_duplicate or answer.id_in_index
-        if admitted:
-            prepared = Preparer(searcher.centroids).prepare(analysis)
-            hash = content_hash(document)
-            entry = Entry(id_of(document, hash), document, hash, *prepared)
-            for _, rejected in store.put([entry]):
-                observer.reject(rejected)
-                admitted = False
-            store.refresh()
-        yield replace(answer, admitted=admitted)
+        with searcher.store.admitting():
+            [answer] = searcher.answer([analysis])
+            # A new version of a stored document replaces it, even where the index also has a reprint.
+            admitted = not answer.is_duplicate or answer.id_in_index or answer.same_file is not None
+            refused = searcher.store.put([_entry(searcher, analysis, answer)]) if admitted else []
+        for _, rejected in refused:
+            observer.reject(rejected)
+        yield replace(answer, admitted=admitted and not refused)
         observer.advance(1)
+
+
+def _entry(searcher: Searcher, analysis: Analysis, answer: Answer) -> Entry:
+    document, hash = analysis.document, content_hash(analysis.document)
+    id = answer.same_file if answer.same_file and not answer.id_in_index else id_of(document, hash)
+    return Entry(id, document, hash, *Preparer(searcher.centroids).prepare(analysis))
+
+
+def _for_readable(
+    job: Callable[[Sequence[Analysis]], Sequence[Result]], documents: Sequence[Document]
+) -> list[Result | None]:
+    analyses = analyse(documents, with_terms=True)
+    results = iter(job([analysis for analysis in analyses if not analysis.is_empty]))
+    return [None if analysis.is_empty else next(results) for analysis in analyses]
 
 
 def _unanswerable(document: Document, observer: Observer) -> Answer:

@@ -94,7 +94,7 @@ def admit(
             evidence=judging.options(),
             observer=reporter,
         )
-        outcome.conclude(_printed(answers, format, measuring, "admitted"))
+        outcome.conclude(_printed(answers, format, measuring, admitting=True))
     reporter.exit_if_rejected()
 
 
@@ -116,12 +116,12 @@ def _is_live(inputs: list[str]) -> bool:
 
 
 def _printed(
-    answers: "Iterable[Answer]", format: FormatName, measuring: Measuring, *more_columns: str
+    answers: "Iterable[Answer]", format: FormatName, measuring: Measuring, admitting: bool = False
 ) -> "Iterator[Answer]":
-    from indexer.cli.views.answers import ANSWER_COLUMNS, print_answer
+    from indexer.cli.views.answers import answer_columns, print_answer
     from indexer.cli.views.printer import Printer
 
-    printer = Printer(format, [*ANSWER_COLUMNS, *more_columns])
+    printer = Printer(format, answer_columns(admitting))
     for answer in answers:
         print_answer(printer, answer, measuring.measure)
         yield answer

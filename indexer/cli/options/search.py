@@ -1,15 +1,12 @@
 """The options that say where copies are looked for, and which are listed."""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Option
 
 from indexer import Search
 from indexer.api.choices import MODES
 from indexer.cli.options.groups import OptionGroup
-
-if TYPE_CHECKING:
-    pass
 
 
 class Searching(OptionGroup):
@@ -21,6 +18,25 @@ class Searching(OptionGroup):
     show_boilerplate: Annotated[
         bool, Option("--show-boilerplate", help="Count passages that many documents hold.")
     ] = False
+    max_copies: Annotated[int, Option(metavar="N", help="Stop at N copies, exact and near first.")] = (
+        Search.max_copies
+    )
+    where: Annotated[
+        list[str] | None, Option(metavar="FIELD=VALUE", help="Only documents with this metadata.")
+    ] = None
+    where_not: Annotated[
+        list[str] | None, Option(metavar="FIELD=VALUE", help="Only documents without it.")
+    ] = None
+    different: Annotated[
+        list[str] | None, Option(metavar="FIELD", help="Only those that differ here from the query.")
+    ] = None
+    since: Annotated[
+        str | None, Option(metavar="WHEN", help="Only those dated from then: 2024-05-03, 7d or 12h.")
+    ] = None
+    until: Annotated[str | None, Option(metavar="WHEN", help="Only those dated up to then.")] = None
+    date_field: Annotated[
+        str | None, Option(metavar="FIELD", help="The field with the date, if its name is unusual.")
+    ] = None
 
     def options(self) -> Search:
-        return Search(**vars(self))
+        return Search(**{name: value for name, value in vars(self).items() if value is not None})

@@ -18,10 +18,29 @@ MATCH_COLUMNS = (
     *("id", "title", "verdict", "similarity", "distance", "score", "cluster"),
     *("coverage_query", "coverage_match", "differences"),
 )
-ANSWER_COLUMNS = ("query", "copied", "truncated", *MATCH_COLUMNS)
 WORD_COLUMNS = ("id", "text", "type", "weight", "start", "end")
 
 _FACTS_SHOWN = 4
+_DISCOUNTS_SHOWN = 3
+_OPENING = 60  # characters
+_WHY = {
+    "boilerplate": "boilerplate that {holders} documents hold (--show-boilerplate counts it)",
+    "ignored": "text given to --ignore",
+    "quotation": "a quotation",
+    "references": "the list of references",
+}
+
+
+def answer_columns(admitting: bool) -> list[str]:
+    """New columns go last, since programs read the others by their place."""
+    return [
+        "query",
+        "copied",
+        "truncated",
+        *MATCH_COLUMNS,
+        *(["admitted"] if admitting else []),
+        "discounted",
+    ]
 
 
 def match_row(match: Match) -> list[Any]:
@@ -36,7 +55,7 @@ def print_answer(printer: Printer, answer: Answer, measure: str) -> None:
         printer.json(answer.to_dict())
     elif printer.format == "csv":
         head = [answer.query, round(answer.copied, 4), answer.truncated]
-        tail = [] if answer.admitted is None else [answer.admitted]
+        tail = [*([] if answer.admitted is None else [answer.admitted]), round(answer.discounted, 4)]
         rows = [match_row(match) for match in answer.matches] or [[None] * len(MATCH_COLUMNS)]
         printer.rows([*head, *row, *tail] for row in rows)
     else:
@@ -50,7 +69,12 @@ def _show_answer(printer: Printer, answer: Answer, measure: str) -> None:
 
     outcome = {None: "", True: ", admitted", False: ", not admitted"}[answer.admitted]
     title = f" ({answer.document.title})" if answer.document.title else ""
-    printer.line(f"{answer.query}{title}: {_labels().percent(answer.copied)} copied{outcome}", "bold")
+    reworded = f", {_labels().percent(answer.reworded)} reworded" if answer.reworded else ""
+    printer.line(
+        f"{answer.query}{title}: {_labels().percent(answer.copied)} copied{reworded}{outcome}", "bold"
+    )
+    for warning in answer.warnings:
+        printer.line(f"Warning: {warning.message}.", "yellow")
     if answer.matches:
         score = "Similarity" if measure == "fuzzy" else measure.capitalize()
         matches = table("Verdict", score, "Shared", "Document", numeric=(score, "Shared"))
@@ -66,15 +90,28 @@ def _show_answer(printer: Printer, answer: Answer, measure: str) -> None:
     else:
         printer.line("No matches.")
     if answer.discounted:
-        share = _labels().percent(answer.discounted)
-        printer.line(f"{share} was not counted: boilerplate (see --show-boilerplate), or text left out.")
+        _show_discounts(printer, answer)
+    if answer.same_file:
+        fate = "which it replaced" if answer.admitted else "which is left out; --include-self lists it"
+        printer.line(f"This same file is stored as {answer.same_file}, {fate}.")
     if answer.id_in_index and answer.admitted:
         printer.line("It replaced the stored document with its id.")
     elif answer.id_in_index and all(match.id != answer.query for match in answer.matches):
         printer.line("The stored document with its id is left out; --include-self lists it.")
     if answer.truncated:
-        printer.line("There are more copies than one answer lists.")
+        printer.line("There may be more copies than this answer lists.")
     printer.line()
+
+
+def _show_discounts(printer: Printer, answer: Answer) -> None:
+    printer.line(f"{_labels().percent(answer.discounted)} was not counted:")
+    longest = sorted(answer.discounts, key=lambda one: one.span[0] - one.span[1])[:_DISCOUNTS_SHOWN]
+    for discount in sorted(longest, key=lambda one: one.span):
+        text = " ".join(answer.document.text[slice(*discount.span)].split())
+        opening = text if len(text) <= _OPENING else f"{text[:_OPENING].rsplit(' ', 1)[0]} …"
+        printer.line(f"  “{opening}”: {_WHY[discount.why].format(holders=discount.holders)}")
+    if more := len(answer.discounts) - len(longest):
+        printer.line(f"  and {more} more, which --format jsonl lists")
 
 
 @cache
@@ -86,6 +123,10 @@ def _about(match: Match) -> "Text":
     from rich.text import Text
 
     about = Text.assemble((printable(match.id), "bold"), f" {printable(match.document.title)}".rstrip())
+    if match.earlier is not None:
+        about.append(" (earlier)" if match.earlier else " (not earlier)", "dim")
+    for warning in match.document.warnings:
+        about.append(f"\nWarning: {printable(warning.message)}.", "yellow")
     if match.differences:
         about.append("\n" + printable(_changed_facts(match, _FACTS_SHOWN)), "cyan")
     return about

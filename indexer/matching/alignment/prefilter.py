@@ -1,51 +1,144 @@
-"""A quick test of which candidates are worth aligning."""
+"""A quick test of which candidates are worth aligning, on one byte for each syllable."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from indexer.analysis.arrays import Hashes, Ints, ranges
-from indexer.analysis.hashing import shingles
-from indexer.matching.alignment.seeds import Strand
+from indexer.analysis.arrays import Ints, Mask
+from indexer.analysis.results import Syllables
 from indexer.matching.alignment.stretches import FIRM_SHARE, UNBROKEN
+
+Shingles = NDArray[np.uint32]
+
+_FIRST_NUMBER = 224
+_NUMBERS = bytes(range(_FIRST_NUMBER, 256))
+_MIX = np.uint32(0x9E3779B1)
 
 _SHORT = 50  # syllables: too few to judge by shingles
 _OF_LONGER = 0.05  # of its shingles: a rewrite of two syllables in five keeps about 0.14
 _OF_SHORTER = 0.25  # of its shingles, for a text that lies inside the other
+_TABULAR = 0.1  # of the syllables: so many numbers may break every shingle of a template's wording
+_IN_NEAR_COPY = 0.15  # of the shingles, and of those with a number: editing 3 syllables in 10 keeps 0.24
+_MANY_NUMBERED = 24  # shingles, which take at least 6 numbers
+
+
+def outline_of(syllables: Syllables) -> bytes:
+    """A byte for each syllable, from its hash without accents. Numbers have the highest values to themselves.
+
+    Format 2 stores it. One byte says little, but four in a row are a shingle with hardly a false match.
+    """
+    hashes = (syllables.folded >> np.uint64(48)).astype(np.uint16)
+    numbers = _FIRST_NUMBER + hashes % len(_NUMBERS)
+    return np.where(syllables.numbers, numbers, hashes % _FIRST_NUMBER).astype(np.uint8).tobytes()
+
+
+class Likeness(NamedTuple):
+    """What an outline says of a candidate that may share text with the query."""
+
+    may_be_droppable: bool
+    """False where too little is shared for `exact` or `near`, or nearly all the numbers differ."""
+    share: float
+    """How many of the longer text's shingles both have."""
 
 
 class Prefilter:
     """A query's shingles as a table of bits. Its bars are no higher than those of the verdicts."""
 
-    def __init__(self, query: Strand, min_passage: int) -> None:
-        self._query, self._firm = query, round(FIRM_SHARE * min_passage)
-        bits = min(max(len(query).bit_length() + 7, 12), 24)
-        self._shift = np.uint64(64 - bits)
-        self._held = np.zeros(1 << bits, bool)
-        self._held[self._slots(screened(query.hashes))] = True
+    def __init__(self, outline: bytes, min_passage: int) -> None:
+        self._outline, self._firm = outline, round(FIRM_SHARE * min_passage)
+        self._shingles = _shingles_of(outline)
+        self._shift = np.uint32(32 - min(max(len(outline).bit_length() + 7, 12), 24))
+        self._slots = self._slots_of(self._shingles)
+        self._held = self._table_of(self._slots)
 
-    def passes(self, candidate: Hashes) -> bool:
-        """`candidate` is what `screened` gives."""
-        shorter, longer = sorted((len(self._query), len(candidate)))
-        held = candidate[self._held.take(self._slots(candidate))]
-        if longer < _SHORT or len(held) > min(_OF_LONGER * longer, _OF_SHORTER * shorter):
-            return True
-        return UNBROKEN * len(held) >= self._firm and self._may_be_passage(held)
+    def screen(self, outlines: Sequence[bytes]) -> list[Likeness | None]:
+        """For each candidate, None if it cannot be a copy.
 
-    def _may_be_passage(self, held: Hashes) -> bool:
-        """Whether these shingles cover enough of the query in some window that begins at one of them."""
-        seeds = self._query.seeds(UNBROKEN)
-        kinds = seeds.hashes[:-1].searchsorted(held)
-        shared = list(set(kinds[seeds.hashes[kinds] == held].tolist()))
-        places = seeds.places[ranges(seeds.firsts[shared], seeds.counts[shared])]
-        if UNBROKEN * len(places) < self._firm:
-            return False
-        places.sort()
-        covered = np.concatenate(([0], np.minimum(places[1:] - places[:-1], UNBROKEN))).cumsum()
+        The trick: the outlines are joined, and looked up all at once. The few shingles that straddle two
+        of them can only let a candidate through.
+        """
+        sizes = np.array([len(outline) for outline in outlines], np.int64)
+        bounds = np.concatenate(([0], sizes.cumsum()))
+        slots = self._slots_of(_shingles_of(b"".join(outlines)))
+        places = self._held.take(slots).nonzero()[0]
+        firsts = places.searchsorted(bounds)
+        held = firsts[1:] - firsts[:-1]
+        shorter, longer = np.minimum(sizes, len(self._outline)), np.maximum(sizes, len(self._outline))
+        whole = (longer < _SHORT) | (held > np.minimum(_OF_LONGER * longer, _OF_SHORTER * shorter))
+        dense = np.diff(self._dense_starts(places).searchsorted(bounds)) > 0
+
+        found: list[Likeness | None] = [None] * len(outlines)
+        for n in range(len(outlines)) if self._is_tabular else (whole | dense).nonzero()[0].tolist():
+            own = places[firsts[n] : firsts[n + 1]]
+            if whole[n] or (dense[n] and self._has_passage(slots[own])) or self._shares_wording(outlines[n]):
+                found[n] = self._likeness(outlines[n], own - bounds[n])
+        return found
+
+    def _has_passage(self, slots: Ints) -> bool:
+        """Whether shingles that lie close in a candidate do so in the query too."""
+        return bool(len(self._dense_starts(self._table_of(slots).take(self._slots).nonzero()[0])))
+
+    def _dense_starts(self, places: Ints) -> Ints:
+        """Those of the shingles that begin a window which is covered enough to be a passage."""
+        covered = np.zeros(len(places), np.int64)
+        np.minimum(places[1:] - places[:-1], UNBROKEN).cumsum(out=covered[1:])
         lasts = places.searchsorted(places + 2 * self._firm) - 1
-        return bool((covered[lasts] - covered).max() + UNBROKEN >= self._firm)
+        dense: Ints = places[covered[lasts] - covered + UNBROKEN >= self._firm]
+        return dense
 
-    def _slots(self, hashes: Hashes) -> Ints:
-        return (hashes >> self._shift).view(np.int64)
+    def _shares_wording(self, outline: bytes) -> bool:
+        """A table of figures shares few shingles with the next day's, until the figures are taken out."""
+        if not self._is_tabular:
+            return False
+        wording = _wording_of(outline)
+        longer = max(len(wording), len(_wording_of(self._outline)))
+        held = np.count_nonzero(self._wording_held.take(self._slots_of(_shingles_of(wording))))
+        return longer < _SHORT or bool(held > _OF_LONGER * longer)
+
+    def _likeness(self, outline: bytes, held: Ints) -> Likeness:
+        shorter, longer = sorted((len(outline), len(self._outline)))
+        droppable = shorter < _SHORT or len(held) >= _IN_NEAR_COPY * shorter
+        if droppable and self._numbered >= _MANY_NUMBERED:
+            numbered = _with_number(outline)
+            fewer = min(self._numbered, int(np.count_nonzero(numbered)))
+            kept = np.count_nonzero(numbered.take(held, mode="clip")) if fewer else 0
+            droppable = fewer < _MANY_NUMBERED or bool(kept >= _IN_NEAR_COPY * fewer)
+        return Likeness(droppable, len(held) / longer)
+
+    @cached_property
+    def _numbered(self) -> int:
+        return int(np.count_nonzero(_with_number(self._outline)))
+
+    @cached_property
+    def _is_tabular(self) -> bool:
+        return len(_wording_of(self._outline)) <= (1 - _TABULAR) * len(self._outline)
+
+    @cached_property
+    def _wording_held(self) -> Mask:
+        return self._table_of(self._slots_of(_shingles_of(_wording_of(self._outline))))
+
+    def _slots_of(self, shingles: Shingles) -> Ints:
+        return ((shingles * _MIX) >> self._shift).astype(np.int64)
+
+    def _table_of(self, slots: Ints) -> Mask:
+        table = np.zeros(1 << (32 - int(self._shift)), bool)
+        table[slots] = True
+        return table
 
 
-def screened(folded: Hashes) -> Hashes:
-    return shingles(folded, UNBROKEN)
+def _shingles_of(outline: bytes) -> Shingles:
+    """Each four bytes in a row as one integer: a view that steps a byte at a time."""
+    return np.ndarray(max(len(outline) - UNBROKEN + 1, 0), "<u4", outline, strides=(1,))
+
+
+def _with_number(outline: bytes) -> Mask:
+    """Which shingles hold a number."""
+    numbered: Mask = _shingles_of((np.frombuffer(outline, np.uint8) >= _FIRST_NUMBER).tobytes()) > 0
+    return numbered
+
+
+def _wording_of(outline: bytes) -> bytes:
+    return outline.translate(None, _NUMBERS)

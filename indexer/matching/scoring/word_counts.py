@@ -12,6 +12,23 @@ from indexer.analysis.results import Analysis, Part
 from indexer.analysis.words.word_types import WORD_TYPES
 from indexer.matching.scoring.weights import Weighting
 
+BODY, TITLE = 0, 7
+"""A word's zone is one of these, or else the level of its heading."""
+
+
+class Traits(NamedTuple):
+    """What decides how a text's words are counted against another's."""
+
+    language: str
+    accented: bool
+    title: bool
+    headings: bool
+
+    @classmethod
+    def of(cls, analysis: Analysis) -> "Traits":
+        accented, headings = analysis.body.syllables.accented, bool(analysis.document.headings)
+        return cls(analysis.language, accented, analysis.title is not None, headings)
+
 
 class Counting(NamedTuple):
     """What is counted. It depends on both sides of a pair, and is the same for both."""
@@ -21,14 +38,23 @@ class Counting(NamedTuple):
     headings: bool = False
 
     @classmethod
-    def for_pair(cls, a: Analysis, b: Analysis) -> "Counting":
+    def between(cls, a: Traits, b: Traits) -> "Counting":
         # Unaccented text cannot be segmented, and two languages' words are not cut alike.
-        unaccented = a.language == "vi" and not (a.body.syllables.accented and b.body.syllables.accented)
-        return cls(
-            unaccented or a.language != b.language,
-            a.title is not None and b.title is not None,
-            bool(a.document.headings and b.document.headings),
-        )
+        unaccented = a.language == "vi" and not (a.accented and b.accented)
+        return cls(unaccented or a.language != b.language, a.title and b.title, a.headings and b.headings)
+
+    @classmethod
+    def for_pair(cls, a: Analysis, b: Analysis) -> "Counting":
+        return cls.between(Traits.of(a), Traits.of(b))
+
+
+class Occurrences(NamedTuple):
+    """A text's words before any weights: in each row, how often a feature has one type in one zone."""
+
+    features: Hashes
+    types: Ints
+    zones: Ints
+    times: Ints
 
 
 @dataclass(frozen=True)
@@ -57,23 +83,36 @@ def unit_vector(counts: Floats, weights: Floats | float = 1.0) -> Floats:
 
 
 def count_words(analysis: Analysis, counting: Counting, weighting: Weighting) -> WordCounts:
-    """A feature's most frequent type sets its weight."""
-    type_weights, heading_weights, stem = weighting
+    return weighed(occurrences_in(analysis, counting, weighting.stem), counting, weighting)
+
+
+def occurrences_in(analysis: Analysis, counting: Counting, stem: bool) -> Occurrences:
+    """A row for each word of the body, and of the title if that is counted."""
     features, types, starts = _features(analysis.body, counting, stem)
-    repeats = np.ones(len(features))
-    if counting.headings:
-        for start, end, level in analysis.document.headings:
-            first, stop = np.searchsorted(starts, (start, end))
-            repeats[first:stop] = heading_weights[min(max(level, 1), len(heading_weights) - 1)]
+    zones = np.zeros(len(features), np.int64)
+    for start, end, level in analysis.document.headings if counting.headings else ():
+        first, stop = np.searchsorted(starts, (start, end))
+        zones[first:stop] = min(max(level, 1), TITLE - 1)
     if counting.title and analysis.title:
         title_features, title_types, _ = _features(analysis.title, counting, stem)
         features, types = np.concatenate((features, title_features)), np.concatenate((types, title_types))
-        repeats = np.concatenate((repeats, np.full(len(title_features), heading_weights[0])))
+        zones = np.concatenate((zones, np.full(len(title_features), TITLE)))
+    return Occurrences(features, types, zones, np.ones(len(features), np.int64))
+
+
+def weighed(occurrences: Occurrences, counting: Counting, weighting: Weighting) -> WordCounts:
+    """The counts under these weights. A feature's most frequent type sets its weight."""
+    features, types, zones, times = occurrences
+    repeats: Ints | Floats = times
+    if zones.any():
+        if not counting.title:
+            features, types, zones, times = (column[zones != TITLE] for column in occurrences)
+        title, *levels = weighting.headings
+        repeats = times * np.array([1, *(levels if counting.headings else [1] * len(levels)), title])[zones]
     distinct, places = distinct_places(features)
-    by_type = np.bincount(places * len(WORD_TYPES) + types, minlength=len(distinct) * len(WORD_TYPES))
-    counts = np.bincount(places, repeats).astype(np.float64)
-    weights = np.array(type_weights)[by_type.reshape(-1, len(WORD_TYPES)).argmax(axis=1)]
-    return WordCounts(distinct, counts, weights)
+    by_type = np.bincount(places * len(WORD_TYPES) + types, times, len(distinct) * len(WORD_TYPES))
+    weights = np.array(weighting.types)[by_type.reshape(-1, len(WORD_TYPES)).argmax(axis=1)]
+    return WordCounts(distinct, np.bincount(places, repeats).astype(np.float64, copy=False), weights)
 
 
 def _features(part: Part, counting: Counting, stem: bool) -> tuple[Hashes, Ints, Ints]:
