@@ -11,6 +11,7 @@ from indexer.analysis.results import Analysis
 from indexer.document import Document, content_hash, empty, id_of, name_of
 from indexer.errors import InputError
 from indexer.indexing.entries import Preparer
+from indexer.indexing.ingest import stored_hash
 from indexer.matching.alignment.prefilter import Prefilter, outline_of
 from indexer.matching.matcher import Matcher
 from indexer.pipeline.batching import batched
@@ -196,7 +197,7 @@ def admit_all(
 def _entry(searcher: Searcher, analysis: Analysis, answer: Answer) -> Entry:
     document, hash = analysis.document, content_hash(analysis.document)
     id = answer.same_file if answer.same_file and not answer.id_in_index else id_of(document, hash)
-    return Entry(id, document, hash, *Preparer(searcher.centroids).prepare(analysis))
+    return Entry(id, document, stored_hash(document, hash), *Preparer(searcher.centroids).prepare(analysis))
 
 
 def _for_readable(
