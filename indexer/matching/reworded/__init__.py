@@ -1,0 +1,1 @@
+"""Finding the passages that say the same in other words."""
