@@ -60,15 +60,19 @@ class Judging(OptionGroup):
     ] = 0.0
 
     def options(self) -> Evidence:
-        from indexer import Rejected, read
-
-        texts = []
-        for item in read(self.ignore) if self.ignore else ():
-            if isinstance(item, Rejected):
-                raise InputError(f"Cannot use --ignore {item}.")
-            texts.append(item.text)
-        values: dict[str, Any] = vars(self) | {"ignore": texts}
+        values: dict[str, Any] = vars(self) | {"ignore": ignored_texts(self.ignore)}
         return Evidence(**values)
+
+
+def ignored_texts(files: list[Path] | None) -> list[str]:
+    from indexer import Rejected, read
+
+    texts = []
+    for item in read(files) if files else ():
+        if isinstance(item, Rejected):
+            raise InputError(f"Cannot use --ignore {item}.")
+        texts.append(item.text)
+    return texts
 
 
 def assignments(values: list[str] | None, flag: str) -> dict[str, str]:
