@@ -10,7 +10,9 @@ _ENTITY = r"&(?:[A-Za-z][A-Za-z0-9]{1,30}|#[0-9]{1,7}|#[xX][0-9A-Fa-f]{1,6});"
 _INVISIBLE = regex.compile(r"[\p{Default_Ignorable_Code_Point}\p{Cc}\ufffe--\s]", regex.V1)
 _NEEDS_CLEANING = regex.compile(f"{_INVISIBLE.pattern}|{_ENTITY}", regex.V1)
 _CHARACTER = re.compile(f"{_ENTITY}|.", re.DOTALL)
-_COMBINING = regex.compile(r"[\p{M}\u1160-\u11ff]")  # Korean vowels and finals compose as marks do
+_COMBINING = regex.compile(
+    r"[\p{M}\u1160-\u11ff\uff9e\uff9f]"
+)  # some Korean and Japanese letters compose too
 
 _LATIN = regex.compile(r"\p{Latin}")
 _CYRILLIC = regex.compile(r"\p{Cyrillic}")
@@ -47,9 +49,9 @@ def clean(chunk: str) -> tuple[str, list[tuple[int, int]] | None]:
         text, (start, end) = html.unescape(found[0]), found.span()
         if not text or _INVISIBLE.match(text):
             continue
-        if letters and len(letters[-1][0]) < 32 and _COMBINING.match(text):  # no script stacks more
+        if letters and _COMBINING.match(text):
             base, start, _ = letters.pop()
-            text = base + text
+            text = (base + text)[:32]  # no script stacks more, and sorting marks takes quadratic time
         letters.append((text, start, end))
     composed = [(_compose(text), (start, end)) for text, start, end in letters]
     return "".join(text for text, _ in composed), [span for text, span in composed for _ in text]

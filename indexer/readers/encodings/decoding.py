@@ -5,17 +5,15 @@ import io
 import logging
 import lzma
 import re
-import unicodedata
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from functools import partial
 from typing import IO, NamedTuple
 
 from indexer.errors import InputError
 from indexer.readers import limits
 from indexer.readers.encodings.charsets import from_tcvn3, from_viscii, from_vni
-from indexer.readers.encodings.syllables import is_syllable, words_of
+from indexer.readers.encodings.syllables import composed, is_syllable, words_of
 from indexer.readers.failures import Unreadable
 
 log = logging.getLogger(__name__)
@@ -50,7 +48,7 @@ class Encoding(NamedTuple):
 UTF8 = Encoding("UTF-8", "utf-8-sig")
 _WESTERN = Encoding("windows-1252", "cp1252")
 _VIETNAMESE = (
-    Encoding("windows-1258", "cp1258", partial(unicodedata.normalize, "NFC")),
+    Encoding("windows-1258", "cp1258", composed),
     Encoding("TCVN3", "latin-1", from_tcvn3),
     Encoding("VNI", "latin-1", from_vni),
     Encoding("VISCII", "latin-1", from_viscii),

@@ -15,8 +15,9 @@ log = logging.getLogger(__name__)
 _SIGNS = "®¸µ¹\xad¶·ÖøûïöäñÑØÄÏ»«"
 _SIGN_IN_WORD = re.compile(f"[{_SIGNS}](?:(?<=[A-Za-z].)|(?=[A-Za-z]))")
 _UNICODE_LETTER = re.compile("[\u0100-\u036f\u0400-\u04ff\u1ea0-\u1ef9]")
-_TOKEN = re.compile(r"\n|[^\S\n]+|\S+")
+_CUT = re.compile(rf"\n|(?<!\S)\S*?{_UNICODE_LETTER.pattern}\S*")
 
+_NEAR = 500  # characters
 _LEAST_WORDS = 3
 _LEAST_SHARE = 0.7
 
@@ -46,10 +47,27 @@ def mend(text: str) -> str:
         return text
     if "á»" in text or "Ð¾" in text or "Ð¸" in text:
         text = _UTF8_AS_1252.sub(_decoded_again, text)
-    if not _SIGN_IN_WORD.search(text):
+    near = _near_signs(text)
+    # A stray `®` must not cost a pass over every word: an old font shows in the text round its signs.
+    if not near or (len(near) < len(text) / 2 and _without_old_fonts(near) == near):
         return text
+    return _without_old_fonts(text)
+
+
+def _near_signs(text: str) -> str:
+    parts, end = [], 0
+    while sign := _SIGN_IN_WORD.search(text, end):
+        start, end = max(sign.start() - _NEAR, end), sign.end() + 2 * _NEAR
+        parts.append(text[start : end + _NEAR])
+    return "\n".join(parts)
+
+
+def _without_old_fonts(text: str) -> str:
+    suspects = _suspects(text)
     for convert in from_tcvn3, from_vni:
-        text = _converted(text, convert)
+        telling = {word for word in suspects if _judged(word, 0, len(word), convert).gained}
+        if telling and (converted := _converted(text, convert, telling)) != text:
+            text, suspects = converted, _suspects(converted)
     return text
 
 
@@ -70,8 +88,17 @@ def _decoded_again(run: re.Match[str]) -> str:
     return run[0].translate(_BYTE_OF).encode("latin-1").decode("utf-8", "replace")
 
 
-def _converted(text: str, convert: Callable[[str], str]) -> str:
-    stretches = [_judged(text, start, end, convert) for start, end in _spans_without_unicode(text)]
+def _suspects(text: str) -> list[str]:
+    """The distinct words that an old font could hold. Judging these first spares a clean text the rest."""
+    return [word for word in set(text.split()) if not (word.isascii() or _UNICODE_LETTER.search(word))]
+
+
+def _converted(text: str, convert: Callable[[str], str], telling: set[str]) -> str:
+    stretches = [
+        _judged(text, start, end, convert)
+        for start, end in _spans_without_unicode(text)
+        if not telling.isdisjoint(text[start:end].split())
+    ]
     sure = [stretch for stretch in stretches if stretch.vietnamese and stretch.gained]
     gained = set().union(*(stretch.gained for stretch in sure))
     # Asking for several different letters keeps out Swedish `på, så, då`, which is TCVN3 for `pồ, sồ, dồ`.
@@ -94,12 +121,11 @@ def _converted(text: str, convert: Callable[[str], str]) -> str:
 def _spans_without_unicode(text: str) -> list[tuple[int, int]]:
     """The lines, cut at each word that has a letter which no old font could hold."""
     spans, start = [], 0
-    for token in _TOKEN.finditer(text):
-        if token[0] == "\n" or _UNICODE_LETTER.search(token[0]):
-            spans.append((start, token.start()))
-            start = token.end()
+    for cut in _CUT.finditer(text):
+        spans.append((start, cut.start()))
+        start = cut.end()
     spans.append((start, len(text)))
-    return [(start, end) for start, end in spans if not text[start:end].isascii()]
+    return spans
 
 
 def _judged(text: str, start: int, end: int, convert: Callable[[str], str]) -> _Stretch:

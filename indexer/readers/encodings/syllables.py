@@ -4,6 +4,8 @@ import re
 import unicodedata
 from functools import lru_cache
 
+import regex
+
 GRAVE, ACUTE, TILDE, HOOK, DOT = "\u0300", "\u0301", "\u0303", "\u0309", "\u0323"
 
 _TONE = re.compile(f"[{GRAVE}{ACUTE}{TILDE}{HOOK}{DOT}]")
@@ -21,6 +23,14 @@ _SYLLABLE = re.compile(
 )
 # Anything outside ASCII may be a letter in disguise, but for the punctuation that word processors add.
 _WORD = re.compile(r"[^\x00-@\[-`{-\x7f\s\u2010-\u2027]+")
+_PILE_OF_MARKS = regex.compile(r"(\p{M}{30})\p{M}+")
+
+
+def composed(text: str) -> str:
+    """The text in NFC. Marks past the 30th on a letter are dropped: sorting them takes quadratic time."""
+    if unicodedata.is_normalized("NFC", text):
+        return text
+    return unicodedata.normalize("NFC", _PILE_OF_MARKS.sub(r"\1", text))
 
 
 def words_of(text: str) -> list[str]:
