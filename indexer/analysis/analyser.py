@@ -20,9 +20,6 @@ from indexer.analysis.words.word_stream import WordStream
 from indexer.analysis.words.word_types import type_words
 from indexer.document import Document
 
-ANALYSER_VERSION = "1"
-"""Raise it with any change to the terms that a text is given: older indices then ask for `reindex`."""
-
 
 def analyse(documents: Sequence[Document], *, with_terms: bool = False) -> list[Analysis]:
     """No document's analysis depends on the others in its batch."""

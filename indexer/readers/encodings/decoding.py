@@ -40,6 +40,8 @@ class Encoding(NamedTuple):
         text = io.TextIOWrapper(stream, self.codec, "trunglap.mark")
         try:
             yield text
+        except UnicodeError:  # raised past the error handler, as for UTF-16 with no byte order mark
+            raise not_in(self) from None
         finally:
             if not stream.closed:
                 text.detach()

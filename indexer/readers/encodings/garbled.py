@@ -1,14 +1,11 @@
-"""Unicode text that is not what its author saw: mended where that is certain, otherwise reported."""
+"""Unicode text that is not what its author saw: mended where that is certain."""
 
-import logging
 import re
 from collections.abc import Callable
 from typing import NamedTuple
 
 from indexer.readers.encodings.charsets import WINDOWS_1252, from_tcvn3, from_vni
 from indexer.readers.encodings.syllables import is_syllable, words_of
-
-log = logging.getLogger(__name__)
 
 # The commonest characters of TCVN3 and VNI that Vietnamese in Unicode has no use for. Looking for each
 # with `in` is several times faster than one regular expression, and clean text goes no further.
@@ -24,7 +21,6 @@ _LEAST_SHARE = 0.7
 _BYTE_OF = {ord(character): byte for byte, character in WINDOWS_1252.items()}
 _TRAIL = f"[\x80-\xbf{''.join(WINDOWS_1252.values())}]"
 _UTF8_AS_1252 = re.compile(f"(?:[Â-Ñ]{_TRAIL}|[áâ]{_TRAIL}{{2}})+")
-_LOST_LETTER = re.compile(r"\ufffd|\?(?<=[^\W\d]\?)(?=[^\W\d_](?!\w*=))")
 
 
 class _Stretch(NamedTuple):
@@ -69,19 +65,6 @@ def _without_old_fonts(text: str) -> str:
         if telling and (converted := _converted(text, convert, telling)) != text:
             text, suspects = converted, _suspects(converted)
     return text
-
-
-def warn_of_lost_letters(text: str, origin: str) -> None:
-    """`Vi?t Nam` is what a program leaves when it saves in a character set that lacks the letters."""
-    if "\ufffd" in text or text.count("?") > max(2, len(text) // 100):
-        lost = len(_LOST_LETTER.findall(text))
-        if lost > max(2, len(text) // 100):
-            log.warning(
-                "%s: %d letters were lost (as ? or \ufffd) before this was read, so copies may be missed; "
-                "save it again from the original, as UTF-8",
-                origin,
-                lost,
-            )
 
 
 def _decoded_again(run: re.Match[str]) -> str:

@@ -7,8 +7,9 @@ from markdown_it import MarkdownIt
 
 from indexer.document import Document
 from indexer.readers import limits
-from indexer.readers.formats import markup
-from indexer.readers.formats.outline import joined
+from indexer.readers.formats.html.markup import visible_blocks
+from indexer.readers.formats.layout.omissions import Omissions
+from indexer.readers.formats.layout.outline import joined
 from indexer.readers.source import Source
 
 _FRONT_MATTER = re.compile(r"\s*--- *\n(\w[\w-]*:.*?)\n(?:---|\.\.\.) *(?:\n|$)", re.DOTALL)
@@ -24,5 +25,7 @@ def read_markdown(source: Source) -> Iterator[Document]:
         text = text[front.end() :]
     # A no-break space, as editors paste it, would keep `#` from opening a heading.
     html = MarkdownIt().enable(["table", "strikethrough"]).render(text.replace("#\xa0", "# "))
-    blocks = markup.blocks_of(markup.parse(html))
-    yield source.document(*joined(blocks), title=fields.pop("title", ""), metadata=fields)
+    omissions = Omissions()
+    outline = joined(visible_blocks(html, omissions))
+    warnings = omissions.warnings(len(outline.text))
+    yield source.document(*outline, title=fields.pop("title", ""), metadata=fields, warnings=warnings)

@@ -15,7 +15,7 @@ from indexer.readers import limits
 from indexer.readers.encodings.syllables import is_syllable
 from indexer.readers.failures import Unreadable
 from indexer.readers.formats import office
-from indexer.readers.formats.outline import tidied
+from indexer.readers.formats.layout.outline import tidied
 from indexer.readers.source import Source
 
 log = logging.getLogger(__name__)

@@ -11,7 +11,7 @@ import pytest
 from lxml.html.builder import E
 
 import indexer
-from indexer.readers.formats import markup
+from indexer.readers.formats.html import markup
 from tests.readers.samples import FERRY, LIBRARY, MARKET, RUSSIAN, blog_page, document, headings, news_page
 from tests.shared_data import data_file
 

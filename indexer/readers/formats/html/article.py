@@ -1,19 +1,25 @@
-"""A web page's article: its headline and body, without menus, footers and comments."""
+"""Finding the article in a page."""
 
 import copy
 import logging
 import re
 import warnings
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any, NamedTuple
 
 from lxml.etree import XPath
 
-from indexer.document import Document, Heading
+from indexer.document import Document, Heading, ReadWarning
 from indexer.readers import limits
-from indexer.readers.formats import markup, page_head
-from indexer.readers.formats.markup import letters_of, text_of
-from indexer.readers.formats.outline import Block, joined, tidied
+from indexer.readers.formats.html import markup, page_head
+from indexer.readers.formats.html.charset import text_of_page
+from indexer.readers.formats.html.completion import PROSE, completed, is_prose
+from indexer.readers.formats.html.hiding import Unseen, hide_unseen
+from indexer.readers.formats.html.markup import Placed, letters_of, text_of
+from indexer.readers.formats.html.tags import BLOCKS
+from indexer.readers.formats.layout.omissions import Omissions
+from indexer.readers.formats.layout.outline import Block, joined, tidied
 from indexer.readers.source import Source
 
 log = logging.getLogger(__name__)
@@ -21,7 +27,6 @@ log = logging.getLogger(__name__)
 # Trafilatura's own notes name no file, and ours say the same.
 logging.getLogger("trafilatura").setLevel(logging.CRITICAL)
 
-_CHARSET = re.compile(rb"""<meta[^>]{0,200}charset\s*=\s*["']?([\w-]+)""", re.IGNORECASE)
 _WHOLE_PAGE = re.compile(r"<(?:html|body|head)[\s>]", re.IGNORECASE)
 _DECLARED_ARTICLE = re.compile(r'"@type"\s*:\s*"(?:\w*Article|BlogPosting)"')
 _COMMENTS = re.compile(r"(?:^|[\s_-])(?:comments?|cmt|binh-?luan)(?:$|[\s_-]|list|box|s?area)", re.IGNORECASE)
@@ -34,6 +39,7 @@ _OWN_TEXT, _ALL_TEXT = XPath(_PLAIN_TEXT), XPath(f".//{_PLAIN_TEXT}")
 _HEADLINE_LINK = 30  # characters: a link this long names another story
 _TEASER = 500  # characters: a listing has no more text than this between two such links
 _ARTICLE = 700  # characters: more than a headline, a lead and a byline
+_PARAGRAPH = 40  # characters: more than a label or a date
 _SECTION_NAME = 20  # characters: an `h1` this short names a section, not a story
 
 
@@ -41,35 +47,80 @@ class Article(NamedTuple):
     title: str
     text: str
     headings: tuple[Heading, ...]
+    quotations: tuple[tuple[int, int], ...]
     metadata: dict[str, str]
+    warnings: tuple[ReadWarning, ...]
 
 
 def read_html(source: Source) -> Iterator[Document]:
-    if declared := _CHARSET.search(source.stream.read(8192)):
-        source = source._replace(charset=source.charset or declared[1].decode())
-    source.stream.seek(0)
-    article = article_of(source.text(), source.name)
-    yield source.document(article.text, article.headings, title=article.title, metadata=article.metadata)
+    title, text, headings, quotations, metadata, noted = article_of(text_of_page(source), source.name)
+    yield source.document(text, headings, quotations, title=title, metadata=metadata, warnings=noted)
 
 
 def article_of(html: str, origin: str, title: str = "") -> Article:
     """A fragment, as a CMS stores it, is all article; a whole page has to be searched for one."""
     if len(html) > limits.TEXT_BYTES:
         raise limits.too_large("the page", limits.TEXT_BYTES)
-    page = markup.parse(html)
+    page, omissions = markup.parse(html), Omissions()
+    unseen = hide_unseen(page)
+    if _awaits_script(page, unseen):
+        page, unseen = markup.parse(html), []
+    markup.flatten(page)
     metadata, headline = page_head.metadata_of(page), page_head.headline_of(page)
     _drop_comments(page)
     _space_labels(page)
-    blocks = markup.blocks_of(page)
+    placed = list(markup.placed_blocks(page))
+    blocks = [each.block for each in placed]
     limits.check_length(_length(blocks))
     if _WHOLE_PAGE.search(html):
         main = _without_story_links(_main_blocks(page, headline), page)
         blocks = _with_lead(main, blocks, page) or blocks
         if not blocks or (not _DECLARED_ARTICLE.search(html) and _is_listing(page, blocks)):
             log.warning("%s: this page seems to hold no article; give the articles' own pages", origin)
+            unseen = []
+        elif main:
+            blocks, omissions.aside = completed(blocks, placed, headline)
+        elsewhere, unseen = unseen, _within_article(unseen, blocks, placed)
+        if _length(blocks) < _TEASER and not unseen:
+            omissions.aside += sum(len(each.text) for each in elsewhere if len(each.text.strip()) >= PROSE)
+    for text, visibility, _ in unseen:
+        omissions.note_hidden(text, visibility)
     known = {letters_of(headline), letters_of(title)}
     body = [block for place, block in enumerate(blocks) if place > 4 or letters_of(block.text) not in known]
-    return Article(title or tidied([headline])[0], *joined(body or blocks), metadata)
+    outline = joined(body or blocks)
+    return Article(
+        title or tidied([headline])[0], *outline, metadata, (*omissions.warnings(len(outline.text)),)
+    )
+
+
+def _awaits_script(page: Any, unseen: list[Unseen]) -> bool:
+    """A page whose prose is all hidden is one that a script uncovers."""
+    if sum(len(each.text) for each in unseen if len(each.text.strip()) >= PROSE) < _TEASER:
+        return False
+    return sum(len(each.block.text) for each in markup.placed_blocks(page) if is_prose(each)) < 2 * PROSE
+
+
+def _within_article(unseen: list[Unseen], article: list[Block], placed: list[Placed]) -> list[Unseen]:
+    """Every site hides its menus. Only what is in a paragraph, or is prose beside one, is of note."""
+    if not unseen:
+        return []
+    lines = {letters_of(block.text) for block in article if len(block.text) >= _PARAGRAPH}
+    paragraphs = {each.element for each in placed if letters_of(each.block.text) in lines}
+    bodies = {paragraph.getparent() for paragraph in paragraphs}
+
+    def is_of_note(text: str, element: Any) -> bool:
+        for holder in (element, *element.iterancestors()):
+            if holder.tag in ("a", "label", "time"):
+                return False
+            if holder in paragraphs:
+                return True
+            if holder.tag in BLOCKS:
+                return len(text.strip()) >= _PARAGRAPH and not bodies.isdisjoint(
+                    islice(holder.iterancestors(), 2)
+                )
+        return False
+
+    return [each for each in unseen if is_of_note(each.text, each.element)]
 
 
 def _extracted(page: Any) -> list[Block]:

@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from indexer.readers.formats.markup import letters_of, text_of
+from indexer.readers.formats.html.markup import letters_of, text_of
 from indexer.readers.web.addresses import is_url, shown
 
 _LEAST_HEADLINE = 20  # characters: anything shorter may be the name of a site or a section

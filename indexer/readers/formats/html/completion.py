@@ -1,0 +1,119 @@
+"""What trafilatura missed. It picks one container, and an article may be spread over several."""
+
+import re
+from functools import cache
+from typing import Any, NamedTuple
+
+from indexer.readers.formats.html.markup import Placed, letters_of
+from indexer.readers.formats.layout.outline import Block
+
+PROSE = 100  # characters
+_STORY_LINK = 15  # characters of link: the text after it is a teaser
+_NOT_ARTICLE = re.compile(
+    r"relat|lien-?quan|sidebar|widget|footer|menu|nav|share|social|promo|banner|advert|\bads?\b|sponsor|author|"
+    r"\bbio|caption|photo|popup|modal|cookie|consent|subscri|newsletter|recommend|teaser|copyright|disclaim|"
+    r"breadcrumb|\btags?\b|other|more|login|signup|note|\bform|figure|quang-?cao|most|popular|latest"
+)
+
+
+class Completed(NamedTuple):
+    blocks: list[Block]
+    left_out: int
+    """Characters of prose that may be the article's, but were not taken."""
+
+
+def completed(main: list[Block], everything: list[Placed], headline: str) -> Completed:
+    """`main`, with the other prose of the smallest element that holds both it and the headline."""
+    is_read = _are_read(main, everything)
+    anchors = [place for place, each in enumerate(everything) if is_read[place] and is_prose(each)]
+    titles = [
+        place for place, each in enumerate(everything) if each.block.level and each.block.text == headline
+    ]
+    if not anchors:
+        return Completed(main, sum(len(each.block.text) for each in everything if is_prose(each)))
+    first = min(anchors[0], titles[0]) if titles else anchors[0]
+    round_article = {ancestor for place in anchors for ancestor in _lineage(everything[place].element)}
+    last_lineage = set(_lineage(everything[anchors[-1]].element))
+    scope = next(each for each in _lineage(everything[first].element) if each in last_lineage)
+    if not titles:
+        scope = _widened(scope)
+
+    footers = {each.element for each in everything if "©" in each.block.text} - round_article
+
+    @cache
+    def standing(element: Any) -> str:
+        parent = element.getparent()
+        names = f"{element.tag} {element.get('class', '')} {element.get('id', '')}".lower().replace("_", "-")
+        if element in footers or (element not in round_article and _NOT_ARTICLE.search(names)):
+            return "furniture"
+        return "inside" if element is scope else "outside" if parent is None else standing(parent)
+
+    missed, left_out = [], 0
+    for place, each in enumerate(everything):
+        if not is_read[place] and is_prose(each) and not _is_teaser(everything, place):
+            if standing(each.element) == "inside" and (place > first or not titles):
+                missed.append(place)
+            elif standing(each.element) != "furniture":
+                left_out += len(each.block.text)
+    if not missed:
+        return Completed(main, left_out)
+    prose = {*anchors, *missed}
+    start, end = min(prose), max(prose)
+    last_parent = everything[end].element.getparent()
+    return Completed(
+        [
+            each.block
+            for place, each in enumerate(everything)
+            if place in prose
+            or (place >= min(first, start) and is_read[place] and standing(each.element) == "inside")
+            or (
+                (start < place < end or (place > end and each.element.getparent() is last_parent))
+                and not (each.linked or is_prose(each) or (place > end and each.element.tag != "p"))
+                and standing(each.element) == "inside"
+            )
+        ],
+        left_out,
+    )
+
+
+def _lineage(element: Any) -> list[Any]:
+    return [element, *element.iterancestors()]
+
+
+def _widened(scope: Any) -> Any:
+    """With no headline to go by, the article is what the page calls one."""
+    return next((each for each in _lineage(scope) if each.tag in ("article", "main")), scope)
+
+
+def _are_read(main: list[Block], everything: list[Placed]) -> list[bool]:
+    """Trafilatura may cut or join lines, so a long one is known by its runs of four words."""
+    lines = {letters_of(block.text) for block in main}
+    runs = _runs_of_words(" ".join(block.text for block in main))
+
+    def is_read(text: str) -> bool:
+        if letters_of(text) in lines:
+            return True
+        own = _runs_of_words(text)
+        return 2 * len(own & runs) > len(own)
+
+    return [is_read(each.block.text) for each in everything]
+
+
+def _runs_of_words(text: str) -> set[int]:
+    words = text.split()
+    return set(map(hash, zip(words, words[1:], words[2:], words[3:], strict=False)))
+
+
+def is_prose(each: Placed) -> bool:
+    length = len(each.block.text)
+    return length >= PROSE and each.linked < length / 4 and bool(re.search(r"[.!?…。]", each.block.text))
+
+
+def _is_teaser(everything: list[Placed], place: int) -> bool:
+    """A summary under the link to another story, with no more prose after it."""
+    if everything[place].linked >= _STORY_LINK and everything[place].element.tag != "p":
+        return True
+    before, after = everything[max(place - 2, 0) : place + 1], everything[place + 1 : place + 2]
+    is_linked = any(each.linked >= _STORY_LINK and 2 * each.linked > len(each.block.text) for each in before)
+    is_listed = any(True for _ in everything[place].element.iterancestors("li"))
+    return is_linked and (is_listed or not any(map(is_prose, after)))

@@ -1,0 +1,99 @@
+"""An element tree to paragraphs and headings. It may be HTML, or the simpler tree that trafilatura makes."""
+
+import re
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import lxml.etree
+import lxml.html
+
+from indexer.readers.failures import Unreadable
+from indexer.readers.formats.html.hiding import hide_unseen
+from indexer.readers.formats.html.tags import BLOCKS, CELLS, FURNITURE, LEVELS, NOT_TEXT, QUOTES
+from indexer.readers.formats.layout.omissions import Omissions
+from indexer.readers.formats.layout.outline import Block
+
+_DEPTH = 150  # trafilatura parses parts of a page again, with a parser that stops at 255 levels
+
+
+class Placed(NamedTuple):
+    block: Block
+    element: Any
+    """The innermost block element round it."""
+    linked: int
+    """How many of its characters are in links."""
+
+
+def parse(html: str) -> Any:
+    parser = lxml.html.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
+    try:
+        page = lxml.html.document_fromstring(html.replace("\0", "").encode("utf-8", "replace"), parser)
+    except lxml.etree.ParserError:  # nothing but spaces and comments
+        return lxml.html.document_fromstring("<html></html>")
+    if any("depth" in error.message for error in parser.error_log):
+        raise Unreadable("the page has thousands of unclosed tags; open it in a browser and save it as text")
+    return page
+
+
+def flatten(page: Any) -> None:
+    """Unwraps the elements that unclosed tags have nested too deep, keeping their line breaks."""
+    depth, deep = 0, []
+    for event, element in lxml.etree.iterwalk(page, events=("start", "end")):
+        depth += 1 if event == "start" else -1
+        if event == "start" and depth > _DEPTH and len(element) and element.tag not in NOT_TEXT | FURNITURE:
+            deep.append(element)
+    for element in deep:
+        if element.tag in BLOCKS:
+            element.addprevious(page.makeelement("br"))
+            element.append(page.makeelement("br"))
+        element.tag = "unwrapped"
+    lxml.etree.strip_tags(page, "unwrapped")
+
+
+def text_of(element: Any) -> str:
+    return " ".join(element.text_content().split())
+
+
+def letters_of(text: str) -> str:
+    """For telling that two pieces of a page say the same."""
+    return re.sub(r"\W", "", text.casefold())
+
+
+def visible_blocks(html: str, omissions: Omissions) -> list[Block]:
+    """All that a browser shows of HTML that is no web page, and so has no article to be searched for."""
+    page = parse(html)
+    for text, visibility, _ in hide_unseen(page):
+        omissions.note_hidden(text, visibility)
+    return blocks_of(page)
+
+
+def blocks_of(root: Any) -> list[Block]:
+    return [placed.block for placed in placed_blocks(root)]
+
+
+def placed_blocks(root: Any) -> Iterator[Placed]:
+    pieces: list[str] = []
+    levels, holders = [0], [root]
+    links = linked = quotes = 0
+    walk = lxml.etree.iterwalk(root, events=("start", "end"))
+    for event, element in walk:
+        tag, step = element.tag, 1 if event == "start" else -1
+        if tag in BLOCKS or element is root:
+            if text := " ".join("".join(pieces).split()):
+                yield Placed(Block(text, levels[-1], (text,) if quotes else ()), holders[-1], linked)
+            pieces.clear()
+            linked = 0
+        links += step * (tag == "a")
+        quotes += step * (tag in QUOTES)
+        if event == "end":
+            levels.pop()
+            holders.pop()
+            pieces.append(" " * (tag in CELLS) + (element.tail or ""))
+        else:
+            levels.append(LEVELS.get(element.get("rend", tag), levels[-1]))
+            holders.append(element if tag in BLOCKS else holders[-1])
+            if tag in NOT_TEXT or tag in FURNITURE:
+                walk.skip_subtree()
+                continue
+            pieces.append(element.text or "")
+        linked += len(pieces[-1].strip()) if links else 0

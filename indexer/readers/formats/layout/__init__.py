@@ -1,0 +1,1 @@
+"""What formatted files have in common: runs of text, what a reader sees of them, and paragraphs."""

@@ -1,0 +1,92 @@
+"""A reader's account of what it leaves out: text that nobody can see, and parts that it cannot read."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from indexer.document import HIDDEN_TEXT, UNREAD_PARTS, ReadWarning
+from indexer.readers.encodings.syllables import is_syllable
+from indexer.readers.formats.layout.looks import Visibility
+
+Piece = tuple[str, Visibility]
+
+PAGE_AREA = 450 * 700
+"""Square points: the printed part of a page."""
+_PAGE_TEXT = 2000  # characters that a page holds
+_LEAST_PICTURES = 0.2  # of a page: less is a logo or a signature
+_LEAST_ASIDE = 200  # characters
+
+# White dots only lay out a form, but white quotation marks would pass a copy off as a quotation.
+_TELLING = re.compile(r"[^\W_]|[\"“”«»]")
+_PASTED_FORM_LABEL = re.compile(r"\s*(?:(?:Top|Bottom) of Form|(?:Đầu|Cuối) biểu mẫu)\s*")
+_LAST_WORD, _FIRST_WORD = re.compile(r"[^\W_]*\Z"), re.compile(r"[^\W_]*")
+_CONTEXT = 12  # characters: more than a syllable
+
+
+class Omissions:
+    def __init__(self) -> None:
+        self.unread: Counter[str] = Counter()
+        """How many there are of each kind of part that cannot be read."""
+        self.picture_area = 0.0
+        self.aside = 0
+        """Characters that are left out by design, as page headers are."""
+        self._hidden: Counter[Visibility] = Counter()
+        self._sample = ""
+
+    def shown(self, pieces: Sequence[Piece]) -> list[str]:
+        """What a person sees of each piece. The rest is noted."""
+        for text, visibility in pieces:
+            if visibility is not Visibility.SEEN:
+                self.note_hidden(text, visibility)
+        return as_seen(pieces)
+
+    def note_hidden(self, text: str, visibility: Visibility) -> None:
+        if _TELLING.search(text) and not _PASTED_FORM_LABEL.fullmatch(text):
+            self._hidden[visibility] += len(text.strip())
+            if len(self._sample) < 40:
+                self._sample = " ".join(f"{self._sample} {text[:40]}".split())
+
+    def warnings(self, characters_read: int) -> Iterator[ReadWarning]:
+        if self._hidden:
+            kinds = " or ".join(visibility.value for visibility in self._hidden)
+            yield ReadWarning(
+                HIDDEN_TEXT,
+                f"{self._hidden.total():,} character(s) of {kinds} text were left out, "
+                f"beginning {self._sample[:40]!r}",
+            )
+        parts = [f"{count:,} {kind}" for kind, count in self.unread.items()]
+        pages = self.picture_area / PAGE_AREA
+        if pages >= _LEAST_PICTURES and pages * _PAGE_TEXT > characters_read:
+            parts.append("the pictures that make up most of it (if they are scans, run OCR first)")
+        if self.aside > max(characters_read, _LEAST_ASIDE):
+            parts.append(f"{self.aside:,} characters outside the main text, which has {characters_read:,}")
+        if parts:
+            yield ReadWarning(UNREAD_PARTS, f"part of it was not read: {'; '.join(parts)}")
+
+
+def as_seen(pieces: Sequence[Piece]) -> list[str]:
+    """Each piece's text if it can be seen. A stretch that cannot leaves a space, or nothing."""
+    stretches = [list(run) for _, run in groupby(pieces, lambda piece: piece[1] is Visibility.SEEN)]
+    texts: list[str] = []
+    before = ""
+    for stretch, following in zip(stretches, [*stretches[1:], []], strict=False):
+        if stretch[0][1] is Visibility.SEEN:
+            seen = [text for text, _ in stretch]
+        else:
+            after = "".join(text[:_CONTEXT] for text, _ in following[:_CONTEXT])
+            seen = [_joint(before, stretch, after), *[""] * (len(stretch) - 1)]
+        texts += seen
+        before = (before + "".join(seen))[-_CONTEXT:]
+    return texts
+
+
+def _joint(before: str, unseen: list[Piece], after: str) -> str:
+    """A hidden letter may stand in place of a space, or inside a word. Vietnamese spelling tells which."""
+    left, right = "".join(_LAST_WORD.findall(before)), "".join(_FIRST_WORD.findall(after)[:1])
+    are_two, is_one = is_syllable(left) and is_syllable(right), is_syllable(left + right)
+    has_space = any(visibility is not Visibility.HIDDEN and " " in text for text, visibility in unseen)
+    if left and right and are_two != is_one and not has_space:
+        return " " if are_two else ""
+    takes_room = any(text and visibility is Visibility.BLANK for text, visibility in unseen)
+    return " " if takes_room or has_space else ""

@@ -1,0 +1,58 @@
+"""Paragraphs, headings and quotations to one text."""
+
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from indexer.document import Heading
+from indexer.readers.encodings.garbled import mend
+from indexer.readers.encodings.syllables import composed
+
+_SPACES = re.compile(r"[^\S\t]+")
+
+
+class Block(NamedTuple):
+    text: str
+    level: int = 0
+    """1 to 6 for a heading."""
+    quotes: tuple[str, ...] = ()
+    """The parts of the text that the file marks as quoted, in order."""
+
+
+class Outline(NamedTuple):
+    text: str
+    headings: tuple[Heading, ...]
+    quotations: tuple[tuple[int, int], ...]
+
+
+def tidied(lines: Iterable[str]) -> list[str]:
+    """Each on one line, in NFC. Old fonts are mended over all at once, as one line is too little to judge."""
+    return composed(mend("\n".join(map(_on_one_line, lines)))).split("\n")
+
+
+def joined(blocks: list[Block]) -> Outline:
+    """The text, with a line for each block."""
+    lines, headings, quotations, start = [], [], [], 0
+    for line, block in zip(tidied(block.text for block in blocks), blocks, strict=False):
+        if line:
+            if block.level:
+                headings.append(Heading(start, start + len(line), block.level))
+            quotations += [(start + first, start + end) for first, end in _quoted_spans(block, line)]
+            lines.append(line)
+            start += len(line) + 1
+    return Outline("\n".join(lines), tuple(headings), tuple(quotations))
+
+
+def _on_one_line(text: str) -> str:
+    return _SPACES.sub(" ", text).strip()
+
+
+def _quoted_spans(block: Block, line: str) -> Iterable[tuple[int, int]]:
+    if block.quotes == (block.text,):
+        yield 0, len(line)
+        return
+    end = 0
+    for quote in filter(None, (composed(_on_one_line(quote)) for quote in block.quotes)):
+        if (start := line.find(quote, end)) < 0:
+            return
+        yield start, (end := start + len(quote))

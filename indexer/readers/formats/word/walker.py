@@ -1,0 +1,182 @@
+"""The XML of a Word body or its notes, walked in reading order."""
+
+import re
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from indexer.readers.formats.layout.looks import WHITE, Look, Visibility, number_in, points_in
+from indexer.readers.formats.layout.omissions import Omissions
+from indexer.readers.formats.layout.outline import Block
+from indexer.readers.formats.layout.package import attributes_of, child, tag_of, value_of
+from indexer.readers.formats.layout.paragraphs import Run, paragraph, table_row
+from indexer.readers.formats.layout.symbols import symbol
+from indexer.readers.formats.word.equations import linear
+from indexer.readers.formats.word.styles import Styles
+
+_MARKS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
+_NOT_TEXT = {"del", "moveFrom", "pPr", "rPr", "sdtPr", "sectPr", "tblPr", "tblGrid", "trPr", "tcPr", "rt"}
+_UNREAD = {"OLEObject": "embedded object(s), such as MathType equations", "subDoc": "linked document(s)"}
+_EMU = 12700  # in a point
+_UNDER_DRAWING = 30  # paragraphs that a floating shape, as on a cover, may lie behind
+
+
+class Walker:
+    def __init__(self, styles: Styles, omissions: Omissions, embedded: Callable[[str], list[Block]]) -> None:
+        self._styles, self._omissions, self._embedded = styles, omissions, embedded
+        self._fields: list[bool] = []
+        """For each open field, whether its instruction is still being read: Word shows only its result."""
+        self._over_drawing = 0
+        self._in_shaded_table = False
+
+    def blocks(self, root: Any) -> list[Block]:
+        return list(self._blocks(root, self._styles.page))
+
+    def _blocks(self, parent: Any, around: Look) -> Iterator[Block]:
+        for element in _shown(parent):
+            match tag_of(element):
+                case "p":
+                    yield from self._paragraph(element, child(element, "pPr"), around)
+                case "tbl":
+                    yield from self._table(element, around)
+                case "tr" if child(element, "trPr", "del") is None:
+                    row = self._styles.shaded(around, child(element, "tblPrEx", "shd"))
+                    yield from table_row([list(self._blocks([cell], row)) for cell in _shown(element)])
+                case "tr":
+                    pass
+                case "tc":
+                    yield from self._blocks(
+                        element, self._styles.shaded(around, child(element, "tcPr", "shd"))
+                    )
+                case "altChunk":
+                    yield from self._embedded(attributes_of(element).get("id", ""))
+                case "oMath" | "oMathPara" | "r":  # outside any paragraph, as some converters leave them
+                    yield from self._paragraph([element], None, around)
+                case _:
+                    yield from self._blocks(element, around)
+
+    def _table(self, table: Any, around: Look) -> Iterator[Block]:
+        outer = self._in_shaded_table
+        self._in_shaded_table = outer or self._styles.has_shading(value_of(table, "tblPr", "tblStyle"))
+        yield from self._blocks(table, self._styles.shaded(around, child(table, "tblPr", "shd")))
+        self._in_shaded_table = outer
+
+    def _paragraph(self, content: Any, properties: Any, around: Look) -> Iterator[Block]:
+        """Its text boxes and diagrams come after it, so as not to break a sentence."""
+        look, level = self._styles.of_paragraph(properties, around)
+        after: list[Block] = []
+        self._fields.clear()  # a result may outlast its paragraph, but an instruction does not
+        runs = list(self._runs(content, look, after))
+        yield from paragraph(runs, level, self._omissions, self._over_drawing > 0 or self._in_shaded_table)
+        yield from after
+        self._over_drawing -= 1
+
+    def _runs(self, parent: Any, look: Look, after: list[Block]) -> Iterator[Run]:
+        for element in _shown(parent):
+            tag = tag_of(element)
+            if tag == "r":
+                yield from self._runs(element, self._styles.of_run(child(element, "rPr"), look), after)
+            elif tag == "fldChar":
+                yield Run(self._field(element), look)
+            elif self._fields and self._fields[-1]:
+                continue
+            elif tag == "t":
+                yield Run((element.text or "").replace("\n", " "), look)
+            elif tag in _MARKS:
+                yield Run(_MARKS[tag], look)
+            elif tag == "sym":
+                yield Run(_symbol(element), look._replace(font=""))
+            elif tag in ("oMath", "oMathPara"):
+                yield Run(linear(element, lambda run: self._math_run(run, look)), look._replace(font=""))
+            elif tag in ("drawing", "pict", "object"):
+                after += self._drawing(element, look)
+            else:
+                self._note_unread(tag)
+                yield from self._runs(element, look, after)
+
+    def _math_run(self, run: Any, look: Look) -> str:
+        for properties in run.iterchildren("{*}rPr"):  # one is the equation's, and one Word's
+            look = self._styles.of_run(properties, look)
+        text = "".join(piece.text for piece in self._runs(run, look, []))
+        if look.visibility is Visibility.SEEN:
+            return text
+        self._omissions.note_hidden(text, look.visibility)
+        return ""
+
+    def _field(self, mark: Any) -> str:
+        """Follows a field's marks. A drop-down list keeps its chosen entry in the first."""
+        match attributes_of(mark).get("fldCharType"):
+            case "begin":
+                self._fields.append(True)
+            case "separate" if self._fields:
+                self._fields[-1] = len(self._fields) > 1 and self._fields[-2]
+            case "end" if self._fields:
+                self._fields.pop()
+        if (choices := child(mark, "ffData", "ddList")) is None:
+            return ""
+        entries = [value_of(entry) for entry in choices.iterchildren("{*}listEntry")]
+        return "".join(entries[int(number_in(value_of(choices, "result"))) :][:1])
+
+    def _drawing(self, parent: Any, run: Look, area: float = 0) -> Iterator[Block]:
+        for element in _shown(parent):
+            tag = tag_of(element)
+            area = _area(element, tag) or area
+            if tag == "txbxContent":
+                self._over_drawing = max(self._over_drawing, min(len(element), _UNDER_DRAWING))
+                fill = None if _is_filled(element) else WHITE
+                yield from self._blocks(element, self._styles.page._replace(hidden=run.hidden, fill=fill))
+                continue
+            if tag == "relIds":
+                yield from self._embedded(attributes_of(element).get("dm", ""))
+            elif tag == "textpath":
+                yield Block(element.get("string", ""))
+            elif tag in ("blip", "imagedata", "chart") and not run.hidden:
+                self._omissions.picture_area += area
+            elif tag == "anchor" or "absolute" in element.get("style", ""):
+                self._over_drawing = _UNDER_DRAWING
+            self._note_unread(tag)
+            yield from self._drawing(element, run, area)
+
+    def _note_unread(self, tag: str) -> None:
+        if tag in _UNREAD:
+            self._omissions.unread[_UNREAD[tag]] += 1
+
+
+def _shown(parent: Any) -> Iterator[Any]:
+    """The children, less deletions, properties and placeholders, and with one of any alternatives."""
+    for element in parent:
+        tag = tag_of(element)
+        if tag == "AlternateContent":
+            is_emoji = next(element.iter("{*}symEx"), None) is not None  # only the fallback spells it
+            yield from element[-1:] if is_emoji else element[:1]
+        elif tag not in _NOT_TEXT and not (tag == "sdt" and _shows_placeholder(element)):
+            yield element
+
+
+def _shows_placeholder(control: Any) -> bool:
+    flag = child(control, "sdtPr", "showingPlcHdr")
+    return flag is not None and value_of(flag) not in ("0", "false", "off")
+
+
+def _symbol(element: Any) -> str:
+    given = attributes_of(element)
+    code = given.get("char", "")
+    return symbol(int(code, 16) if re.fullmatch("[0-9a-fA-F]{1,4}", code) else 0, given.get("font", ""))
+
+
+def _area(element: Any, tag: str) -> float:
+    """In square points, from either of Word's two ways to draw."""
+    if tag == "extent":
+        return abs(number_in(element.get("cx")) * number_in(element.get("cy"))) / _EMU**2
+    sides = dict(re.findall(r"(?<![\w-])(width|height):([^;]+)", element.get("style", "")))
+    return abs(points_in(sides.get("width", "0")) * points_in(sides.get("height", "0")))
+
+
+def _is_filled(box: Any) -> bool:
+    """Whether a text box has a colour of its own."""
+    shape = next(box.iterancestors("{*}wsp", "{*}shape", "{*}rect", "{*}roundrect", "{*}oval"), None)
+    if shape is None or tag_of(shape) != "wsp":
+        return shape is not None and not shape.get("fillcolor", "white").startswith("white")
+    own = child(shape, "spPr")
+    if (solid := child(own, "solidFill")) is not None:
+        return not any(len(colour) == 0 and value_of(colour) in ("lt1", "bg1", "FFFFFF") for colour in solid)
+    return child(own, "noFill") is None
