@@ -9,6 +9,7 @@ from indexer.document import Document, ReadWarning
 Verdict = Literal["exact", "near", "partial", "template", "related"]
 VERDICTS: tuple[Verdict, ...] = ("exact", "near", "partial", "template", "related")
 SAFE_TO_DROP: tuple[Verdict, ...] = ("exact", "near")
+Why = Literal["boilerplate", "ignored", "quotation", "references"]
 Span = tuple[int, int]
 """From and up to, in code points of the text as it was read."""
 
@@ -39,7 +40,7 @@ class Discount:
     """A part of the query that was not counted as copying."""
 
     span: Span
-    why: Literal["boilerplate", "ignored", "quotation", "references"]
+    why: Why
     holders: int = 0
     """How many different documents were seen to hold it, where it is boilerplate."""
 

@@ -1,15 +1,21 @@
-"""One side of a comparison, with the work that every pair it is in can share."""
+"""One text of a comparison, with the work that every pair it is in can share."""
 
 from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
+import regex
 
-from indexer.analysis.arrays import Ints, Mask
+from indexer.analysis.arrays import Hashes, Ints, Mask
+from indexer.analysis.hashing import shingles
 from indexer.analysis.results import Analysis, Syllables
 from indexer.matching.alignment.seeds import Strand
+from indexer.matching.alignment.stretches import UNBROKEN
 from indexer.matching.scoring.word_counts import Counting, WordCounts
+from indexer.matching.verdicts.credits import caption_spans, credit_spans
 from indexer.matching.verdicts.facts import Facts
+from indexer.matching.verdicts.meaning import signs_in
+from indexer.results import Discount
 
 
 @dataclass(eq=False)
@@ -18,8 +24,12 @@ class ComparedText:
     strand: Strand
     excluded: Mask
     """The syllables that the user does not count as copying."""
-    skipped: Mask
-    """Those of them that are still the text's own: its quotations and references."""
+    ignored: Mask
+    """Those of them that are not the text's own either, as its quotations and references are."""
+    discounts: list[Discount]
+    """The parts that make up `excluded`."""
+    widely_held: Mask | None = None
+    """The syllables that many different documents are known to hold. Sharing them makes no text droppable."""
     word_counts: dict[Counting, WordCounts] = field(default_factory=dict)
 
     def __len__(self) -> int:
@@ -44,5 +54,24 @@ class ComparedText:
         return bool(5 * np.count_nonzero(self.syllables.numbers) >= len(self))
 
     @cached_property
+    def phrases(self) -> Hashes:
+        """The short runs of its body and title, sorted."""
+        parts = filter(None, (self.analysis.body, self.analysis.title))
+        return np.sort(np.concatenate([shingles(part.syllables.folded, UNBROKEN) for part in parts]))
+
+    @cached_property
+    def credits(self) -> Mask:
+        return self.syllables.within(credit_spans(self.analysis.document.text))
+
+    @cached_property
+    def asides(self) -> Mask:
+        """Its credits and captions."""
+        return self.credits | self.syllables.within(caption_spans(self.analysis.document.text))
+
+    @cached_property
+    def signs(self) -> dict[int, regex.Match[str]]:
+        return signs_in(self.analysis.document.text, self.syllables)
+
+    @cached_property
     def facts(self) -> Facts:
-        return Facts(self.analysis)
+        return Facts(self.analysis.document.text, self.analysis.body, self.credits)

@@ -5,14 +5,14 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from indexer.analysis.arrays import Mask
-from indexer.analysis.results import Analysis
+from indexer.analysis.arrays import Mask, true_runs
+from indexer.analysis.results import Analysis, Syllables
 from indexer.analysis.tokenising.normalise import fold
 from indexer.document import Document
 from indexer.matching.alignment.aligner import align
 from indexer.matching.alignment.seeds import Strand
 from indexer.matching.options import Evidence
-from indexer.results import Span
+from indexer.results import Discount, Span, Why
 
 # Bounded and within a paragraph, so that one stray mark cannot hide the rest of a text.
 _QUOTED = r"(?:(?!\n\s*\n)[^{}]){{1,2000}}+"
@@ -39,12 +39,26 @@ _NEXT_PART = re.compile(
 )
 
 
-def skipped_syllables(analysis: Analysis, evidence: Evidence) -> Mask:
-    syllables, text = analysis.body.syllables, analysis.document.text
-    spans = [found.span() for found in _QUOTATION.finditer(text)] if evidence.skip_quotes else []
+def left_out(analysis: Analysis, ignored: Mask, evidence: Evidence) -> tuple[Mask, list[Discount]]:
+    """The syllables that do not count, and the parts that they make. Each is in one part only."""
+    syllables, document = analysis.body.syllables, analysis.document
+    masks: dict[Why, Mask] = {"ignored": ignored}
     if evidence.skip_references:
-        spans += _reference_list(analysis.document)
-    return syllables.within(spans) if spans else np.zeros(len(syllables), bool)
+        masks["references"] = syllables.within(_reference_list(document))
+    if evidence.skip_quotes:
+        marked = [found.span() for found in _QUOTATION.finditer(document.text)]
+        masks["quotation"] = syllables.within([*marked, *document.quotations])
+    excluded, discounts = np.zeros(len(syllables), bool), []
+    for why, mask in masks.items():
+        discounts += [Discount(span, why) for span in spans_of(syllables, mask & ~excluded)]
+        excluded |= mask
+    return excluded, sorted(discounts, key=lambda one: one.span)
+
+
+def spans_of(syllables: Syllables, mask: Mask) -> list[Span]:
+    """Where each run of chosen syllables lies in the text."""
+    firsts, ends = true_runs(mask)
+    return list(zip(syllables.starts[firsts].tolist(), syllables.ends[ends - 1].tolist(), strict=True))
 
 
 def ignored_syllables(strand: Strand, ignore: Sequence[Strand]) -> Mask:

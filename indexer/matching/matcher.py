@@ -5,15 +5,16 @@ from bisect import bisect_right
 import numpy as np
 
 from indexer.analysis.analyser import syllables_of
+from indexer.analysis.arrays import Mask
 from indexer.analysis.results import Analysis
 from indexer.matching.alignment.seeds import Strand
 from indexer.matching.compared_text import ComparedText
-from indexer.matching.exclusions import ignored_syllables, skipped_syllables
+from indexer.matching.exclusions import ignored_syllables, left_out
 from indexer.matching.options import LOWER_IS_CLOSER, Evidence, Scoring, weighting_of
 from indexer.matching.scoring.measures import Measures, similarity_of
 from indexer.matching.scoring.word_counts import Counting, WordCounts, count_words
-from indexer.matching.verdicts.changes import changes_between
-from indexer.matching.verdicts.judgement import Judgement, Pair, is_exact
+from indexer.matching.verdicts.identity import is_identical
+from indexer.matching.verdicts.judgement import Judgement, Pair
 from indexer.results import Coverage, Match, Passage, Span
 
 
@@ -25,10 +26,12 @@ class Matcher:
         self._weighting = weighting_of(self.scoring)
         self._ignored = [Strand(syllables.folded) for syllables in syllables_of(self.evidence.ignore)]
 
-    def prepare(self, analysis: Analysis) -> ComparedText:
+    def prepare(self, analysis: Analysis, boilerplate: Mask | None = None) -> ComparedText:
+        """`boilerplate` is the syllables that many different documents are known to hold."""
         strand = Strand(analysis.body.syllables.folded)
-        skipped = skipped_syllables(analysis, self.evidence)
-        return ComparedText(analysis, strand, skipped | ignored_syllables(strand, self._ignored), skipped)
+        ignored = ignored_syllables(strand, self._ignored)
+        excluded, discounts = left_out(analysis, ignored, self.evidence)
+        return ComparedText(analysis, strand, excluded, ignored, discounts, boilerplate)
 
     def pair(self, query: ComparedText, match: ComparedText) -> Pair | None:
         """None where their sets of word forms differ too widely to go on."""
@@ -37,6 +40,7 @@ class Matcher:
         return Pair(query, match, self.evidence.min_passage)
 
     def judge(self, query: ComparedText, match: ComparedText) -> Judgement:
+        """The one function behind every verdict. It is the same in either order."""
         pair = self.pair(query, match)
         return pair.judgement if pair else Judgement("related")
 
@@ -46,7 +50,7 @@ class Matcher:
         return side.word_counts[counting]
 
     def measures(self, query: ComparedText, match: ComparedText) -> Measures:
-        if is_exact(query.analysis, match.analysis):
+        if is_identical(query.analysis, match.analysis):
             match = query  # case and punctuation may have moved a word's boundary, but not the text
         counting = Counting.for_pair(query.analysis, match.analysis)
         return Measures(self.word_counts(query, counting), self.word_counts(match, counting))
@@ -67,9 +71,7 @@ class Matcher:
         measures, measure = self.measures(query, match), self.scoring.measure
         distance = measures.distance()
         similarity = similarity_of(distance)
-        alignment, changes = judgement.alignment, judgement.changes
-        if changes is None and judgement.verdict == "partial":
-            changes = changes_between(query, match, alignment)
+        alignment, changes = judgement.alignment, judgement.find_changes()
         in_query, in_match = alignment.covered(len(query), len(match))
         return Match(
             id,
@@ -81,10 +83,9 @@ class Matcher:
                 int(np.count_nonzero(in_query)) / len(query), int(np.count_nonzero(in_match)) / len(match)
             ),
             tuple(_passage(query, match, *stretch) for stretch in alignment.stretches),
-            changes.differences(query.analysis.document.text, match.analysis.document.text)
-            if changes
-            else {},
+            changes.differences(query.analysis.document.text, match.analysis.document.text),
             match.analysis.document,
+            reason=judgement.reason,
         )
 
 

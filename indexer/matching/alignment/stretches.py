@@ -52,6 +52,8 @@ class Alignment:
 
     def without(self, query_mask: Mask, match_mask: Mask) -> "Alignment":
         """With the masked syllables left out, and no stretch reaching across them."""
+        if not (query_mask.any() or match_mask.any()):
+            return self
         kept = ~(query_mask[self.query] | match_mask[self.match])
         query, match = self.query[kept], self.match[kept]
         segments = (
@@ -59,10 +61,19 @@ class Alignment:
             running_count(query_mask)[query],
             running_count(match_mask)[match],
         )
-        breaks = np.diff(np.sum(segments, axis=0), prepend=-1) > 0
-        stretch = np.cumsum(breaks)
-        long = np.bincount(stretch)[stretch] >= UNBROKEN  # a word or two beside a masked part is chance
-        return Alignment(query[long], match[long], breaks[long])
+        breaks = np.diff(segments, prepend=-1).any(axis=0)
+        # A word or two beside a masked part is chance.
+        return Alignment(query, match, breaks).in_stretches_of(UNBROKEN)
+
+    def in_stretches_of(self, pairs: int) -> "Alignment":
+        stretch = np.cumsum(self.breaks)
+        long = np.bincount(stretch)[stretch] >= pairs
+        return Alignment(self.query[long], self.match[long], self.breaks[long])
+
+    def flipped(self) -> "Alignment":
+        """From the match's side. Of the partners that one syllable has, it keeps the first."""
+        query, firsts = np.unique(self.match, return_index=True)
+        return Alignment(query, self.query[firsts], np.diff(np.cumsum(self.breaks)[firsts], prepend=-1) != 0)
 
     @cached_property
     def firm(self) -> Ints:
@@ -93,8 +104,9 @@ class Alignment:
 NOTHING = Alignment(np.zeros(0, np.int64), np.zeros(0, np.int64))
 
 
-def bridged_count(covered: Mask) -> int:
-    """How many syllables are covered, or lie in a short gap between covered ones."""
-    places = np.flatnonzero(covered)
-    gaps = places[1:] - places[:-1] - 1
-    return len(places) + int(gaps[gaps <= BRIDGE].sum())
+def bridged(covered: Mask) -> Mask:
+    """With the short gaps between covered syllables filled."""
+    filled, (starts, ends) = covered.copy(), true_runs(covered)
+    gaps = starts[1:] - ends[:-1]
+    filled[ranges(ends[:-1][gaps <= BRIDGE], gaps[gaps <= BRIDGE])] = True
+    return filled

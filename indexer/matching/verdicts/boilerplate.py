@@ -1,27 +1,58 @@
-"""Passages that many otherwise different documents hold: a footer, a statute."""
+"""Passages that many otherwise different documents hold, and which of them are footers."""
 
 from collections.abc import Iterable
 
 import numpy as np
 
-from indexer.analysis.arrays import Mask
+from indexer.analysis.arrays import Mask, true_runs
 from indexer.analysis.hashing import shingles
-from indexer.matching.verdicts.judgement import Pair
+from indexer.matching.alignment.stretches import bridged
+from indexer.matching.compared_text import ComparedText
+from indexer.matching.exclusions import spans_of
+from indexer.matching.verdicts.judgement import Boilerplate, Pair
+from indexer.matching.verdicts.thresholds import SENTENCE
+from indexer.results import Discount
 
 HOLDERS = 8
 """How many different documents must hold a passage. Fewer may well have copied it from one another."""
-_OWN_TEXT = 8  # shingles of its own that make a holder a document at all
+_OWN_TEXT = 4  # shingles of its own that make a holder a document at all
+_RETOLD = 0.5  # of them: with more in the query or in an earlier holder, it is another copy of that
+
+# A footer is up to a third of its text and 200 syllables, or up to half of it and 70.
+_FOOTERS = ((1 / 3, 200), (1 / 2, 70))
 
 
-def boilerplate_of(query_size: int, pairs: Iterable[Pair]) -> Mask:
-    """The query's syllables that are boilerplate. Copies of one article count as one holder."""
-    holders = np.zeros(query_size, np.int64)
-    partial = [pair for pair in pairs if pair.judgement.verdict == "partial"]
-    seen: set[int] = set()
-    for pair in partial if len(partial) >= HOLDERS else ():
-        in_query, in_match = pair.judgement.alignment.covered(query_size, len(pair.match))
-        own = set(shingles(pair.match.strand.hashes[~in_match], 3).tolist())
-        if len(own) >= _OWN_TEXT and 2 * len(own & seen) < len(own):
-            holders += in_query
-        seen |= own
-    return holders >= HOLDERS
+def boilerplate_of(query: ComparedText, pairs: Iterable[Pair]) -> Boilerplate:
+    """What these candidates show to be widely held. Copies of one article count as one holder."""
+    holders = np.zeros(len(query), np.int64)
+    sharing = [pair for pair in pairs if pair.judgement.verdict in ("near", "partial")]
+    if len(sharing) >= HOLDERS:
+        seen = set(shingles(query.strand.hashes, 2).tolist())
+        for pair in sharing:
+            in_query, in_match = pair.judgement.alignment.covered(len(query), len(pair.match))
+            own = set(shingles(pair.match.strand.hashes[~(in_match | pair.match.asides)], 2).tolist())
+            if len(new := own - seen) >= max(_OWN_TEXT, (1 - _RETOLD) * len(own)):
+                holders += in_query
+            seen |= new
+    widely_held = holders >= HOLDERS
+    return Boilerplate(widely_held, footers_in(widely_held), holders)
+
+
+def footers_in(widely_held: Mask) -> Mask:
+    """The widely held parts that are short and at either end. The rest was copied, however often."""
+    footers, size = np.zeros(len(widely_held), bool), len(widely_held)
+    most = max(min(share * size, length) for share, length in _FOOTERS)
+    for start, end in zip(*true_runs(bridged(widely_held)), strict=True):
+        footers[start:end] = end - start <= most and min(start, size - end) < SENTENCE
+    return footers & widely_held
+
+
+def discounts_of(query: ComparedText, boilerplate: Boilerplate, covered: Mask) -> tuple[Discount, ...]:
+    """All of the query that was not counted, in order. `covered` is what its listed passages hold anyway."""
+    syllables, found = query.syllables, []
+    for why in {one.why for one in query.discounts}:
+        mask = syllables.within([one.span for one in query.discounts if one.why == why])
+        found += [Discount(span, why) for span in spans_of(syllables, mask & ~covered)]
+    for span in spans_of(syllables, boilerplate.mask & ~(query.excluded | covered)):
+        found.append(Discount(span, "boilerplate", int(boilerplate.holders[syllables.within([span])].max())))
+    return tuple(sorted(found, key=lambda one: one.span))

@@ -1,4 +1,4 @@
-"""A text's numbers, dates and names, and when two of them say the same."""
+"""A text's numbers and names, by syllable, and when two of them say the same."""
 
 import re
 import unicodedata
@@ -9,39 +9,25 @@ from typing import NamedTuple
 import numpy as np
 
 from indexer.analysis.arrays import Mask
-from indexer.analysis.results import Analysis
-from indexer.analysis.tokenising.normalise import fold, is_vietnamese_syllable, respell
-from indexer.analysis.words.word_types import ABBREVIATION, COMMON, NUMBER, PROPER
+from indexer.analysis.results import Part
+from indexer.analysis.tokenising.normalise import fold, is_vietnamese_syllable
+from indexer.analysis.words.word_types import ABBREVIATION, COMMON, NUMBER
+from indexer.matching.verdicts.meaning import senses_of
+from indexer.matching.verdicts.numbers import ROMAN, parts_of
 from indexer.results import Span
 
-_THOUSANDS = re.compile(r"[1-9]\d{0,2}([.,])\d{3}(?:\1\d{3})*(?!\d|\1)")
-_DATE = re.compile(r"\d+(?:[/:-]\d+)+|\d\d?\.(?:\d\d?\.\d\d|(?:\d\d?\.)?\d{4})")
-_NOT_DIGITS = re.compile(r"(?<=\d)\D")
-_REMEMBERED = 20_000  # syllables
+# A footnote's mark, a list's counter or a page number, with the character on either side.
+_LABEL = re.compile(r"\[\d{1,3}\]|\n\d{1,3}[.)\n]")
 
 
 class Fact(NamedTuple):
     word_type: int
     span: Span
-    value: str
+    value: str = ""
     """Its unaligned part, in a form that ignores how it was typed."""
-    other_values: tuple[str, ...] = ()
-    """How else it may be given: `3/5` for `3/5/2024`."""
-
-    @property
-    def kind(self) -> int:
-        """`VN` for `Việt Nam` is a matter of style, so only a name replaces a name."""
-        return self.word_type if self.word_type in (NUMBER, ABBREVIATION) else PROPER
-
-    def agrees_with(self, other: "Fact") -> bool:
-        if self.word_type != NUMBER:
-            return self.value == other.value
-        return self.value in (other.value, *other.other_values) or other.value in self.other_values
 
     def resembles(self, other: "Fact") -> bool:
-        """Whether they agree, or one may be the other misspelt. `Hùng` and `Dũng` are both well spelt."""
-        if self.agrees_with(other) or self.word_type == NUMBER:
-            return self.agrees_with(other)
+        """Whether one name may be the other misspelt. `Hùng` and `Dũng` are both well spelt."""
         a, b = self.value, other.value
         if all(map(is_vietnamese_syllable, f"{a} {b}".split())):
             return False
@@ -49,98 +35,103 @@ class Fact(NamedTuple):
             return True
         return SequenceMatcher(None, a[:60], b[:60]).ratio() >= 0.7
 
+    def is_spelt_by(self, words: list[str]) -> bool:
+        """Whether these syllables hold it, spaced another way or in full: `TPHCM`, `TP HCM`."""
+        letters, bare = self.value.replace(" ", ""), list(map(_bare, words))
+        if letters == "".join(bare) or f" {self.value} " in f" {' '.join(bare)} ":
+            return True
+        initials = iter("".join(word[:1] for word in bare))
+        return self.word_type == ABBREVIATION and all(letter in initials for letter in letters)
+
 
 class Facts:
-    """The facts of one text, by syllable."""
+    """The facts of a body or a title. Names in `credits` are none."""
 
-    def __init__(self, analysis: Analysis) -> None:
-        self._text, self._words, self._syllables = (
-            analysis.document.text,
-            analysis.body.words,
-            analysis.body.syllables,
-        )
-        numbers = self._syllables.numbers
-        self._word_of = self._words.starts.searchsorted(self._syllables.starts, side="right") - 1
-        self.types = self._words.types[self._word_of]
-        self.types[self.types == NUMBER] = COMMON  # the letter of `12A`
-        self.types[numbers] = NUMBER
-        self.named = (self.types != COMMON) & ~numbers
-        self._type_list: list[int] = self.types.tolist()
+    def __init__(self, text: str, part: Part, credits: Mask | None = None) -> None:
+        self._text, self._words, self.syllables = text, part.words, part.syllables
+        numbers = self.syllables.numbers
+        self._word_of = self._words.starts.searchsorted(self.syllables.starts, side="right") - 1
+        types = self._words.types[self._word_of]
+        types[types == NUMBER] = COMMON  # the letter of `12A`
+        if credits is not None:
+            types[credits] = COMMON
+        types[numbers] = NUMBER
+        self.named = (types != COMMON) & ~numbers
+        self.types: list[int] = types.tolist()
+        self.senses = senses_of(text, self.syllables)
+        self._starts: list[int] = self.syllables.starts.tolist()
+        self._ends: list[int] = self.syllables.ends.tolist()
 
-    def any_in(self, gap: range) -> bool:
-        return any(self._type_list[gap.start : gap.stop])
+    def written(self, place: int) -> str:
+        return self._text[self._starts[place] : self._ends[place]]
 
-    def within(self, gap: range) -> list[Fact]:
-        """One fact for each number, and for each name that has syllables here."""
-        facts: list[Fact] = []
+    def others_in(self, gap: range) -> int:
+        """How many of its syllables are no fact."""
+        return self.types[gap.start : gap.stop].count(COMMON)
+
+    def numbers_in(self, gap: range, dot_is_date: bool = False) -> list[tuple[str, int]]:
+        """Each plain number with its place. A date or a range has several."""
+        found = []
         for place in gap:
-            if (word_type := self._type_list[place]) == COMMON:
+            if self.types[place] == NUMBER:
+                found += [(part, place) for part in parts_of(self.written(place), dot_is_date)]
+            elif value := ROMAN.get(self.written(place)):
+                found.append((value, place))
+        return found
+
+    def is_quantity(self, place: int) -> bool:
+        """Whether a number that only this text has here says something. A date or a counter does not."""
+        framed = self._text[max(self._starts[place] - 1, 0) : self._ends[place] + 1]
+        is_date = "/" in framed or len(parts_of(self.written(place), True)) > 2
+        return self.types[place] == NUMBER and not (is_date or _LABEL.fullmatch(framed))
+
+    def names_in(self, gap: range) -> list[Fact]:
+        """One fact for each name that has syllables here."""
+        names: list[Fact] = []
+        for place in gap:
+            if self.types[place] in (COMMON, NUMBER) or self.written(place) in ROMAN:
                 continue
-            span = self._span_of(place)
-            written = self._text[self._syllables.starts[place] : self._syllables.ends[place]]
-            if word_type == NUMBER:
-                facts.append(Fact(NUMBER, span, *_number_values(written)))
-            elif facts and facts[-1][:2] == (word_type, span):
-                facts[-1] = Fact(word_type, span, f"{facts[-1].value} {_bare(written)}")
-            else:
-                facts.append(Fact(word_type, span, _bare(written)))
-        return facts
+            name = self.at(place)._replace(value=_bare(self.written(place)))
+            if names and names[-1].span == name.span:
+                name = name._replace(value=f"{names.pop().value} {name.value}")
+            names.append(name)
+        return names
 
-    def at(self, place: int, word_type: int) -> Fact:
-        """A syllable that is known to differ, and so needs no value."""
-        return Fact(word_type, self._span_of(place), "")
+    def at(self, place: int) -> Fact:
+        """The word that holds a syllable."""
+        word = self._word_of[place]
+        if self._words.types[word] == COMMON:  # the 30 of `8h30`
+            return Fact(self.types[place], (self._starts[place], self._ends[place]))
+        return Fact(self.types[place], (int(self._words.starts[word]), int(self._words.ends[word])))
 
-    def mentions(self, fact: Fact) -> bool:
-        """Whether this text has the fact anywhere."""
-        if fact.word_type != NUMBER:
-            return self._names.issuperset(fact.value.split())
-        return fact.value in self._numbers or any(
-            not one.isdigit() and one in self._numbers for one in fact.other_values
-        )
+    def across(self, gap: range, word_type: int) -> Fact:
+        """Some syllables as one fact."""
+        return Fact(word_type, (self._starts[gap[0]], self._ends[gap[-1]]))
+
+    def mentions_name(self, name: Fact) -> bool:
+        return self._names.issuperset(name.value.split())
+
+    def mentions_number(self, written: str) -> bool:
+        return any(f" {' '.join(parts_of(written, as_date))} " in self._numbers for as_date in (False, True))
 
     def count(self, covered: Mask) -> tuple[int, int]:
         """How many numbers and how many names lie in the covered part."""
         names = self._word_of[covered & self.named]
-        return int(np.count_nonzero(covered & self._syllables.numbers)), len(set(names.tolist()))
+        return int(np.count_nonzero(covered & self.syllables.numbers)), len(set(names.tolist()))
 
     @cached_property
     def _names(self) -> set[str]:
-        return set(map(_bare, self._written(self.named)))
+        return {_bare(self.written(place)) for place in np.flatnonzero(self.named).tolist()}
 
     @cached_property
-    def _numbers(self) -> set[str]:
-        values = map(_number_values, self._written(self._syllables.numbers))
-        return {one for value, others in values for one in (value, *others)}
-
-    def _written(self, chosen: Mask) -> set[str]:
-        spans = zip(
-            self._syllables.starts[chosen].tolist(), self._syllables.ends[chosen].tolist(), strict=True
+    def _numbers(self) -> str:
+        """All of them in order, in both readings of `19.5`."""
+        written = list(map(self.written, np.flatnonzero(self.syllables.numbers).tolist()))
+        return " ".join(
+            ["", *(p for as_date in (False, True) for one in written for p in parts_of(one, as_date)), ""]
         )
-        return {self._text[start:end] for start, end in spans}
-
-    def _span_of(self, place: int) -> Span:
-        word = self._word_of[place]
-        if self._words.types[word] == COMMON:  # the 30 of `8h30`
-            return int(self._syllables.starts[place]), int(self._syllables.ends[place])
-        return int(self._words.starts[word]), int(self._words.ends[word])
 
 
-@lru_cache(_REMEMBERED)
+@lru_cache(20_000)
 def _bare(written: str) -> str:
     return fold(unicodedata.normalize("NFKC", written).lower())
-
-
-@lru_cache(_REMEMBERED)
-def _number_values(written: str) -> tuple[str, tuple[str, ...]]:
-    """`2.000` is `2000`. `19.5` may be the date `19/05` or the amount `19,5`. `5-7` is more than `5`."""
-    written = respell(_bare(written).rstrip("%"))
-    if _DATE.fullmatch(written):
-        parts = [part.lstrip("0") or "0" for part in _NOT_DIGITS.split(written)[:8]]
-        shorter = ["/".join(parts[:end]) for end in range(1, len(parts))]
-        if len(parts) > 2:
-            shorter.append("/".join(parts[1:]))
-        return "/".join(parts), () if written.count("-") == 1 else tuple(shorter)
-    if grouped := _THOUSANDS.match(written):
-        written = grouped[0].replace(grouped[1], "") + written[grouped.end() :]
-    written = written.removeprefix("0") if len(written) == 2 else written
-    return written.replace(".", ","), (written.replace(".", "/"),) if "." in written else ()

@@ -1,42 +1,38 @@
-"""Whether two texts that are mostly the same still say too much apart for either to be dropped."""
+"""What dropping one of two alike texts would lose."""
 
 import numpy as np
 
-from indexer.analysis.arrays import Mask, true_runs
+from indexer.analysis.arrays import Hashes, Mask, among, true_runs
 from indexer.analysis.hashing import shingles
-from indexer.matching.alignment.seeds import Strand
-from indexer.matching.alignment.stretches import BRIDGE, Alignment
-
-# Lengths, in syllables.
-_SENTENCE = 30
-_PARAGRAPH = 100
-_PAGE = 400
-
-_RETOLD = 0.2  # of a lead's pairs of syllables come up again in its article
+from indexer.matching.alignment.stretches import UNBROKEN
+from indexer.matching.compared_text import ComparedText
+from indexer.matching.verdicts.features import OwnText
+from indexer.matching.verdicts.thresholds import CLAUSE, LEAD
 
 
-def have_own_text(query: Strand, ours: Mask, match: Strand, theirs: Mask, alignment: Alignment) -> bool:
-    """A page on one side, a paragraph on each, or two stories in one place, as inside a site's menus."""
-    in_query, in_match = _passages(ours), _passages(theirs)
-    lengths = [[len(passage) for passage in passages] for passages in (in_query, in_match)]
-    if max(map(sum, lengths)) >= _PAGE or min(max(side, default=0) for side in lengths) >= _PARAGRAPH:
-        return True
-    return any(
-        abs(np.count_nonzero(alignment.query < a.start) - np.count_nonzero(alignment.match < b.start))
-        <= BRIDGE
-        and _is_new(query, a, match)
-        and _is_new(match, b, query)
-        for a in in_query
-        for b in in_match
-    )
+def own_text_of(a: ComparedText, b: ComparedText) -> OwnText:
+    shares, lengths, longest = zip(_own(a, b), _own(b, a), strict=True)
+    return OwnText(max(shares), max(lengths), min(longest))
 
 
-def _passages(own: Mask) -> list[range]:
-    starts, ends = true_runs(own)
-    return [run for run in map(range, starts.tolist(), ends.tolist()) if len(run) >= _SENTENCE]
+def own_stretches(text: ComparedText, other: ComparedText) -> list[slice]:
+    """Its clauses that the other has nowhere. A repeated lead or a moved sentence is none."""
+    own = ~(_in_runs_of(other.phrases, text.strand.hashes) | text.ignored | text.asides)
+    runs = zip(*(ends.tolist() for ends in true_runs(own)), strict=True)
+    return [slice(start, end) for start, end in runs if end - start >= CLAUSE]
 
 
-def _is_new(text: Strand, passage: range, other: Strand) -> bool:
-    """A new lead only retells its article."""
-    pairs = shingles(text.hashes[passage.start : passage.stop], 2)
-    return bool(np.isin(pairs, shingles(other.hashes, 2)).mean() < _RETOLD)
+def _own(text: ComparedText, other: ComparedText) -> tuple[float, int, int]:
+    stretches = [text.strand.hashes[stretch] for stretch in own_stretches(text, other)]
+    # Counted as distinct runs, since a lead that comes again in the body is lost only once.
+    runs = {run for stretch in stretches for run in shingles(stretch, 2).tolist()}
+    length = len(runs) + len(stretches)
+    counted = len(text) - np.count_nonzero(text.ignored)
+    return length / (int(counted) + LEAD), length, max(map(len, stretches), default=0)
+
+
+def _in_runs_of(phrases: Hashes, hashes: Hashes) -> Mask:
+    starts, held = among(shingles(hashes, UNBROKEN), phrases), np.zeros(len(hashes), bool)
+    for offset in range(UNBROKEN):
+        held[offset : offset + len(starts)] |= starts
+    return held

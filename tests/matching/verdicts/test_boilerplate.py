@@ -14,7 +14,7 @@ def verdicts_among(query, candidates):
     matcher = Matcher()
     ours, *others = map(matcher.prepare, analyse([Document(text) for text in (query, *candidates)]))
     pairs = [matcher.pair(ours, other) for other in others]
-    boilerplate = boilerplate_of(len(ours), pairs)
+    boilerplate = boilerplate_of(ours, pairs)
     return [pair.discounting(boilerplate).verdict for pair in pairs]
 
 

@@ -1,0 +1,38 @@
+"""Bylines, source lines and captions: what a reprint changes without changing its story."""
+
+import re
+from collections.abc import Iterator
+
+import regex
+
+from indexer.results import Span
+
+_NAME = r"\p{Lu}[\p{L}\p{M}]*+(?:\.(?=\p{L})[\p{L}\p{M}]++)*+"
+_NAMES = rf"{_NAME}(?:[ \t/,&()–-]{{1,3}}{_NAME}){{0,7}}+"
+_CREDITING = r"(?i:theo|nguồn|ảnh|bài|tin|và|tổng hợp|thực hiện|dịch|t/h|by|source|photo|автор|источник|фото)"
+# Names alone, after the last sentence. A name that ends a sentence or a list is one of the text's facts.
+_BYLINE = regex.compile(
+    rf"(?<=[.!?…][\"”’)/.]*)\s[\s(*–-]*+(?:(?:{_CREDITING}(?!\p{{L}})|{_NAME})[\s/,&:().*–-]*+){{1,12}}+\Z"
+)
+_OUTLET = regex.compile(r"\s*\(?\p{Lu}{2,8}+(?:\.\p{L}{2,3})?\)?\s?[-–]\s")  # (NLĐO) - at the very start
+_PICTURE = regex.compile(rf"(?:Ảnh|Nguồn|Photo|Фото)(?: minh (?:họa|hoạ)(?: ?: ?{_NAMES})?| ?: ?{_NAMES})")
+_PICTURE_WORD = re.compile("Ảnh|Nguồn|Photo|Фото")
+_SENTENCE_BEFORE = re.compile(r"(?<=[.!?\n])[^.!?\n]{1,160}[.\s(]*\Z")
+_TAIL = 120  # characters
+
+
+def credit_spans(text: str) -> list[Span]:
+    """Who wrote or photographed it, and for which outlet."""
+    found = (_OUTLET.match(text), _BYLINE.search(text, max(len(text) - _TAIL, 0)), *_picture_credits(text))
+    return [one.span() for one in found if one]
+
+
+def caption_spans(text: str) -> list[Span]:
+    """The short sentence before each picture's credit."""
+    starts = [credit.start() for credit in _picture_credits(text)]
+    found = (_SENTENCE_BEFORE.search(text, max(start - 2 * _TAIL, 0), start) for start in starts)
+    return [one.span() for one in found if one]
+
+
+def _picture_credits(text: str) -> Iterator[regex.Match[str]]:
+    return filter(None, (_PICTURE.match(text, word.start()) for word in _PICTURE_WORD.finditer(text)))

@@ -1,0 +1,78 @@
+"""What a written number says, whatever its format."""
+
+import re
+from collections.abc import Sequence
+from decimal import Decimal
+from functools import lru_cache
+
+from indexer.analysis.tokenising.normalise import key_of
+
+_THOUSANDS = re.compile(r"[1-9]\d{0,2}([.,])\d{3}(?:\1\d{3})*(?!\d|\1)")
+_DOTTED_DATE = re.compile(r"\d\d?\.(?:\d\d?\.\d\d|(?:\d\d?\.)?\d{4})")
+_DAY_AND_MONTH = re.compile(r"[0-3]?\d\.[01]?\d")
+_JOINER = re.compile(r"(?<=\d)[/:-]")
+_AMOUNT = re.compile(r"\d{1,20}(?:,\d{1,20})?")
+
+_TENS_AND_UNITS = [
+    "X" * tens + units
+    for tens in range(4)
+    for units in ("", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX")
+]
+ROMAN = {numeral: str(value) for value, numeral in enumerate(_TENS_AND_UNITS) if value}
+
+_SPELLINGS = {
+    1: "một mốt nhất one",
+    2: "hai two",
+    3: "ba three",
+    4: "bốn tư four",
+    5: "năm lăm five",
+    6: "sáu six",
+    7: "bảy bẩy seven",
+    8: "tám eight",
+    9: "chín nine",
+    10: "mười mươi chục ten",
+    100: "trăm hundred",
+    10**3: "nghìn ngàn thousand",
+    10**6: "triệu million",
+    10**9: "tỷ billion",
+}
+NUMBER_WORDS = {key_of(word): value for value, words in _SPELLINGS.items() for word in words.split()}
+
+
+@lru_cache(20_000)
+def parts_of(written: str, dot_is_date: bool = False) -> tuple[str, ...]:
+    """The plain numbers in one: `03/05` has 3 and 5, as `3 - 5` has. `2.000` is 2000, and `7.20` is 7,2."""
+    written = key_of(written).rstrip("%").replace("−", "-").replace("–", "-")
+    if _DOTTED_DATE.fullmatch(written) or (dot_is_date and _DAY_AND_MONTH.fullmatch(written)):
+        written = written.replace(".", "/")
+    return tuple(map(_plain, _JOINER.split(written)))
+
+
+def _plain(number: str) -> str:
+    sign, number = ("-", number[1:]) if number.startswith("-") else ("", number)
+    if grouped := _THOUSANDS.match(number):
+        number = grouped[0].replace(grouped[1], "") + number[grouped.end() :]
+    whole, _, fraction = number.replace(".", ",").partition(",")
+    # The zeros of a longer one belong to a code or a lottery ticket.
+    whole = whole.removeprefix("0") if len(whole) == 2 else whole
+    return f"{sign}{whole},{fraction.rstrip('0')}".rstrip(",")
+
+
+def amount_of(words: Sequence[str]) -> Decimal | None:
+    """The one amount that these syllables spell, as `hai mươi lăm` and `1,5 triệu` do, or else None."""
+    total = group = Decimal()
+    for word in words:
+        if (value := NUMBER_WORDS.get(key_of(word))) is None:
+            if group or not _AMOUNT.fullmatch(digits := ROMAN.get(word) or "/".join(parts_of(word))):
+                return None
+            group = Decimal(digits.replace(",", "."))
+        elif value < 10:
+            group += value
+        elif value < 1000:
+            group += (group % 10 or 1) * value - group % 10
+        else:
+            total, group = (
+                (total + group * value if value < total else (total + group or 1) * value),
+                Decimal(),
+            )
+    return total + group if words else None

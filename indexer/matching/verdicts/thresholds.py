@@ -1,0 +1,27 @@
+"""Every number that a verdict depends on. Lengths are in syllables."""
+
+CLAUSE = 12
+"""Less is no text of its own, and no copy."""
+SENTENCE = 30
+"""In a shorter text, any edit may change the meaning."""
+NOTICE = 100
+"""In a shorter text, every fact matters to the letter."""
+PAGE = 400
+"""Too much to lose, however long the rest is."""
+
+SAME_WORDING = 0.65
+"""The share of a text that is word for word in an edited copy. With less, it was rewritten."""
+SAME_FRAME = 0.25
+"""The same share for a market report, which refills a few paragraphs and adds a new comment."""
+OWN_TEXT = 0.13
+LEAD = 50
+"""Real reprints add less than `OWN_TEXT` of their length plus `LEAD`: a new lead, teasers, a closing line."""
+
+# Of the facts in the shared text, how many must change. A reprint corrects one number in many, and restyles
+# more of its names. A follow-up story updates figures too, so a loose frame asks for more.
+OTHER_NUMBERS = 0.15
+OTHER_NAMES = 0.25
+REFILLED = 0.4
+MANY_NUMBERS = 5
+POINTED = 0.3
+"""Where this share of all the edits are of one kind, they were the point of editing."""
