@@ -55,14 +55,6 @@ class Matcher:
         counting = Counting.for_pair(query.analysis, match.analysis)
         return Measures(self.word_counts(query, counting), self.word_counts(match, counting))
 
-    def closeness(self, query: ComparedText, match: ComparedText) -> float | None:
-        """Orders related documents as their scores do, the closest highest. None with no word in common."""
-        if self.scoring.measure != "fuzzy":
-            measures = self.measures(query, match)
-            return self.ranked(getattr(measures, self.scoring.measure)()) if measures.jaccard() else None
-        counting = Counting.for_pair(query.analysis, match.analysis)
-        return self.word_counts(query, counting).dot(self.word_counts(match, counting)) or None
-
     def ranked(self, score: float) -> float:
         """A score, turned so that higher is closer."""
         return -score if self.scoring.measure in LOWER_IS_CLOSER else score

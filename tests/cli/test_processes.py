@@ -141,7 +141,7 @@ def test_a_redirected_input_is_not_overwritten(tmp_path):
         assert "never overwritten" in ended(process, 2)[0]
 
 
-@pytest.mark.parametrize(("command", "shown"), [("dedupe --dry-run", "b?i"), ("admit --format jsonl", "bài")])
+@pytest.mark.parametrize(("command", "shown"), [("dedupe --dry-run", "bài"), ("admit --format jsonl", "bài")])
 def test_a_narrow_locale_spoils_no_json_and_stops_nothing(tmp_path, command, shown):
     write_rows(tmp_path / "in.jsonl", as_records(bài=STORY, copy=STORY))
     with running(

@@ -61,7 +61,7 @@ class Alignment:
             running_count(query_mask)[query],
             running_count(match_mask)[match],
         )
-        breaks = np.diff(segments, prepend=-1).any(axis=0)
+        breaks = np.count_nonzero(np.diff(segments, prepend=-1), axis=0) > 0
         # A word or two beside a masked part is chance.
         return Alignment(query, match, breaks).in_stretches_of(UNBROKEN)
 

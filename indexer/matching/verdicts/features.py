@@ -25,6 +25,8 @@ class OwnText(NamedTuple):
     """In syllables. Like `share`, it is that of the side with more."""
     on_each_side: int = 0
     """The shorter of the two sides' longest stretches."""
+    in_one_place: int = 0
+    """The same, of stretches that stand in each other's place, as two stories in one site's menus do."""
 
 
 class Titles(NamedTuple):

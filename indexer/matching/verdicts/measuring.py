@@ -74,7 +74,9 @@ class AlignedTexts:
         features = self._beyond(widely_held, features._replace(word_for_word=word_for_word))
         if word_for_word >= limit.SAME_WORDING:
             features = features._replace(titles=titles_of(a.analysis, b.analysis))
-            features = features if self.identical else features._replace(own_text=own_text_of(a, b))
+            features = (
+                features if self.identical else features._replace(own_text=own_text_of(a, b, self._counted))
+            )
         return self._with_changes(passages, features)
 
     @cached_property

@@ -72,7 +72,7 @@ def amount_of(words: Sequence[str]) -> Decimal | None:
             group += (group % 10 or 1) * value - group % 10
         else:
             total, group = (
-                (total + group * value if value < total else (total + group or 1) * value),
+                (total + group * value if value < total else (total + group or Decimal(1)) * value),
                 Decimal(),
             )
     return total + group if words else None

@@ -1,34 +1,59 @@
 """What dropping one of two alike texts would lose."""
 
+from bisect import bisect_left, bisect_right
+
 import numpy as np
 
 from indexer.analysis.arrays import Hashes, Mask, among, true_runs
 from indexer.analysis.hashing import shingles
-from indexer.matching.alignment.stretches import UNBROKEN
+from indexer.matching.alignment.stretches import BRIDGE, UNBROKEN, Alignment
 from indexer.matching.compared_text import ComparedText
 from indexer.matching.verdicts.features import OwnText
 from indexer.matching.verdicts.thresholds import CLAUSE, LEAD
 
 
-def own_text_of(a: ComparedText, b: ComparedText) -> OwnText:
-    shares, lengths, longest = zip(_own(a, b), _own(b, a), strict=True)
-    return OwnText(max(shares), max(lengths), min(longest))
+def own_text_of(a: ComparedText, b: ComparedText, alignment: Alignment) -> OwnText:
+    sides = [(a, _own_stretches(a, b)), (b, _own_stretches(b, a))]
+    lengths = [_distinct_length(text, stretches) for text, stretches in sides]
+    counted = [len(text) - int(np.count_nonzero(text.ignored)) for text in (a, b)]
+    return OwnText(
+        share=max(length / (whole + LEAD) for length, whole in zip(lengths, counted, strict=True)),
+        length=max(lengths),
+        on_each_side=min(max(map(len, stretches), default=0) for _, stretches in sides),
+        in_one_place=_longest_facing(sides[0][1], sides[1][1], alignment),
+    )
 
 
-def own_stretches(text: ComparedText, other: ComparedText) -> list[slice]:
+def _own_stretches(text: ComparedText, other: ComparedText) -> list[range]:
     """Its clauses that the other has nowhere. A repeated lead or a moved sentence is none."""
-    own = ~(_in_runs_of(other.phrases, text.strand.hashes) | text.ignored | text.asides)
-    runs = zip(*(ends.tolist() for ends in true_runs(own)), strict=True)
-    return [slice(start, end) for start, end in runs if end - start >= CLAUSE]
+    starts, ends = true_runs(~(_in_runs_of(other.phrases, text.strand.hashes) | text.ignored | text.asides))
+    return [run for run in map(range, starts.tolist(), ends.tolist()) if len(run) >= CLAUSE]
 
 
-def _own(text: ComparedText, other: ComparedText) -> tuple[float, int, int]:
-    stretches = [text.strand.hashes[stretch] for stretch in own_stretches(text, other)]
-    # Counted as distinct runs, since a lead that comes again in the body is lost only once.
-    runs = {run for stretch in stretches for run in shingles(stretch, 2).tolist()}
-    length = len(runs) + len(stretches)
-    counted = len(text) - np.count_nonzero(text.ignored)
-    return length / (int(counted) + LEAD), length, max(map(len, stretches), default=0)
+def _distinct_length(text: ComparedText, stretches: list[range]) -> int:
+    """A lead that comes again in the body is lost only once."""
+    pairs = shingles(text.strand.hashes, 2)
+    return len(stretches) + len(
+        {pair for one in stretches for pair in pairs[one.start : one.stop - 1].tolist()}
+    )
+
+
+def _longest_facing(in_a: list[range], in_b: list[range], alignment: Alignment) -> int:
+    """Two stretches face each other when as much aligned text comes before each."""
+    if not (in_a and in_b):
+        return 0
+    before_a = alignment.query.searchsorted([one.start for one in in_a]).tolist()
+    before_b = np.sort(alignment.match).searchsorted([one.start for one in in_b]).tolist()
+    return max(
+        (
+            min(len(ours), len(theirs))
+            for ours, before in zip(in_a, before_a, strict=True)
+            for theirs in in_b[
+                bisect_left(before_b, before - BRIDGE) : bisect_right(before_b, before + BRIDGE)
+            ]
+        ),
+        default=0,
+    )
 
 
 def _in_runs_of(phrases: Hashes, hashes: Hashes) -> Mask:

@@ -64,7 +64,8 @@ def _own_text(pair: PairFeatures) -> bool:
         own.share >= limit.OWN_TEXT
         or (own.length > 0 and pair.length < limit.NOTICE)
         or own.length >= limit.PAGE
-        or own.on_each_side >= limit.SENTENCE
+        or own.on_each_side >= limit.NOTICE
+        or own.in_one_place >= limit.SENTENCE
     )
 
 

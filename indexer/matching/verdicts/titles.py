@@ -24,7 +24,9 @@ def titles_of(a: Analysis, b: Analysis) -> Titles:
     gaps = [Gap(range(i, j), range(k, m)) for tag, i, j, k, m in blocks if tag != "equal"]
     facts = Facts(a.document.title, a.title), Facts(b.document.title, b.title)
     same = len(ours) - sum(len(gap.ours) for gap in gaps)
-    reworded = max(sum(side.others_in(gap[n]) for gap in gaps) for n, side in enumerate(facts))
+    reworded = max(
+        sum(facts[0].others_in(gap.ours) for gap in gaps), sum(facts[1].others_in(gap.theirs) for gap in gaps)
+    )
     kinds = set()
     if same >= max(_WORDING, 2 * reworded):
         kinds = {change.kind for gap in gaps for change in Edit(*facts, gap, to_the_letter=False).changes()}

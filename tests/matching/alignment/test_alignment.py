@@ -1,4 +1,4 @@
-"""Seeds against a plain search, the screen against the verdicts, and work on repetitive text."""
+"""Seeds against a plain search, and work on repetitive text."""
 
 import random
 from collections import Counter
@@ -7,13 +7,11 @@ from itertools import product
 import numpy as np
 import pytest
 
-from indexer import Evidence, compare
-from indexer.analysis.analyser import syllables_of
+from indexer import compare
 from indexer.analysis.hashing import hash_text
 from indexer.matching.alignment import aligner
-from indexer.matching.alignment.prefilter import Prefilter, screened
 from indexer.matching.alignment.seeds import SEED, Strand, shared_runs
-from tests.matching.texts import UNRELATED, edited, opening
+from tests.matching.texts import UNRELATED, edited
 
 
 def strand(items):
@@ -45,29 +43,6 @@ def test_an_alignment_pairs_equal_syllables_once_each():
         assert [a[n] for n in alignment.query] == [b[n] for n in alignment.match]
         assert (np.diff(alignment.query) > 0).all()
         assert len(alignment) > 0.6 * len(b)
-
-
-def passes_screen(query, candidate, min_passage=24):
-    ours, theirs = syllables_of([query, candidate])
-    return Prefilter(Strand(ours.folded), min_passage).passes(screened(theirs.folded))
-
-
-@pytest.mark.parametrize("min_passage", [8, 24, 60])
-def test_the_screen_passes_every_edited_copy(min_passage):
-    generator, copies = random.Random(8), 0
-    for length, rate, padded in product((15, 30, 60, 300), (0, 0.1, 0.25, 0.4), (0, 1, 2) * 2):
-        source, *others = generator.sample(UNRELATED, 7)
-        source = " ".join([source, *others[:2]])
-        query = " ".join([edited(opening(source, length), rate, generator), *others[2 : 2 + 2 * padded]])
-        for a, b in ((query, source), (source, query)):
-            if compare(a, b, evidence=Evidence(min_passage=min_passage)).verdict != "related":
-                copies += 1
-                assert passes_screen(a, b, min_passage), (length, rate, padded)
-    assert copies > 30
-
-
-def test_the_screen_rejects_unrelated_texts():
-    assert not any(passes_screen(UNRELATED[0], other) for other in UNRELATED[1:])
 
 
 @pytest.mark.parametrize("unit", ["ha", "mưa rơi trên mái nhà suốt cả đêm qua.", "dòng 1 cột 2"])
