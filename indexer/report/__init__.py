@@ -2,5 +2,6 @@
 
 from indexer.report.labels import REPORT_LANGUAGES
 from indexer.report.page import render
+from indexer.report.scope import Scope
 
-__all__ = ["REPORT_LANGUAGES", "render"]
+__all__ = ["REPORT_LANGUAGES", "Scope", "render"]

@@ -1,82 +1,99 @@
 """From answers to HTML, one answer at a time."""
 
-import base64
-import hashlib
 import math
-import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
-from importlib.resources import files
+from functools import partial
+from tempfile import SpooledTemporaryFile
+from typing import NamedTuple
 
 from indexer.document import Document
 from indexer.report.excerpts import merged
+from indexer.report.facing import MAX_FACTS, MAX_PASSAGES, facing_passages
 from indexer.report.labels import Labels
-from indexer.report.panes import MAX_FACTS, MAX_PASSAGES, side_by_side
-from indexer.report.plain_text import without_controls
-from indexer.results import Answer, Match, Span
+from indexer.report.scope import Scope
+from indexer.report.templating import render_page, render_part
+from indexer.report.whole_text import WholeText
+from indexer.results import VERDICTS, Answer, Span, Verdict
 
 MAX_SOURCES = 20
 """How many of an answer's sources have their text shown. The rest are listed."""
 
 _STRIP_STEPS = 200
-_WEB_ADDRESS = re.compile(r"https?://[^\s/\\?#]\S*", re.IGNORECASE | re.ASCII)
+_IN_MEMORY = 1 << 22  # bytes of a page; a longer one waits on disk
 
 
-def render(answers: Iterable[Answer], language: str) -> Iterator[str]:
-    """The page in chunks, labelled in `vi` or `en`. Each answer is read when its turn comes."""
-    from jinja2 import Environment, PackageLoader, StrictUndefined
+class _Summary(NamedTuple):
+    """All that outlives an answer: its row in the table at the top."""
 
-    labels = Labels(language)
-    environment = Environment(
-        loader=PackageLoader("indexer.report"),
-        autoescape=True,
-        finalize=_neutralised,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
+    key: str
+    name: str
+    verdict: Verdict
+    copied: float
+    reworded: float
+    sources: int
+    warnings: int
+
+
+def render(answers: Iterable[Answer], language: str, scope: Scope | None = None) -> Iterator[str]:
+    """The page in chunks, labelled in `vi` or `en`. No more than one answer is held at a time."""
+    Labels(language)  # an unknown language fails now, not at the first chunk
+    return _page(answers, language, scope or Scope())
+
+
+def _page(answers: Iterable[Answer], language: str, scope: Scope) -> Iterator[str]:
+    """The overview stands first but is known last, so the answers' parts are spooled."""
+    overview = []
+    with SpooledTemporaryFile(_IN_MEMORY, "w+", encoding="utf-8", newline="") as articles:
+        for number, answer in enumerate(answers, 1):
+            overview.append(summary := _summary(f"t{number}", answer))
+            for chunk in _article(summary, answer, language, scope):
+                articles.write(chunk)
+        articles.seek(0)
+        yield from render_page(
+            "report.html",
+            language,
+            styles=["report.css"],
+            scripts=["report.js"],
+            scope=scope,
+            overview=sorted(overview, key=lambda summary: (-summary.copied, -summary.reworded)),
+            articles=iter(partial(articles.read, 1 << 16), ""),
+        )
+
+
+def _summary(key: str, answer: Answer) -> _Summary:
+    verdicts = [match.verdict for match in answer.matches if match.passages]
+    return _Summary(
+        key,
+        answer.document.title or answer.query,
+        min(verdicts, key=VERDICTS.index, default="related"),
+        answer.copied,
+        answer.reworded,
+        len(verdicts),
+        len(answer.warnings),
     )
-    environment.filters |= {"percent": labels.percent, "number": labels.number, "pages": labels.pages}
-    environment.globals |= {
-        "label": labels,
-        "side_by_side": side_by_side,
-        "strip_of": _strip_of,
-        "web_address": _web_address,
-        "MAX_FACTS": MAX_FACTS,
-        "MAX_PASSAGES": MAX_PASSAGES,
-        "MAX_SOURCES": MAX_SOURCES,
-        "STRIP_STEPS": _STRIP_STEPS,
-    }
-    style, script = _asset("report.css"), _asset("report.js")
-    policy = (
-        f"default-src 'none'; style-src {_hash_source(style)}; script-src {_hash_source(script)}; "
-        "base-uri 'none'; form-action 'none'"
+
+
+def _article(summary: _Summary, answer: Answer, language: str, scope: Scope) -> Iterator[str]:
+    return render_part(
+        "answer.html",
+        language,
+        key=summary.key,
+        name=summary.name,
+        answer=answer,
+        whole=WholeText(answer),
+        scope=scope,
+        discount_counts=Counter(discount.why for discount in answer.discounts),
+        facing_passages=facing_passages,
+        strip_of=partial(_strip_of, answer.document),
+        MAX_FACTS=MAX_FACTS,
+        MAX_PASSAGES=MAX_PASSAGES,
+        MAX_SOURCES=MAX_SOURCES,
+        STRIP_STEPS=_STRIP_STEPS,
     )
-    template = environment.get_template("report.html")
-    return template.generate(answers=answers, style=style, script=script, policy=policy)
 
 
-def _neutralised(value: object) -> object:
-    """Every value that a template prints comes through here, before it is escaped."""
-    return value if hasattr(value, "__html__") else without_controls(str(value))
-
-
-def _asset(name: str) -> str:
-    return files("indexer.report").joinpath("templates", name).read_text("utf-8")
-
-
-def _hash_source(inline: str) -> str:
-    return f"'sha256-{base64.b64encode(hashlib.sha256(inline.encode()).digest()).decode()}'"
-
-
-def _web_address(id: str, document: Document) -> str | None:
-    """Its `url`, or else its id, if that is an http(s) address with nothing hidden in it."""
-    for address in (document.metadata.get("url"), id):
-        if isinstance(address, str) and address.isprintable() and _WEB_ADDRESS.fullmatch(address):
-            return address
-    return None
-
-
-def _strip_of(query: Document, matches: Iterable[Match]) -> list[Span]:
-    """Where the passages lie in the query, in steps of a strip that stands for all of it."""
+def _strip_of(query: Document, spans: Iterable[Span]) -> list[Span]:
+    """Where these spans lie in the query, in steps of a strip that stands for all of it."""
     step = len(query.text) / _STRIP_STEPS
-    spans = {passage.query for match in matches for passage in match.passages}
     return merged((math.floor(start / step), math.ceil(end / step)) for start, end in spans)

@@ -1,6 +1,8 @@
 """Matches and answers to show: from the real matcher, or with passages placed at will."""
 
 import random
+import re
+from bisect import bisect_left
 from pathlib import Path
 
 from indexer.analysis.analyser import analyse
@@ -26,9 +28,30 @@ def placed(source, *spans, verdict="partial", differences=None):
     return Match(source.id, verdict, 0.5, 0.7, 0.5, Coverage(0.4, 0.6), passages, differences or {}, source)
 
 
-def answer_of(query, *matches, truncated=False):
-    copied = max((match.coverage.query for match in matches), default=0.0)
-    return Answer(query.id, matches, copied, query, truncated)
+def answer_of(query, *matches, truncated=False, discounts=()):
+    """With the shares that its passages give, counted word by word."""
+    words = [word.start() for word in re.finditer(r"\w+", query.text)]
+
+    def among(spans):
+        return {
+            word
+            for start, end in spans
+            for word in words[bisect_left(words, start) : bisect_left(words, end)]
+        }
+
+    left_out = among(discount.span for discount in discounts)
+    copied = among(one.query for match in matches for one in match.verbatim_passages) - left_out
+    reworded = among(one.query for match in matches for one in match.passages) - left_out - copied
+    shares = {"reworded": len(reworded) / len(words), "discounted": len(left_out) / len(words)}
+    return Answer(
+        query.id, matches, len(copied) / len(words), query, truncated, discounts=discounts, **shares
+    )
+
+
+def paragraphs(count, syllables=100):
+    """A text of that many paragraphs, and the span of each."""
+    text = "\n".join(filler(syllables, seed) for seed in range(count))
+    return Document(text, "query"), [line.span() for line in re.finditer(".+", text)]
 
 
 def filler(syllables, seed):

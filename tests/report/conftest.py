@@ -3,6 +3,7 @@
 import os
 import shutil
 
+import pypdfium2
 import pytest
 from playwright.sync_api import sync_playwright
 
@@ -35,3 +36,9 @@ def open_report(browser, tmp_path):
     yield open_page
     for context in browser.contexts:
         context.close()
+
+
+def printed(page):
+    """The words of the page as a PDF."""
+    pdf = pypdfium2.PdfDocument(page.pdf(format="A4"))
+    return " ".join(" ".join(one.get_textpage().get_text_range() for one in pdf).split())

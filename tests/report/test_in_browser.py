@@ -1,76 +1,91 @@
+from dataclasses import replace
+
 import pypdfium2
 import pytest
 from playwright.sync_api import expect
 
 from indexer.document import Document
-from indexer.results import Difference
-from tests.report.answers import ORIGINAL, REUSED, answer_of, filler, matched, placed
-
-OURS, THEIRS = "#t1-s1-query", "#t1-s1-match"
+from indexer.report.labels import Labels
+from indexer.results import Difference, Discount
+from tests.report.answers import ORIGINAL, REUSED, answer_of, filler, matched, paragraphs, placed
+from tests.report.conftest import printed
 
 
 @pytest.fixture(scope="module")
-def reversed_paragraphs():
-    """Too long for a pane, with the query's first passage at the source's end."""
-    paragraphs = [filler(120, seed) for seed in range(12)]
-    query = Document("\n".join(paragraphs), "query")
-    return answer_of(query, matched(query, Document("\n".join(reversed(paragraphs)), "source")))
+def patchwork():
+    """Ten paragraphs: Alpha has 0, 1 and 2; Beta has 2, and 3 reworded. Half of 0 is quoted."""
+    query, spans = paragraphs(10)
+    alpha = placed(replace(query, id="Alpha"), *((span, span) for span in spans[:3]))
+    beta = placed(
+        replace(query, id="Beta"), (spans[2], spans[2]), (spans[3], spans[3], None, None, "reworded")
+    )
+    half = len(" ".join(query.text.split()[:50]))
+    return answer_of(query, beta, alpha, discounts=(Discount((0, half), "quotation"),))
 
 
-def lit(page, pane):
-    return "".join(page.locator(f"{pane} mark.current").all_text_contents())
-
-
-def test_the_texts_stand_side_by_side_and_nothing_else_is_loaded(open_report):
+def test_the_sides_of_a_passage_are_level_and_nothing_else_is_loaded(open_report):
     page = open_report(answer_of(REUSED, matched(REUSED, ORIGINAL)), language="vi")
     requests, complaints = [], []
     page.on("request", lambda request: requests.append(request.url))
     page.on("console", lambda message: complaints.append(message.text))
     page.reload()
 
-    ours, theirs = (page.locator(pane).bounding_box() for pane in (OURS, THEIRS))
-    assert ours["y"] == theirs["y"] and ours["x"] + ours["width"] <= theirs["x"]
+    ours, theirs = (page.locator(side).bounding_box() for side in (".ours", ".theirs"))
+    assert ours["y"] == theirs["y"] and ours["x"] + ours["width"] <= theirs["x"] + 1
     assert (requests, complaints) == ([page.url], [])
-    expect(page.locator(".to-overview")).to_be_hidden()
 
 
-def test_a_click_lights_the_passage_on_both_sides_and_scrolls_to_it(open_report, reversed_paragraphs):
-    page = open_report(reversed_paragraphs)
-    expect(page.locator(f"{THEIRS}-1")).not_to_be_in_viewport()
+def test_a_click_in_the_whole_text_goes_to_the_passage_and_the_keyboard_goes_back(open_report, patchwork):
+    page = open_report(patchwork)
+    mark, passage = page.locator(".whole .text mark.reworded"), page.locator("#t1-s2-2")
+    expect(passage).not_to_be_in_viewport()
 
-    page.locator(f"{OURS} mark").first.click()
-
-    expect(page.locator(f"{THEIRS}-1")).to_be_in_viewport()
-    assert lit(page, OURS) == lit(page, THEIRS) == filler(120, 0)
-
-
-def test_the_keyboard_goes_to_the_other_side_and_back(open_report, reversed_paragraphs):
-    page = open_report(reversed_paragraphs)
-    page.locator(OURS).focus()
-    for key in ("Tab", "Tab", "Enter"):
+    mark.click()
+    expect(passage).to_be_in_viewport()
+    for key in ("Tab", "Enter"):
         page.keyboard.press(key)
-
-    expect(page.locator(f"{THEIRS}-2")).to_be_focused()
-    expect(page.locator(f"{THEIRS}-2")).to_be_in_viewport()
-    assert lit(page, THEIRS) == filler(120, 1)
-
-    page.keyboard.press("Enter")
-    expect(page.locator(f"{OURS}-2")).to_be_focused()
+    expect(mark).to_be_focused()
 
 
-def test_clicks_on_an_overlap_take_its_passages_in_turn(open_report):
-    query, source = Document("một hai, rồi hai ba", "query"), Document("một hai ba", "source")
-    page = open_report(answer_of(query, placed(source, ((0, 7), (0, 7)), ((13, 19), (4, 10)))))
+def test_dismissing_works_the_share_out_again_and_another_source_keeps_what_it_holds(open_report, patchwork):
+    page = open_report(patchwork)
+    revised, alpha = page.locator(".revised"), page.get_by_label("Dismiss: Alpha")
+    expect(revised).to_be_hidden()
 
-    for passage in ("một hai", "hai ba", "một hai"):
-        page.locator(f"{THEIRS} mark", has_text="hai").click()
-        assert lit(page, OURS) == lit(page, THEIRS) == passage
+    page.locator("#t1-s1-2 input").check()
+    expect(revised).to_have_text("15% after dismissing (10% reworded)")
+    alpha.check()
+    expect(revised).to_have_text("10% after dismissing (10% reworded)")
+    expect(page.locator(".whole .text mark.c2:not(.reworded)")).to_have_text(filler(100, 2))
+    page.locator("#t1-s2-2 input").check()
+    expect(revised).to_have_text("10% after dismissing (0% reworded)")
+    alpha.uncheck()
+    expect(revised).to_have_text("15% after dismissing (0% reworded)")
 
 
-def test_badges_still_link_without_scripts(open_report, reversed_paragraphs):
-    page = open_report(reversed_paragraphs, java_script_enabled=False)
-    page.locator(f"{OURS}-1").click()
-    assert page.url.endswith(f"{THEIRS}-1")
+def test_the_printed_page_has_both_figures_and_what_was_dismissed(open_report, patchwork):
+    page = open_report(patchwork)
+    page.get_by_label("Dismiss: Beta").check()
+    page.locator("#t1-s1-3 input").check()
+
+    text = printed(page)
+    assert "25% of this text" in text and "15% after dismissing" in text
+    assert f"Dismissed by the reader Source 2: Beta Source 1, passage 3: “{filler(100, 2)[:30]}" in text
+
+
+@pytest.mark.parametrize("language", ["vi", "en"])
+def test_the_script_rounds_as_the_page_does(open_report, language):
+    shares = [0, 0.0002, 0.004, 0.0096, 0.414, 0.999, 1]
+    page = open_report(answer_of(REUSED), language=language)
+    assert page.evaluate("shares => shares.map(percent)", shares) == list(
+        map(Labels(language).percent, shares)
+    )
+
+
+def test_sources_still_link_without_scripts(open_report, patchwork):
+    page = open_report(patchwork, java_script_enabled=False)
+    page.get_by_role("link", name="Beta").click()
+    expect(page.locator("#t1-s2 summary")).to_be_in_viewport()
 
 
 def test_markup_in_a_document_is_only_text(open_report):
@@ -81,10 +96,20 @@ def test_markup_in_a_document_is_only_text(open_report):
     differences = {"proper": Difference((text,), (text,), (whole,), (whole,))}
     answer = answer_of(document, placed(document, (whole, whole), differences=differences))
     page = open_report(answer, answer)
+    page.locator(".sources input").first.check()
 
     assert page.evaluate("window.ran") is None
+    assert page.locator(".dismissals li").first.text_content() == f"Source 1: {text}"
     assert (page.locator("script").count(), page.locator("img").count()) == (1, 0)
-    for place in ("h2", ".name", f"{OURS} mark", f"{THEIRS} mark", ".facts .fact", "#overview a"):
+    for place in (
+        "article h2",
+        ".name",
+        ".whole .text",
+        ".ours mark",
+        ".theirs mark",
+        ".facts .fact",
+        "#overview a",
+    ):
         assert page.locator(place).first.text_content() == text
 
 
@@ -96,14 +121,21 @@ def test_the_policy_stops_any_script_but_the_reports_own(open_report):
     assert not ran
 
 
-def test_print_holds_what_the_panes_scroll_to(open_report):
-    text = "\n".join(f"line-{number:03} {filler(12, number)}" for number in range(150))
-    query, whole = Document(text, "query"), (0, len(text))
-    pdf = pypdfium2.PdfDocument(open_report(answer_of(query, placed(query, (whole, whole)))).pdf(format="A4"))
-    printed = "".join(page.get_textpage().get_text_range() for page in pdf)
+def test_paragraphs_face_each_other_in_print_though_one_side_is_longer(open_report):
+    lines = [f"line-{number:02} {filler(60, number)}" for number in range(30)]
+    query = Document("\n".join(lines), "query")
+    source = Document("\n".join(f"{line} {filler(20, 99)}" for line in lines), "source")
+    match = placed(source, ((0, len(query.text)), (0, len(source.text))))
+    pdf = pypdfium2.PdfDocument(open_report(answer_of(query, match)).pdf(format="A4"))
 
-    assert len(pdf) > 1
-    assert [printed.count(f"line-{number:03}") for number in range(150)] == [2] * 150
+    for number in range(30):
+        places = []
+        for page_number, page in enumerate(pdf):
+            text = page.get_textpage()
+            search = text.search(f"line-{number:02}")
+            places += [(page_number, round(text.get_charbox(at)[1])) for at, _ in iter(search.get_next, None)]
+        _in_whole_text, ours, theirs = places
+        assert ours == theirs
 
 
 def test_nothing_is_wider_than_a_phone(open_report):

@@ -1,21 +1,22 @@
+import gc
 import string
-import tomllib
 import unicodedata
+import weakref
 from dataclasses import replace
-from importlib.resources import files
 
 import lxml.html
 import pytest
 
+from indexer import Evidence, Scoring, Search, document as documents, write_report
 from indexer.analysis.words.word_types import WORD_TYPES
-from indexer.document import Document
+from indexer.document import Document, Heading, ReadWarning
 from indexer.errors import InputError
-from indexer.report import REPORT_LANGUAGES, render
-from indexer.report.labels import Labels
+from indexer.report import REPORT_LANGUAGES, Scope, render
+from indexer.report.facing import MAX_FACTS, MAX_PASSAGES
+from indexer.report.labels import Labels, all_wordings
 from indexer.report.page import MAX_SOURCES
-from indexer.report.panes import MAX_FACTS, MAX_PASSAGES
-from indexer.results import VERDICTS, Difference
-from tests.report.answers import ORIGINAL, REUSED, answer_of, filler, matched, placed
+from indexer.results import VERDICTS, Difference, Discount
+from tests.report.answers import ORIGINAL, REUSED, answer_of, filler, matched, paragraphs, placed
 
 
 def page_of(*answers, language="en"):
@@ -33,13 +34,13 @@ def test_a_partial_copy_shows_its_share_its_passage_and_its_changed_facts(form):
     page = page_of(answer_of(query, match))
 
     assert texts(page, "copied")[0].startswith(f"{match.coverage.query:.0%}")
-    ours, theirs = page.find_class("text")
+    whole, ours, theirs = page.find_class("text")
     for pane, facts in (ours, ["150", "Bạc Liêu"]), (theirs, ["120", "Cà Mau"]):
         shared = "".join(mark.text_content() for mark in pane.iter("mark"))
         assert shared.startswith("Bộ rễ chằng chịt") and shared.endswith("khoảng 20%")
         assert texts(pane, "fact") == facts
     assert texts(page.find_class("facts")[0], "fact") == ["Bạc Liêu", "Cà Mau", "150", "120"]
-    assert "".join(theirs.xpath(".//text()[not(parent::a)]")) == ORIGINAL.text
+    assert whole.text_content() == REUSED.text
 
 
 @pytest.mark.parametrize(("language", "words"), [("vi", "Trùng một phần"), ("en", "Partial copy")])
@@ -55,7 +56,7 @@ def test_every_verdict_and_type_of_fact_has_words_in_each_language(language, wor
 
 
 def test_the_languages_have_the_same_labels_with_the_same_blanks():
-    for key, wordings in tomllib.loads((files("indexer.report") / "labels.toml").read_text("utf-8")).items():
+    for key, wordings in all_wordings().items():
         vi, en = (
             {blank for _, blank, _, _ in string.Formatter().parse(wordings[language]) if blank}
             for language in REPORT_LANGUAGES
@@ -89,12 +90,103 @@ def test_a_related_text_is_listed_but_not_set_beside_the_query():
 
 def test_passages_carry_their_pages():
     page = page_of(answer_of(REUSED, placed(ORIGINAL, ((0, 50), (0, 50), (3, 3), (7, 9)))))
-    assert texts(page, "badge") == ["1 · p. 3", "1 · pp. 7–9"]
+    assert texts(page, "where") == ["p. 3", "pp. 7–9"]
 
 
-def test_the_share_that_was_not_counted_is_shown():
-    [note] = texts(page_of(replace(answer_of(REUSED), discounted=0.5)), "discounted")
-    assert note.startswith("50% of this text was not counted")
+def test_passages_carry_their_chapters():
+    lines = [("Chương 1", 1), ("1.1 Rừng", 2), ("Chương 2", 1), ("2.1 Biển", 2), ("a. Sóng", 3)]
+    text = "".join(f"{title}\n{filler(40, n)}\n" for n, (title, _) in enumerate(lines))
+    headings = tuple(
+        Heading(text.index(title), text.index(title) + len(title), level) for title, level in lines
+    )
+    thesis, early, late = Document(text, "a", headings=headings), (9, 30), (len(text) - 30, len(text))
+    page = page_of(answer_of(thesis, placed(thesis, (late, early))))
+    assert texts(page, "where") == ["Chương 2 › a. Sóng", "Chương 1"]
+
+
+def test_sources_go_by_their_share_and_the_larger_colours_what_both_hold():
+    query, (first, second, third, _) = paragraphs(4)
+    small = placed(replace(query, id="small"), (first, first), verdict="near")
+    large = placed(replace(query, id="large", title="Lớn"), (first, first), (third, second))
+    other = placed(replace(query, id="other"), (second, second))
+    page = page_of(answer_of(query, small, large, other))
+
+    assert texts(page, "name") == ["Lớn", "small", "other"]
+    assert [texts(row, "figure")[0] for row in page.xpath("//tr[@data-source]")] == ["50%", "25%", "25%"]
+    marks = page.find_class("whole")[0].find_class("text")[0].iter("mark")
+    assert [(mark.get("data-rank"), mark.text) for mark in marks] == [
+        (rank, query.text[slice(*span)]) for rank, span in (("1", first), ("3", second), ("1", third))
+    ]
+
+
+def test_a_reworded_passage_has_its_own_colour_and_share_and_shows_the_words_in_common():
+    query = Document("Ngư dân phải bỏ nghề vì hạn mặn. Chim di cư về rừng tràm", "query")
+    source = Document("Do hạn mặn kéo dài, nhiều ngư dân đành lên bờ. Chim di cư về rừng tràm", "source")
+    inner = placed(source, ((33, 56), (47, 70))).passages
+    page = page_of(answer_of(query, placed(source, ((0, 56), (0, 70), None, None, "reworded", inner))))
+
+    whole, _, theirs = page.find_class("text")
+    assert [share.split()[0] for share in texts(page, "share")[:2]] == ["57%", "43%"]
+    assert texts(whole, "reworded") == ["Ngư dân phải bỏ nghề vì hạn mặn."]
+    marked = [mark.text for mark in theirs.iter("mark")]
+    assert marked == ["hạn mặn", "ngư dân", "Chim di cư về rừng tràm"]
+
+
+@pytest.mark.parametrize("language", REPORT_LANGUAGES)
+def test_the_warnings_of_the_query_and_of_its_sources_are_worded(language):
+    codes = [value for name, value in vars(documents).items() if name.isupper() and value == name.lower()]
+    query = replace(REUSED, warnings=tuple(ReadWarning(code, "<particulars>") for code in codes))
+    source = replace(ORIGINAL, warnings=(ReadWarning("of_a_later_version", "something new"),))
+    *ours, theirs = texts(page_of(answer_of(query, placed(source)), language=language), "warning")
+
+    assert len(codes) >= 6 and theirs == "something new"
+    for code, shown in zip(codes, ours, strict=True):
+        assert shown.startswith(Labels(language)(f"warning_{code}")) and shown.endswith("<particulars>")
+
+
+def test_a_verdict_comes_with_its_reason():
+    match = matched(REUSED, ORIGINAL)
+    assert texts(page_of(answer_of(REUSED, match)), "reason") == [Labels("en")(f"reason_{match.reason}")]
+
+
+def test_the_head_says_when_what_was_searched_how_and_the_length(embedded, tmp_path):
+    embedded.add([ORIGINAL])
+    options = [Search(top=2), Evidence(skip_quotes=True, ignore=["bìa"]), Scoring(stem=False)]
+    write_report(
+        answer_of(paragraphs(12)[0]),
+        path := tmp_path / "r.html",
+        language="en",
+        index=embedded,
+        options=options,
+    )
+    page = lxml.html.fromstring(path.read_text("utf-8"))
+
+    date, searched, flags = (" ".join(one.text_content().split()) for one in page.iter("dd"))
+    assert date.startswith(f"{Scope().date:%Y}")
+    assert searched == f"the index “{embedded.status().index}” (documents: 1)"
+    assert flags == "--top 2 --min-passage 30 --ignore ×1 --skip-quotes --no-stem"
+    assert texts(page, "length") == ["Length: 1,200 syllables"]
+
+
+@pytest.mark.parametrize("name", ["r.pdf", "R.DOCX", "r.json", "r.csv.gz"])
+def test_a_name_that_promises_another_format_is_refused_with_how_to_print(tmp_path, name):
+    with pytest.raises(InputError, match=r"(?i)name it r\.html; for a PDF, open that in a browser"):
+        write_report(answer_of(REUSED), tmp_path / name)
+    assert not any(tmp_path.iterdir())
+
+
+def test_what_was_not_counted_is_listed_with_why_and_marked_in_the_text():
+    query, (first, second, *_) = paragraphs(4)
+    discounts = (Discount(first, "boilerplate", 12), Discount(second, "quotation"))
+    page = page_of(answer_of(query, discounts=discounts))
+
+    [note] = page.find_class("discounted")
+    assert note.text_content().strip().startswith("50% of this text was not counted")
+    assert [item.text for item in note.iter("li")] == [
+        "Wording that many documents hold, held by 12 documents: ",
+        "Quotation: ",
+    ]
+    assert texts(page.find_class("text")[0], "left-out") == query.text.splitlines()[:2]
 
 
 @pytest.mark.parametrize("truncated", [False, True])
@@ -136,18 +228,23 @@ def test_control_characters_never_reach_the_page():
     assert "trước\ufffd" in html
 
 
-def test_each_answer_is_written_before_the_next_is_read():
-    written = []
+def test_answers_are_not_kept_and_their_overview_comes_first_with_the_most_copied_on_top():
+    class Metadata(dict):
+        """Unlike an Answer, it can be referred to weakly."""
+
+    watched = []
 
     def answers():
-        for number in range(3):
-            yield answer_of(replace(REUSED, id=f"query-{number}"))
-            assert "".join(written).count("</article>") == number + 1
+        for number in range(5):
+            query = replace(REUSED, id=f"query-{number}", metadata=Metadata())
+            watched.append(weakref.ref(query.metadata))
+            yield answer_of(query, placed(ORIGINAL, ((0, 20 * number + 20), (0, 9))))
+        gc.collect()
+        assert [one() for one in watched[:-1]] == [None] * 4
 
-    for chunk in render(answers(), "en"):
-        written.append(chunk)
-    overview = lxml.html.fromstring("".join(written)).get_element_by_id("overview")
-    assert [link.text_content() for link in overview.iter("a")] == ["query-0", "query-1", "query-2"]
+    overview, *articles = lxml.html.fromstring("".join(render(answers(), "en"))).xpath("//nav | //article")
+    assert [link.text_content() for link in overview.iter("a")] == [f"query-{n}" for n in (4, 3, 2, 1, 0)]
+    assert len(articles) == 5
 
 
 def test_a_thesis_is_not_repeated_for_each_of_its_sources():
@@ -156,18 +253,17 @@ def test_a_thesis_is_not_repeated_for_each_of_its_sources():
     matches = [placed(thesis, ((start, start + 700), (start, start + 700))) for start in starts]
     page = page_of(answer_of(thesis, *matches))
 
-    assert len(page.text_content()) < len(thesis.text) / 3
-    for start, section in zip(starts, page.find_class("comparison"), strict=True):
-        assert thesis.text[start : start + 700] in section.text_content()
-        assert len(section.find_class("gap")) == 4
+    assert len(page.text_content()) < 1.3 * len(thesis.text)
+    shown = [side.findtext("mark") for side in page.find_class("theirs")]
+    assert sorted(shown) == sorted(thesis.text[start : start + 700] for start in starts)
 
 
 def test_a_long_copy_shows_its_ends_and_the_changed_fact_in_its_middle():
     text = f"{filler(30_000, 1)} 2025 {filler(30_000, 2)}"
     thesis, whole, year = Document(text, "thesis"), (0, len(text)), text.index("2025")
     differences = {"number": Difference(("2025",), ("2025",), ((year, year + 4),), ((year, year + 4),))}
-    pane, _ = page_of(answer_of(thesis, placed(thesis, (whole, whole), differences=differences))).find_class(
-        "text"
+    [pane] = page_of(answer_of(thesis, placed(thesis, (whole, whole), differences=differences))).find_class(
+        "ours"
     )
 
     assert len(pane.text_content()) < len(text) / 10
@@ -181,6 +277,7 @@ def test_a_thousand_copies_are_all_listed_and_a_stated_few_are_shown():
 
     assert texts(page, "name") == [f"copy-{n}" for n in range(1000)]
     assert len(page.find_class("comparison")) == MAX_SOURCES
+    assert len(page.xpath("//details[@data-source][@open]")) == 3
     assert f"first {MAX_SOURCES} of the 1,000 sources" in texts(page, "note")[0]
 
 

@@ -12,7 +12,9 @@ from indexer.cli.options.groups import OptionGroup
 from indexer.errors import InputError
 
 if TYPE_CHECKING:
-    from indexer import Answer
+    from indexer import Answer, Evidence, Index, Scoring, Search
+
+ReportLanguage = Annotated[Literal["vi", "en"], typer.Option(help="Of the report's labels.")]
 
 
 class Outcome(OptionGroup):
@@ -23,20 +25,28 @@ class Outcome(OptionGroup):
     report: Annotated[
         Path | None, typer.Option(metavar="FILE.html", help="Also write a page to read and print.")
     ] = None
-    report_language: Annotated[Literal["vi", "en"], typer.Option(help="Of the report's labels.")] = "vi"
+    report_language: ReportLanguage = "vi"
 
     def check(self, inputs: Sequence[str | Path]) -> None:
-        from indexer.api.presentation import STDOUT, check_outputs
+        from indexer.api.presentation import STDOUT
         from indexer.results import VERDICTS
 
         for verdict in set(listed(self.fail_on)).difference(VERDICTS):
             raise InputError(f"{verdict!r} is not a verdict. Give --fail-on any of: {', '.join(VERDICTS)}.")
         if self.report == STDOUT:
             raise InputError("The results go to stdout already. Give --report the name of a file.")
-        check_outputs([self.report] if self.report else [], inputs)
+        if self.report:
+            from indexer.api.outputs import check_report
 
-    def conclude(self, answers: "Iterable[Answer]") -> None:
-        """Draws every answer."""
+            check_report(self.report, inputs)
+
+    def conclude(
+        self,
+        answers: "Iterable[Answer]",
+        index: "Index | None" = None,
+        options: "Sequence[Search | Scoring | Evidence]" = (),
+    ) -> None:
+        """Draws every answer. `index` and `options` are for the report's head."""
         met: set[str] = set()
 
         def noted() -> "Iterator[Answer]":
@@ -47,7 +57,7 @@ class Outcome(OptionGroup):
         if self.report:
             from indexer import write_report
 
-            write_report(noted(), self.report, language=self.report_language)
+            write_report(noted(), self.report, language=self.report_language, index=index, options=options)
         else:
             for _ in noted():
                 pass

@@ -1,0 +1,79 @@
+"""What every page is made with: escaping, labels, and styles and scripts that load nothing."""
+
+import base64
+import hashlib
+import re
+from collections.abc import Iterator, Sequence
+from functools import cache
+from importlib.resources import files
+from typing import TYPE_CHECKING
+
+from indexer.document import Document
+from indexer.report.labels import Labels, all_wordings
+from indexer.report.plain_text import without_controls
+
+if TYPE_CHECKING:
+    from jinja2 import Environment
+
+_WEB_ADDRESS = re.compile(r"https?://[^\s/\\?#]\S*", re.IGNORECASE | re.ASCII)
+
+
+def render_page(
+    template: str, language: str, *, styles: Sequence[str] = (), scripts: Sequence[str] = (), **values: object
+) -> Iterator[str]:
+    """A template that extends `base.html`, in chunks. The named styles follow `base.css`."""
+    style = "".join(map(_asset, ("base.css", *styles)))
+    script = "".join(map(_asset, scripts))
+    policy = (
+        f"default-src 'none'; style-src {_hash_source(style)}; script-src {_hash_source(script)}; "
+        "base-uri 'none'; form-action 'none'"
+    )
+    return render_part(template, language, style=style, script=script, policy=policy, **values)
+
+
+def render_part(template: str, language: str, **values: object) -> Iterator[str]:
+    return _environment(language).get_template(template).generate(**values)
+
+
+@cache
+def _environment(language: str) -> "Environment":
+    from jinja2 import Environment, PackageLoader, StrictUndefined
+
+    labels = Labels(language)
+    environment = Environment(
+        loader=PackageLoader("indexer.report"),
+        autoescape=True,
+        finalize=_neutralised,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    environment.filters |= {"percent": labels.percent, "number": labels.number, "pages": labels.pages}
+    environment.globals |= {"label": labels, "english": _english, "web_address": _web_address}
+    return environment
+
+
+def _neutralised(value: object) -> object:
+    """Every value that a template prints comes through here, before it is escaped."""
+    return value if hasattr(value, "__html__") else without_controls(str(value))
+
+
+def _english(key: str) -> str | None:
+    return all_wordings().get(key, {}).get("en")
+
+
+def _asset(name: str) -> str:
+    return files("indexer.report").joinpath("templates", name).read_text("utf-8")
+
+
+def _hash_source(inline: str) -> str:
+    return f"'sha256-{base64.b64encode(hashlib.sha256(inline.encode()).digest()).decode()}'"
+
+
+def _web_address(id: str, document: Document) -> str | None:
+    """Its `url`, or else its id, if that is an http(s) address with nothing hidden in it."""
+    for address in (document.metadata.get("url"), id):
+        if isinstance(address, str) and address.isprintable() and _WEB_ADDRESS.fullmatch(address):
+            return address
+    return None
