@@ -5,10 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from indexer.analysis.arrays import Mask
 from indexer.matching.matcher import Matcher
 from indexer.matching.verdicts.boilerplate import HOLDERS, boilerplate_of
-from indexer.matching.verdicts.judgement import Judgement, Pair
+from indexer.matching.verdicts.judgement import Boilerplate, Judgement, Pair
 from indexer.results import SAFE_TO_DROP, VERDICTS
 from indexer.search.candidates import Candidate
 from indexer.search.options import MAX_COPIES, Search
@@ -25,7 +24,7 @@ class Copy(NamedTuple):
 
 
 class Judged(NamedTuple):
-    boilerplate: Mask
+    boilerplate: Boilerplate
     copies: dict[str, Copy]
     """Those that are still copies without the boilerplate, and that the search would list."""
 
@@ -43,7 +42,7 @@ class Findings:
         self._waiting: dict[str, tuple[float, Candidate]] = {}
         self._sharing: dict[str, tuple[Candidate, Pair]] = {}
         self._forgot_copies = False
-        self._judged = Judged(np.zeros(len(query.text), bool), {})
+        self._judged = Judged(boilerplate_of(query.text, []), {})
         self._unjudged: list[str] = []
 
     def screen(self, candidates: Sequence[Candidate]) -> None:
@@ -86,8 +85,10 @@ class Findings:
                 if self._search.show_boilerplate
                 else [self._sharing[id][1] for id in sorted(self._sharing)]
             )
-            boilerplate = boilerplate_of(len(self.query.text), pairs)
-            if not np.array_equal(boilerplate, self._judged.boilerplate):
+            boilerplate = boilerplate_of(self.query.text, pairs)
+            if np.array_equal(boilerplate.widely_held, self._judged.boilerplate.widely_held):
+                self._judged = Judged(boilerplate, self._judged.copies)
+            else:
                 self._judged, self._unjudged = Judged(boilerplate, {}), list(self._sharing)
             for id in self._unjudged:
                 candidate, pair = self._sharing[id]

@@ -10,9 +10,12 @@ from indexer.matching.matcher import Matcher
 from indexer.matching.options import weighting_of
 from indexer.matching.scoring.measures import Measures, similarity_of
 from indexer.matching.scoring.word_counts import Counting, WordCounts, weighed
+from indexer.matching.verdicts.judgement import Judgement
 from indexer.results import Coverage, Match
 from indexer.search.candidates import Candidate
 from indexer.search.query import Query
+
+_REASON = Judgement("related").reason
 
 
 class Related(NamedTuple):
@@ -39,8 +42,10 @@ class RelatedRanker:
         measures, measure = Measures(related.query_words, related.words), self._matcher.scoring.measure
         similarity = similarity_of(distance := measures.distance())
         score = similarity if measure == "fuzzy" else getattr(measures, measure)()
-        id, cluster = related.candidate.id, related.candidate.cluster
-        return Match(id, "related", similarity, distance, score, Coverage(0, 0), (), {}, document, cluster)
+        id, cluster, nothing = related.candidate.id, related.candidate.cluster, Coverage(0.0, 0.0)
+        return Match(
+            id, "related", similarity, distance, score, nothing, (), {}, document, cluster, reason=_REASON
+        )
 
     def _counted(
         self, query: Query, candidate: Candidate, query_words: dict[Counting, WordCounts]

@@ -48,8 +48,9 @@ def next_round(last: Round, hits: Sequence[Sequence[str]], findings: Findings) -
         if any(map(findings.may_share_text, ids[-_TAIL:]))
     ]
     lookups, masked, cut_short = [], last.masked, last.cut_short
-    if full and np.count_nonzero(findings.judged().boilerplate & ~masked) >= _NEW_BOILERPLATE:
-        masked = masked | findings.judged().boilerplate
+    footers = findings.judged().boilerplate.mask
+    if full and np.count_nonzero(footers & ~masked) >= _NEW_BOILERPLATE:
+        masked = masked | footers
         lookups = _by_passages(findings.query, masked)
         full = [(lookup, tail) for lookup, tail in full if lookup.by == "words"]
     for (by, probe), tail in full:

@@ -93,10 +93,23 @@ def test_ignored_text_is_no_evidence(index):
         assert bool(answer.discounted) == bool(evidence.ignore)
 
 
-def test_an_answer_says_how_much_was_boilerplate(embedded):
-    embedded.add(as_records(**{f"essay {n}": f"{article(n)} {STORY}" for n in range(9)}))
-    answer = embedded.query(f"{article('own', len(STORY.split()))} {STORY}")
-    assert (answer.copied, answer.discounted) == (0, pytest.approx(0.5, abs=0.02))
+def test_an_answer_says_what_was_boilerplate(embedded):
+    embedded.add(as_records(**{f"essay {n}": f"{article(n)} {FOOTER}" for n in range(9)}))
+    answer = embedded.query(query := f"{article('own', 180)} {FOOTER}")
+    assert (answer.copied, answer.discounted) == (0, pytest.approx(0.25, abs=0.02))
+    [discount] = answer.discounts
+    assert (discount.why, discount.holders) == ("boilerplate", 9)
+    assert FOOTER.rstrip(".") in query[slice(*discount.span)]
+
+
+@pytest.mark.parametrize("holders", [10, 30])
+def test_a_text_that_many_hold_is_still_copied(index, holders):
+    essays = {f"e{n}": f"{article(n, 100)} {STORY}" for n in range(holders)}
+    index.add(as_records(**essays))
+    answer = index.query(STORY)
+    assert (copies_in(answer), answer.copied, answer.discounts) == (dict.fromkeys(essays, "partial"), 1, ())
+    answer = index.query(index.get("e0"))
+    assert (len(copies_in(answer)), answer.copied) == (holders - 1, pytest.approx(0.75, abs=0.02))
 
 
 def test_150_copies_are_all_listed_as_one_group_and_are_no_boilerplate(index):

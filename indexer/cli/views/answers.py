@@ -125,6 +125,8 @@ def _about(match: Match) -> "Text":
     about = Text.assemble((printable(match.id), "bold"), f" {printable(match.document.title)}".rstrip())
     if match.earlier is not None:
         about.append(" (earlier)" if match.earlier else " (not earlier)", "dim")
+    if match.verdict != "related":
+        about.append("\n" + _labels()(f"reason_{match.reason}"), "dim")
     for warning in match.document.warnings:
         about.append(f"\nWarning: {printable(warning.message)}.", "yellow")
     if match.differences:
