@@ -1,7 +1,7 @@
 """The options that say how two texts are scored and judged."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 from typer import Option
 
@@ -11,10 +11,6 @@ from indexer.cli.options.common import listed
 from indexer.cli.options.groups import OptionGroup
 from indexer.errors import InputError
 
-if TYPE_CHECKING:
-    pass
-
-
 Rules = Annotated[
     list[str] | None, Option(metavar="TYPE=INFLUENCE", help="A fuzzy rule, as in number=large.")
 ]
@@ -23,6 +19,9 @@ Rules = Annotated[
 Weights = Annotated[
     list[str] | None, Option(metavar="TYPE=NUMBER", help="A word type's weight, as in number=0.5.")
 ]
+
+
+Reworded = Annotated[bool, Option("--reworded", help="Also find passages that say the same in other words.")]
 
 
 class Measuring(OptionGroup):
@@ -59,9 +58,9 @@ class Judging(OptionGroup):
         float, Option(metavar="SHARE", help="Do not align texts that share less of their words.")
     ] = 0.0
 
-    def options(self) -> Evidence:
+    def options(self, reworded: bool = False) -> Evidence:
         values: dict[str, Any] = vars(self) | {"ignore": ignored_texts(self.ignore)}
-        return Evidence(**values)
+        return Evidence(**values, reworded=reworded)
 
 
 def ignored_texts(files: list[Path] | None) -> list[str]:

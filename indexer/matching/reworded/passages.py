@@ -1,16 +1,20 @@
 """From chains of sentences to the reworded passages that the evidence bears out."""
 
-from collections.abc import Iterator
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from operator import itemgetter
 
 import numpy as np
 
 from indexer.analysis.arrays import Floats, Ints, Mask, true_runs
 from indexer.matching.alignment.stretches import Alignment
+from indexer.matching.compared_text import ComparedText
 from indexer.matching.reworded.chains import OWN_WORD, Link, chains
 from indexer.matching.reworded.evidence import SharedTerms
 from indexer.matching.reworded.sentences import Sentences
+from indexer.matching.scoring.word_counts import Counting
 
 Stretch = tuple[int, int, int, int]
 """The first and the last syllable in the query, then in the source."""
@@ -36,35 +40,32 @@ _CLAUSE = 8
 
 
 def reworded_stretches(
-    query: Sentences,
-    match: Sentences,
-    verbatim: Alignment,
-    query_masked: Mask,
-    match_masked: Mask,
-    min_passage: int,
+    query: ComparedText, match: ComparedText, verbatim: Alignment, left_out: Mask, min_passage: int
 ) -> list[Stretch]:
-    """The reworded passages, in the query's order. Each holds whole the verbatim stretches that it meets.
+    """The passages of the query that reword the match, in order.
 
-    The masks are of syllables that do not count. No passage covers any of the query's.
+    Each holds whole the verbatim stretches that it meets, and none of the query's syllables in `left_out`.
     """
-    if not (len(query) and len(match)):
+    folded = Counting.for_pair(query.analysis, match.analysis).folded_syllables
+    ours, theirs = query.sentences(folded), match.sentences(folded)
+    if not (len(ours) and len(theirs)):
         return []
     shared = SharedTerms(
-        query, match, ~query_masked[query.first_syllables], ~match_masked[match.first_syllables]
+        ours, theirs, ~left_out[ours.first_syllables], ~match.excluded[theirs.first_syllables]
     )
     candidates = [
         candidate
         for chain in chains(shared)
         if _evidence(chain) >= _FURTHER * _BAR
-        for links in _by_place_in_source(_trimmed(chain, query), query, match)
+        for links in _by_place_in_source(_trimmed(chain, ours), ours, theirs)
         if (candidate := _Candidate(shared, links)).is_as_long_as(min_passage)
     ]
     if not any(candidate.strength >= 1 for candidate in candidates):
         return []
-    copied = np.zeros(len(query_masked), np.int64)
+    copied = np.zeros(len(query), np.int64)
     for number, (first, last, _, _) in enumerate(verbatim.stretches, 1):
         copied[first : last + 1] = number
-    copied = copied[query.first_syllables]
+    copied = copied[ours.first_syllables]
     found = [
         stretch
         for candidate in candidates
@@ -72,7 +73,22 @@ def reworded_stretches(
         for stretch in candidate.stretches()
     ]
     met = [stretch for stretch in verbatim.stretches if any(_overlap(stretch, other) for other in found)]
-    return _merged(found + met, query_masked)
+    return _merged(found + met, left_out)
+
+
+def nested(
+    verbatim: list[Stretch], reworded: Sequence[Stretch]
+) -> list[tuple[Stretch, list[Stretch] | None]]:
+    """In order: each reworded stretch with the verbatim ones inside it, and the other ones with None."""
+    inside: dict[Stretch, list[Stretch]] = {stretch: [] for stretch in reworded}
+    outside = []
+    for stretch in verbatim:
+        before = bisect_right(reworded, stretch[0], key=itemgetter(0))
+        if before and _holds(reworded[before - 1], stretch):
+            inside[reworded[before - 1]].append(stretch)
+        else:
+            outside.append((stretch, None))
+    return sorted([*inside.items(), *outside], key=itemgetter(0))
 
 
 @dataclass
@@ -202,7 +218,11 @@ def _overlap(a: Stretch, b: Stretch) -> bool:
     return a[0] <= b[1] and b[0] <= a[1] and a[2] <= b[3] and b[2] <= a[3]
 
 
-def _merged(stretches: list[Stretch], query_masked: Mask) -> list[Stretch]:
+def _holds(a: Stretch, b: Stretch) -> bool:
+    return a[0] <= b[0] and b[1] <= a[1] and a[2] <= b[2] and b[3] <= a[3]
+
+
+def _merged(stretches: list[Stretch], left_out: Mask) -> list[Stretch]:
     """Those that overlap in the query, or follow each other closely in both texts, become one."""
     merged: list[Stretch] = []
     for first, last, source_first, source_last in sorted(stretches):
@@ -210,7 +230,7 @@ def _merged(stretches: list[Stretch], query_masked: Mask) -> list[Stretch]:
             start, end, source_start, source_end = merged[-1]
             source_gap = max(source_first - source_end, source_start - source_last)
             close = first - end <= _QUERY_GAP and source_gap <= _SOURCE_GAP
-            if first <= end or (close and not query_masked[end:first].any()):
+            if first <= end or (close and not left_out[end:first].any()):
                 merged[-1] = (
                     start,
                     max(end, last),
