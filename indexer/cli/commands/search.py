@@ -47,17 +47,18 @@ def query(
     if not (inputs or ids) and text is None:
         raise InputError("There is nothing to look for. Give an INPUT, --text or --id.")
     outcome.check([*(inputs or ()), *(judging.ignore or ())])
+    options = search, scoring, evidence = searching.options(), measuring.options(), judging.options()
     documents, live = given_documents(inputs, text, title, reading), _is_live(inputs or [])
     with target.open(workers) as index, Reporter(quiet=live or sys.stdout.isatty()) as reporter:
         answers = index.query_many(
             chain([_stored(index, id) for id in ids or ()], documents),
-            search=searching.options(),
-            scoring=measuring.options(),
-            evidence=judging.options(),
+            search=search,
+            scoring=scoring,
+            evidence=evidence,
             observer=reporter,
             live=live,
         )
-        outcome.conclude(_printed(answers, format, measuring))
+        outcome.conclude(_printed(answers, format, measuring), index, options)
     reporter.exit_if_rejected()
 
 
@@ -82,6 +83,7 @@ def admit(
     from indexer.cli.views.progress import Reporter
 
     outcome.check([*inputs, *(judging.ignore or ())])
+    options = search, scoring, evidence = searching.options(), measuring.options(), judging.options()
     documents = given_documents(inputs, None, None, reading)
     with (
         target.open(creation=creation) as index,
@@ -89,12 +91,12 @@ def admit(
     ):
         answers = index.admit_many(
             documents,
-            search=searching.options(),
-            scoring=measuring.options(),
-            evidence=judging.options(),
+            search=search,
+            scoring=scoring,
+            evidence=evidence,
             observer=reporter,
         )
-        outcome.conclude(_printed(answers, format, measuring, admitting=True))
+        outcome.conclude(_printed(answers, format, measuring, admitting=True), index, options)
     reporter.exit_if_rejected()
 
 
