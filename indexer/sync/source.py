@@ -1,0 +1,38 @@
+"""The user's side of a sync."""
+
+from collections.abc import Iterable, Iterator
+
+from indexer.document import Document
+from indexer.stores.elasticsearch.followed import Address, FollowedIndex
+from indexer.sync.articles import Article, ArticleReader
+from indexer.sync.census import pages
+from indexer.sync.options import SyncOptions
+from indexer.sync.stories import new_story
+
+_FETCH = 200
+_BATCH, _BATCH_CHARACTERS = 4000, 20_000_000
+
+
+class Source:
+    """The user's index as it is now. Making one checks it against the options, and writes nothing."""
+
+    def __init__(self, index: FollowedIndex, options: SyncOptions) -> None:
+        self.index, self.schema = index, index.schema()
+        self.schema.check_readable()
+        self.reader = ArticleReader(self.schema, options)
+        stamp, written = options.updated_field, options.write_field
+        self.stamp_is_date = self.schema.stamp_is_date(stamp) if stamp else None
+        self.unmapped = self.schema.check_writable(written, len(new_story())) if written else []
+
+    def batches(self, addresses: Iterable[Address]) -> Iterator[list[Article]]:
+        batch: list[Article] = []
+        size = 0
+        for page in pages(addresses, _FETCH):
+            articles = self.reader.read(self.index.fetch(page))
+            batch += articles
+            size += sum(len(one.content.text) for one in articles if isinstance(one.content, Document))
+            if len(batch) >= _BATCH or size >= _BATCH_CHARACTERS:
+                yield batch
+                batch, size = [], 0
+        if batch:
+            yield batch
