@@ -1,0 +1,175 @@
+"""The routes. Each reads its request, calls the API on a worker thread, and sends what that returns."""
+
+import asyncio
+from collections.abc import AsyncIterator, Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import asynccontextmanager
+from importlib.metadata import version
+from typing import Annotated, Any
+
+from fastapi import Body, FastAPI, Query, Request, Response
+from fastapi.responses import HTMLResponse
+
+from indexer import Index, ReadOptions, TrunglapError, UnknownIndexError, compare
+from indexer.api.requests import check_upload, document_from, put_record, record_of
+from indexer.service import replies
+from indexer.service.bodies import CompareBody, QueryBody, Record
+from indexer.service.failures import Refusal, answer_failures, json_response
+from indexer.service.guard import AT_ONCE, UPLOAD_PATH, UPLOAD_TYPE, Guard
+from indexer.service.page import PAGE_HEADERS, page_html
+from indexer.service.settings import Settings
+
+_BY_ID = replies.failures(401, 403, 404, 409, 422, 429, 503)
+_WITH_BODY = replies.failures(400, 401, 403, 408, 409, 413, 415, 422, 429, 503)
+_UPLOAD = {"required": True, "content": {UPLOAD_TYPE: {"schema": {"type": "string", "format": "binary"}}}}
+_NAME = "The file's name. With none, the body is one text in UTF-8."
+_OPEN: dict[str, Any] = {"security": []}
+
+
+class _Service:
+    def __init__(self, index: Index, settings: Settings, index_exists: bool) -> None:
+        self._index, self._settings, self._index_has_existed = index, settings, index_exists
+        self._page = page_html(settings)
+        # Health has a thread of its own, so that a busy service is not taken for a dead one.
+        self._workers, self._prober = ThreadPoolExecutor(AT_ONCE), ThreadPoolExecutor(1)
+        self._probe: asyncio.Future[dict[str, Any]] | None = None
+
+    @asynccontextmanager
+    async def lifespan(self, _: FastAPI) -> AsyncIterator[None]:
+        with self._workers, self._prober:  # leaving waits for the work whose callers have hung up
+            yield
+
+    async def query(self, body: QueryBody) -> Response:
+        """List a document's copies, then related documents."""
+        return await self._answer(self._index.query, body)
+
+    async def admit(self, body: QueryBody) -> Response:
+        """Answer as `/query` does, and store the document unless it is an exact or near copy."""
+        reply = await self._answer(self._index.admit, body)
+        self._index_has_existed = True
+        return reply
+
+    async def compare(self, body: CompareBody) -> Response:
+        """Set `b` against `a`. It needs no index."""
+
+        def work() -> dict[str, Any]:
+            reading, settings = body.over(ReadOptions()), self._settings
+            a, b = document_from(body.a, "a", reading), document_from(body.b, "b", reading)
+            return compare(
+                a, b, scoring=body.over(settings.scoring), evidence=body.over(settings.evidence)
+            ).to_dict()
+
+        return await self._reply(work)
+
+    async def put_document(self, id: str, record: Annotated[Record, Body()]) -> Response:
+        """Add or replace a document, with no check for copies."""
+        reply = await self._reply(lambda: {"id": id, "result": put_record(self._index, id, record)})
+        self._index_has_existed = True
+        return reply
+
+    async def get_document(self, id: str) -> Response:
+        """A stored document, as `export` writes it."""
+        return await self._reply(lambda: record_of(self._index.get(id) or _no_document(id)))
+
+    async def delete_document(self, id: str) -> Response:
+        """Delete a document."""
+        return await self._reply(
+            lambda: {"id": id, "result": "deleted"} if self._index.delete([id]) else _no_document(id)
+        )
+
+    async def report(
+        self, request: Request, name: Annotated[str, Query(max_length=300, description=_NAME)] = ""
+    ) -> Response:
+        """Check the documents in a file, which is the body, and store nothing. The page calls this."""
+        content, settings = await request.body(), self._settings
+        options = settings.search, settings.scoring, settings.evidence
+        return await self._reply(lambda: check_upload(self._index, name, content, *options))
+
+    async def health(self, request: Request) -> Response:
+        """Whether the store answers. It needs no token."""
+        if self._probe is None or self._probe.done():  # callers share one, so they cannot pile up
+            self._probe = asyncio.get_running_loop().run_in_executor(self._prober, self._status)
+        is_trusted = request.scope["is_trusted"]
+        try:
+            status = await asyncio.shield(self._probe)
+        except TrunglapError as error:
+            cause = str(error) if is_trusted else "The store failed. Ask again with the token, for the cause."
+            raise Refusal(503, "store_failed", cause) from None
+        return json_response({"status": "ok"} | (status if is_trusted else {}))
+
+    async def page(self) -> Response:
+        """A page for checking texts and files in a browser. It needs no token."""
+        return HTMLResponse(self._page, headers=PAGE_HEADERS)
+
+    def _status(self) -> dict[str, Any]:
+        try:
+            status = self._index.status()
+        except UnknownIndexError as error:
+            if self._index_has_existed:
+                raise
+            return {"documents": 0, "problems": [str(error)]}
+        self._index_has_existed = True
+        return {"documents": status.documents, "problems": list(status.problems)}
+
+    async def _answer(self, ask: Callable[..., Any], body: QueryBody) -> Response:
+        def work() -> Any:
+            settings = self._settings
+            return ask(
+                document_from(body.document, "document", body.over(ReadOptions())),
+                search=body.over(settings.search),
+                scoring=body.over(settings.scoring),
+                evidence=body.over(settings.evidence),
+            ).to_dict()
+
+        return await self._reply(work)
+
+    async def _reply(self, work: Callable[[], Any]) -> Response:
+        try:
+            return await asyncio.get_running_loop().run_in_executor(
+                self._workers, lambda: json_response(work())
+            )
+        except UnknownIndexError as error:
+            status, code = (503, "store_failed") if self._index_has_existed else (409, "no_index")
+            raise Refusal(status, code, str(error)) from None
+
+
+def _no_document(id: str) -> Any:
+    raise Refusal(404, "no_such_document", f"The index has no document {id!r}. Check the id.")
+
+
+def create_app(index: Index, settings: Settings, index_exists: bool) -> FastAPI:
+    service = _Service(index, settings, index_exists)
+    app = FastAPI(
+        title="trunglap",
+        summary="Find duplicated and reused text, Vietnamese first.",
+        version=version("trunglap"),
+        lifespan=service.lifespan,
+        docs_url=None,  # both of these viewers load their scripts from the network
+        redoc_url=None,
+        redirect_slashes=False,
+        generate_unique_id_function=lambda route: route.name,
+    )
+    document = "/documents/{id:path}"
+    app.post("/query", response_model=replies.Answer, responses=_WITH_BODY)(service.query)
+    app.post("/admit", response_model=replies.Admission, responses=_WITH_BODY)(service.admit)
+    app.post("/compare", response_model=replies.Match, responses=_WITH_BODY)(service.compare)
+    app.put(document, response_model=replies.Outcome, responses=_WITH_BODY | _BY_ID)(service.put_document)
+    app.get(document, response_model=Record, responses=_BY_ID)(service.get_document)
+    app.delete(document, response_model=replies.Outcome, responses=_BY_ID)(service.delete_document)
+    app.post(
+        UPLOAD_PATH,
+        response_model=replies.Report,
+        responses=_WITH_BODY,
+        openapi_extra={"requestBody": _UPLOAD},
+    )(service.report)
+    app.get(
+        "/health", response_model=replies.Health, responses=replies.failures(403, 503), openapi_extra=_OPEN
+    )(service.health)
+    app.get("/", response_class=HTMLResponse, openapi_extra=_OPEN)(service.page)
+    if settings.token is not None:
+        described = app.openapi()  # kept by the app, so these additions are served
+        described["components"]["securitySchemes"] = {"token": {"type": "http", "scheme": "bearer"}}
+        described["security"] = [{"token": []}]
+    answer_failures(app)
+    app.add_middleware(Guard, settings=settings)
+    return app
