@@ -25,39 +25,39 @@ class Input(NamedTuple):
     """Whether each record stands alone, so that no number of bad ones is wrong usage."""
 
 
-def contents_of(
-    source: Source, kind: str, allowance: limits.Allowance | None = None, depth: int = 0
-) -> Iterator[Item | Input]:
-    """`depth` is the number of archives that the source lies in."""
+class Enclosure(NamedTuple):
+    """What a file came in: archives, an upload, or nothing."""
+
+    allowance: limits.Allowance
+    archives: int = 0
+    is_upload: bool = False
+
+
+def contents_of(source: Source, kind: str, enclosure: Enclosure | None = None) -> Iterator[Item | Input]:
+    enclosure = enclosure or Enclosure(limits.Allowance())
     match kind:
         case "feed":
             raise Unreadable("a feed is not followed from a folder, archive or upload; give it by itself")
+        case "old_word" if enclosure.is_upload:  # LibreOffice might follow its links
+            raise Unreadable("a .doc file is not read from an upload; save it as .docx")
         case "archive":
-            return _files_in(source, allowance or limits.Allowance(), depth + 1)
-        case "warc":
-            from indexer.readers.web.warc import read_warc
-
-            return read_warc(source)
+            return _files_in(source, enclosure._replace(archives=enclosure.archives + 1))
     return reader_for(kind)(source)
 
 
-def contents_of_packed(
-    name: str,
-    opener: Callable[[], IO[bytes]],
-    options: ReadOptions,
-    allowance: limits.Allowance,
-    depth: int = 0,
+def contents_of_enclosed(
+    name: str, opener: Callable[[], IO[bytes]], options: ReadOptions, enclosure: Enclosure
 ) -> Iterator[Item | Input]:
     """The contents of a file that came inside something else, and that may unpack only so far."""
     with opener() as stream:
-        source = Source(name, unpacked(stream, allowance), options)
-        yield from contents_of(source, kind_of(source), allowance, depth)
+        source = Source(name, unpacked(stream, enclosure.allowance), options)
+        yield from contents_of(source, kind_of(source), enclosure)
 
 
-def _files_in(source: Source, allowance: limits.Allowance, depth: int) -> Iterator[Input]:
-    if depth > limits.ARCHIVE_NESTING:
+def _files_in(source: Source, enclosure: Enclosure) -> Iterator[Input]:
+    if enclosure.archives > limits.ARCHIVE_NESTING:
         raise Unreadable(f"archives are nested over the limit of {limits.ARCHIVE_NESTING} levels; unpack it")
-    for entry in archives.entries_of(source.stream, allowance):
+    for entry in archives.entries_of(source.stream, enclosure.allowance):
         name = f"{source.name}/{entry.path}"
-        yield Input(name, contents_of_packed(name, entry.open, source.options, allowance, depth), named=False)
-        allowance.spend(0)  # once a compressed entry has used it up, the rest is refused as one
+        yield Input(name, contents_of_enclosed(name, entry.open, source.options, enclosure), named=False)
+        enclosure.allowance.spend(0)  # once an entry has used it up, the rest is refused as one

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import PurePosixPath
+from pkgutil import resolve_name
 
 from indexer.document import Document, Rejected
 from indexer.readers import archives, limits
@@ -12,9 +13,9 @@ from indexer.readers.encodings.garbled import mend
 from indexer.readers.failures import Unreadable
 from indexer.readers.options import ReadOptions
 from indexer.readers.records.conversion import Record
-from indexer.readers.records.delimited import is_header, read_delimited
+from indexer.readers.records.delimited import is_header
 from indexer.readers.records.fields import names_text
-from indexer.readers.records.json_records import parse_object, read_json, read_json_lines
+from indexer.readers.records.json_records import parse_object
 from indexer.readers.source import Source
 
 Item = Document | Record | Rejected
@@ -23,21 +24,26 @@ _SUFFIXES = {
     "json_lines": ".jsonl .ndjson .jl",
     "json": ".json",
     "table": ".csv .tsv .tab",
-    "html": ".html .htm .xhtml .shtml",
+    "html": ".html .htm .xhtml .shtml .mht .mhtml",
     "markdown": ".md .markdown",
     "pdf": ".pdf",
-    "word": ".docx",
+    "word": ".docx .docm .dotx .dotm",
+    "odt": ".odt .ott",
+    "subtitles": ".srt .vtt",
     "workbook": ".xlsx .xlsm .xlsb .xls .ods",
     "parquet": ".parquet",
     "archive": ".zip",
 }
 _BY_SUFFIX = {suffix: kind for kind, suffixes in _SUFFIXES.items() for suffix in suffixes.split()}
 _UNSUPPORTED = {
-    rb"{\\rtf": "RTF is not read; save it as .docx",
     rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\0|MM\0\*|RIFF....WEBP": "this is a picture; run OCR on it first",
     rb"Rar!\x1a|7z\xbc\xaf|\x28\xb5\x2f\xfd|\x1f\x8b|.{257}ustar": "this archive is no ZIP; unpack it first",
 }
-_BY_SIGNATURE = {rb"PAR1[\x15\x19\x26]": "parquet", rb"\s*WARC/\d\.\d+\r?\n": "warc"}
+_BY_SIGNATURE = {
+    rb"PAR1[\x15\x19\x26]": "parquet",
+    rb"\s*WARC/\d\.\d+\r?\n": "warc",
+    rb"(?:\xef\xbb\xbf)?\s*{\\rtf": "rtf",
+}
 _BY_MEDIA_TYPE = {
     "text/html": ".html",
     "application/xhtml+xml": ".html",
@@ -47,10 +53,28 @@ _BY_MEDIA_TYPE = {
 }
 COLLECTIONS = ("json_lines", "json", "table", "workbook", "parquet", "warc", "archive", "feed")
 """The kinds that hold many documents. Any other is one document."""
+_READERS = {
+    "json_lines": "records.json_records:read_json_lines",
+    "json": "records.json_records:read_json",
+    "table": "records.delimited:read_delimited",
+    "workbook": "records.workbook:read_workbook",
+    "parquet": "records.parquet:read_parquet",
+    "warc": "web.warc:read_warc",
+    "html": "formats.html:read_html",
+    "markdown": "formats.markdown:read_markdown",
+    "pdf": "formats.pdf:read_pdf",
+    "word": "formats.word:read_word",
+    "old_word": "formats.word.legacy:read_old_word",
+    "odt": "formats.odt:read_odt",
+    "rtf": "formats.rtf:read_rtf",
+    "subtitles": "formats.subtitles:read_subtitles",
+}
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 _PROLOGUE = r"(?:\s|<\?.*?\?>|<!--.*?-->)*+"
 _FEED = re.compile(_PROLOGUE + r"(?:<!DOCTYPE.*?>\s*)?<(?:\w+:)?(?:rss|feed|RDF)[\s>]", re.DOTALL)
 _PAGE = re.compile(_PROLOGUE + r"<(?:!doctype html|html|head|body)[\s>]", re.DOTALL | re.IGNORECASE)
+_SUBTITLES = re.compile(r"\s*(?:WEBVTT\s|\d+\s+\d+:\d\d:\d\d[,.]\d+ *-->)")
+_WEB_ARCHIVE = re.compile(r"MIME-Version:.*\s+Content-Type: *multipart/related", re.IGNORECASE)
 LINES_TRIED = 5
 
 
@@ -75,13 +99,15 @@ def kind_of(source: Source, suffix: str | None = None) -> str:
     if head.startswith(_OLD_OFFICE):
         if suffix == ".xls":
             return "workbook"
+        if suffix in (".doc", ".dot", ".rtf", ""):
+            return "old_word"
         if expected:
             raise Unreadable("the file is encrypted, or in the format of Office 2003; save a plain copy")
         raise Unreadable("the formats of Office 2003 are not read; save it as .docx or .xlsx")
     for signature, cause in _UNSUPPORTED.items():
         if re.match(signature, head, re.DOTALL):
             raise Unreadable(cause)
-    if expected in ("pdf", "word", "workbook", "parquet", "archive"):
+    if expected in ("pdf", "word", "odt", "workbook", "parquet", "archive"):
         if not head:
             raise Unreadable("the file is empty; copy or export it again")
         raise Unreadable(f"the content is not that of a {suffix} file; copy it again, or correct its suffix")
@@ -106,38 +132,10 @@ def is_record(line: str, options: ReadOptions) -> bool:
 
 def reader_for(kind: str) -> Callable[[Source], Iterator[Item]]:
     """The libraries behind most formats are slow to import, so each waits until it is needed."""
-    match kind:
-        case "json_lines":
-            return read_json_lines
-        case "json":
-            return read_json
-        case "table":
-            return read_delimited
-        case "html":
-            from indexer.readers.formats.html import read_html
-
-            return read_html
-        case "markdown":
-            from indexer.readers.formats.markdown import read_markdown
-
-            return read_markdown
-        case "pdf":
-            from indexer.readers.formats.pdf import read_pdf
-
-            return read_pdf
-        case "word":
-            from indexer.readers.formats.word import read_word
-
-            return read_word
-        case "workbook":
-            from indexer.readers.records.workbook import read_workbook
-
-            return read_workbook
-        case "parquet":
-            from indexer.readers.records.parquet import read_parquet
-
-            return read_parquet
-    return _read_text
+    if kind not in _READERS:
+        return _read_text
+    reader: Callable[[Source], Iterator[Item]] = resolve_name(f"indexer.readers.{_READERS[kind]}")
+    return reader
 
 
 def _read_text(source: Source) -> Iterator[Document]:
@@ -157,6 +155,8 @@ def _zipped_kind(source: Source, expected: str | None) -> str:
         return "word"
     if any(member.startswith("xl/") for member in members) or source.name.lower().endswith(".ods"):
         return "workbook"
+    if "content.xml" in members:
+        return "odt"
     if is_package:
         raise Unreadable("this is not a Word or Excel file; save it as .docx or PDF")
     return "archive"
@@ -166,9 +166,11 @@ def _text_kind(text: str, expected: str | None, options: ReadOptions) -> str:
     lines = [line for line in re.split("[\r\n]+", text) if line.strip()][:LINES_TRIED]
     if not lines or expected in ("table", "markdown"):
         return expected or "text"
+    if _SUBTITLES.match(text) or expected == "subtitles":
+        return "subtitles"
     if _FEED.match(text):
         return "feed"
-    if expected == "html" or (_PAGE.match(text) and not expected):
+    if expected == "html" or (not expected and (_PAGE.match(text) or _WEB_ARCHIVE.match(text))):
         return "html"
     first = lines[0].strip()
     if first.startswith("<?xml"):

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from indexer.document import Document, Rejected
 from indexer.errors import InputError
 from indexer.readers import limits
-from indexer.readers.contents import Input, contents_of_packed
+from indexer.readers.contents import Enclosure, Input, contents_of_enclosed
 from indexer.readers.detection import Item
 from indexer.readers.failures import UnclearFields, Unreadable
 from indexer.readers.inputs import Opener, Shard, check_exists, shards_in
@@ -82,8 +82,8 @@ def read_shard(shard: Shard, options: ReadOptions) -> Iterator[Sourced]:
 
 def read_upload(name: str, content: bytes, options: ReadOptions) -> Iterator[Document | Rejected]:
     """The documents in a file's bytes. The name is only a label: no path is opened, and no URL fetched."""
-    name = well_formed(name)
-    items = contents_of_packed(name, lambda: io.BytesIO(content), options, limits.Allowance())
+    name, upload = well_formed(name), Enclosure(limits.Allowance(), is_upload=True)
+    items = contents_of_enclosed(name, lambda: io.BytesIO(content), options, upload)
     return (found.outcome for found in _run([Input(name, items, named=False)], options))
 
 

@@ -139,6 +139,12 @@ def test_an_upload_is_read_from_its_bytes_alone(saved):
     assert "no text field" in unclear.cause
 
 
+def test_an_upload_is_never_handed_to_libreoffice():
+    old = b"\xd0\xcf\x11\xe0" + bytes(600)
+    found = [*read_upload("a.doc", old), *read_upload("a.zip", zipped({"a.doc": old}))]
+    assert ["not read from an upload" in one.cause for one in found] == [True, True]
+
+
 def test_shards_are_read_apart_with_each_file_and_row(saved):
     saved("in/a.jsonl", f"\n{LINES}broken")
     saved("in/b.zip", zipped({"c.csv": "text\nx\n", "d:1": "y"}))
@@ -188,7 +194,7 @@ def test_one_id_with_two_texts_gets_a_warning_that_names_both(saved, caplog):
         ("a.doc", b"\xd0\xcf\x11\xe0" + bytes(600), "save it as .docx"),
         ("a.docx", b"\xd0\xcf\x11\xe0" + bytes(600), "encrypted"),
         ("a.xls", b"\xd0\xcf\x11\xe0" + bytes(600), "corrupt"),
-        ("a.rtf", rb"{\rtf1 x}", "RTF"),
+        ("a.rtf", rb"{\rtf1 x", "cut short"),
         ("a.xml", b'<?xml version="1.0"?><a>x</a>', "XML"),
         ("a.zip", zipped({"a.txt": "x"})[:-9], "cut short"),
         ("a.7z", b"7z\xbc\xaf\x27\x1c", "unpack"),

@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from indexer.document import LANGUAGES, Document, Heading, content_hash, notes_of, with_notes
 from indexer.readers import limits
@@ -27,6 +27,7 @@ from indexer.readers.records.values import as_label, as_text, json_safe
 RESERVED = "_trunglap"
 """Holds a document's structure, and marks its record as one to be read back verbatim."""
 
+_Format = Literal["text", "fragment", "page"]
 _OWN_KEYS = ("id", "title", "text", RESERVED)
 
 
@@ -59,7 +60,7 @@ def text_paths(fields: Mapping[str, Any], options: ReadOptions) -> list[str]:
     if _is_exported(fields, options):
         return ["text"]
     values = _text_values(fields, find_roles(tuple(map(str, fields)), options))
-    return [] if any(_is_html(*item, options) for item in values.items()) else list(values)
+    return list(values) if all(_format_of(*item, options) == "text" for item in values.items()) else []
 
 
 def _is_exported(fields: Mapping[str, Any], options: ReadOptions) -> bool:
@@ -72,12 +73,9 @@ def _read(record: Record, options: ReadOptions, fragments: bool = True) -> tuple
     roles = find_roles(tuple(map(str, fields)), options)
     values = _text_values(fields, roles)
     id, title = _label(fields, roles.id), mend(_label(fields, roles.title))
-    markup = [path for path, value in values.items() if _is_html(path, value, options, fragments)]
+    formats = {path: _format_of(path, value, options, fragments) for path, value in values.items()}
     body = field_text.joined(
-        [
-            field_text.rendered(value, record.origin, title) if path in markup else field_text.plain(value)
-            for path, value in values.items()
-        ]
+        [_text_of(values[path], form, record.origin, title) for path, form in formats.items()]
     )
     document = Document(
         body.text,
@@ -91,7 +89,7 @@ def _read(record: Record, options: ReadOptions, fragments: bool = True) -> tuple
         quotations=body.quotations,
         file_hash=_hash_of(values) if body.is_partly_unread else "",
     )
-    return document, not (markup or options.text_format or len(roles.texts) > 1)
+    return document, not ("fragment" in formats.values() or options.text_format or len(roles.texts) > 1)
 
 
 def _first_hash(record: Record, options: ReadOptions) -> str:
@@ -120,10 +118,18 @@ def _text_values(fields: Mapping[str, Any], roles: Roles) -> dict[str, str]:
     return {path: text}
 
 
-def _is_html(path: str, value: str, options: ReadOptions, fragments: bool = True) -> bool:
-    if options.text_format:
-        return options.text_format == "html"
-    return names_html(path) or field_text.is_page(value) or (fragments and field_text.is_fragment(value))
+def _format_of(path: str, value: str, options: ReadOptions, fragments: bool = True) -> _Format:
+    if options.text_format == "text":
+        return "text"
+    if names_html(path) or field_text.is_page(value):
+        return "page"
+    return "fragment" if options.text_format or (fragments and field_text.is_fragment(value)) else "text"
+
+
+def _text_of(value: str, format: _Format, origin: str, title: str) -> Document:
+    if format == "page":
+        return field_text.article(value, origin, title)
+    return field_text.fragment(value) if format == "fragment" else field_text.plain(value)
 
 
 def _hash_of(values: Mapping[str, str]) -> str:

@@ -11,7 +11,7 @@ from indexer.readers.encodings.garbled import mend
 _WHOLE_PAGE = re.compile(r"\s*<(?:!doctype html|html[\s>])", re.IGNORECASE)
 _TAG = re.compile(
     r"""<(?P<end>/?)(?P<name>[a-z][\w:-]*+)
-        (?P<attributes>(?:\s++[\w:-]++(?:\s*+=\s*+(?:"[^"]*+"|'[^']*+'|[^\s"'<>]++))?+)*+)\s*+(?P<shut>/?)>""",
+        (?P<attributes>(?:\s++[\w:-]++(?:\s*+=\s*+(?:"[^"]*+"|'[^']*+'|[^\s"'<>]++))?+){0,50}+)\s*+(?P<shut>/?)>""",
     re.IGNORECASE | re.VERBOSE,
 )
 _PROLOGUE = re.compile(r"(?:[\s\ufeff]|&nbsp;|<!--.*?-->|<\?xml[^>]*+>)*+", re.DOTALL)
@@ -92,12 +92,23 @@ def plain(value: str) -> Document:
     return Document(mend(value))
 
 
-def rendered(html: str, origin: str, title: str) -> Document:
-    """What a reader of the HTML sees, with the title given or else its headline."""
+def article(html: str, origin: str, title: str) -> Document:
+    """The article of a page, with the title given or else its headline."""
     from indexer.readers.formats.html import article_of
 
-    article = article_of(html, origin, title)
-    return Document(article.text, title=article.title, headings=article.headings)
+    title, text, headings, quotations, _, warnings = article_of(html, origin, title)
+    return Document(text, title=title, headings=headings, warnings=warnings, quotations=quotations)
+
+
+def fragment(html: str) -> Document:
+    """All that a browser shows. Unlike a page, a fragment has no headline or comments to be set apart."""
+    from indexer.readers.formats.html.markup import visible_blocks
+    from indexer.readers.formats.layout import omissions, outline
+
+    left_out = omissions.Omissions()
+    text, headings, quotations = outline.joined(visible_blocks(html, left_out))
+    limits.check_length(len(text))
+    return Document(text, headings=headings, warnings=(*left_out.warnings(len(text)),), quotations=quotations)
 
 
 def joined(parts: Sequence[Document]) -> Document:

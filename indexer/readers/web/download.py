@@ -5,7 +5,7 @@ import string
 import time
 from contextlib import suppress
 from http.cookiejar import CookieJar
-from typing import Any, NamedTuple
+from typing import NamedTuple
 from urllib.parse import quote, urljoin
 from urllib.request import Request
 
@@ -75,27 +75,28 @@ class Downloader:
                 time.sleep(wait)
             self._next_turn[host] = time.monotonic() + PAUSE
             response = _get(route, cookies)
-            if response.status not in _BUSY or retries == _MOST_RETRIES:
+            asked = _asked_wait(response)
+            if response.status not in _BUSY or retries >= (1 if asked is None else _MOST_RETRIES):
                 return response
             retries += 1
             response.close()
-            self._next_turn[host] = time.monotonic() + max(PAUSE, _asked_wait(response, PAUSE * 2**retries))
+            self._next_turn[host] = time.monotonic() + (5 * PAUSE if asked is None else max(PAUSE, asked))
 
 
 def _get(route: Route, cookies: CookieJar) -> urllib3.BaseHTTPResponse:
     request = Request(route.target._replace(auth=None).url)  # never sent: the jar takes no other kind
     cookies.add_cookie_header(request)
     headers = make_headers(user_agent="trunglap", accept_encoding="gzip") | {"Connection": "close"}
-    response: Any = route.get(headers | dict(request.header_items()), TIMEOUT)
-    cookies.extract_cookies(response, request)
-    return response  # type: ignore[no-any-return]
+    response = route.get(headers | dict(request.header_items()), TIMEOUT)
+    cookies.extract_cookies(response, request)  # type: ignore[arg-type]
+    return response
 
 
-def _asked_wait(response: urllib3.BaseHTTPResponse, otherwise: float) -> float:
+def _asked_wait(response: urllib3.BaseHTTPResponse) -> float | None:
     """`Retry-After` is a number of seconds, or a date."""
     with suppress(urllib3.exceptions.InvalidHeader, ValueError, OverflowError):
-        return Retry().parse_retry_after(response.headers.get("Retry-After", ""))
-    return otherwise
+        return float(Retry().parse_retry_after(response.headers.get("Retry-After", "")))
+    return None
 
 
 def _as_sent(location: str) -> str:

@@ -3,16 +3,18 @@
 import hashlib
 import io
 import logging
+import math
 import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any
+from typing import IO, Any
 
 from indexer.document import UNREAD_PARTS, Document, ReadWarning, Rejected
 from indexer.readers import limits
 from indexer.readers.compression import unpacked
 from indexer.readers.detection import COLLECTIONS, kind_of, reader_for, suffix_of
+from indexer.readers.encodings.text_warnings import with_warnings
 from indexer.readers.failures import Damaged, Unreadable, needs_corpus_extra
 from indexer.readers.source import Source
 from indexer.readers.web.addresses import shown
@@ -20,8 +22,10 @@ from indexer.readers.web.media_types import parse_content_type
 
 log = logging.getLogger(__name__)
 
+_HEADER_BYTES = limits.MB
 _WITH_CONTENT = ("response", "resource", "conversion")
 _NO_DOCUMENT = re.compile(r"(image|audio|video|font)/.*|text/(css|dns)|.*(script|font|wasm).*")
+_DATA = re.compile(r"(?!.*html).*[/+](xml|json|zip)")
 
 
 def read_warc(source: Source) -> Iterator[Document | Rejected]:
@@ -44,27 +48,43 @@ def read_warc(source: Source) -> Iterator[Document | Rejected]:
         log.warning("%s: records that hold no document were left out: %s", source.name, counts)
 
 
+class _Guarded:
+    """A stream that fails past an offset: warcio would gather a header that never ends until memory does."""
+
+    def __init__(self, stream: IO[bytes]) -> None:
+        self._stream, self.tell = stream, stream.tell
+        self.stop: float = _HEADER_BYTES
+
+    def read(self, size: int) -> bytes:
+        if self.tell() > self.stop:
+            raise ValueError("the headers do not end")
+        return self._stream.read(size)
+
+
 def _records(source: Source) -> Iterator[tuple[int, Any]]:
     try:
         from warcio.archiveiterator import WARCIterator
         from warcio.exceptions import ArchiveLoadFailed
     except ImportError:
         raise needs_corpus_extra("WARC") from None
-    records, number = WARCIterator(source.stream), 0
+    stream = _Guarded(source.stream)
+    records, number = WARCIterator(stream), 0
     records.INC_RECORD = ""  # a note that it would print; `err_count` tells the same
     try:
         for record in records:
             if records.err_count or not record.rec_headers.get_header("Content-Length", "").isdigit():
                 break
             number += 1
+            stream.stop = math.inf
             yield number, record
             if _missing_bytes(record):
                 break
+            stream.stop = stream.tell() + _HEADER_BYTES
         else:
             # warcio takes a file that ends inside a record's headers for one that has ended.
             if not records.err_count and records.offset >= source.stream.tell():
                 return
-    except (ArchiveLoadFailed, AttributeError, ValueError):  # the last two for a header that is missing
+    except (ArchiveLoadFailed, AttributeError, ValueError):  # the last two for bad headers
         pass
     raise Unreadable(f"the WARC file is corrupt or cut short after {number:,} records; copy it again")
 
@@ -90,12 +110,16 @@ def _document(record: Any, source: Source) -> Document | str:
         return "redirects and errors"
     if _NO_DOCUMENT.fullmatch(media_type) or url.startswith("metadata:"):
         return "pictures, scripts and the like"
+    if _DATA.fullmatch(media_type):
+        return "feeds and data files"
     content = _payload(record)
     source = source._replace(stream=io.BytesIO(content), charset=charset)
     is_extract = record.rec_type == "conversion" and media_type == "text/plain"
     kind = "text" if is_extract else kind_of(source, suffix_of("", media_type))
     if kind in COLLECTIONS:
         return "feeds and data files"
+    if kind == "old_word":  # LibreOffice might follow its links
+        return ".doc files"
     [document] = reader_for(kind)(source)
     assert isinstance(document, Document)
     metadata = {**document.metadata, "url": url, "date": _header(record, "Date")}
@@ -104,9 +128,9 @@ def _document(record: Any, source: Source) -> Document | str:
     # A crawl may hold one URL several times, so only the record's own id tells its documents apart.
     document = replace(document, id=_header(record, "Record-ID") or source.name, metadata=metadata)
     if _header(record, "Truncated"):
-        cut = ReadWarning(UNREAD_PARTS, "The crawler kept only the start of this page.")
-        file_hash = hashlib.sha256(content).hexdigest()
-        return replace(document, warnings=(*document.warnings, cut), file_hash=file_hash)
+        cut = ReadWarning(UNREAD_PARTS, "the crawler kept only the start of this page")
+        file_hash = hashlib.sha256(content).hexdigest()[:32]
+        return replace(with_warnings(document, [cut]), file_hash=file_hash)
     return document
 
 

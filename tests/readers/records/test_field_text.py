@@ -64,6 +64,15 @@ def test_a_plain_string_keeps_its_offsets(text):
     assert text_paths({"content": text}, ReadOptions()) == ["content"]
 
 
+def test_a_fragment_keeps_its_headline_and_is_checked_for_hidden_text():
+    html = (
+        f'<div class="comment"><h1>Bến phà cũ sắp ngừng chạy</h1><p>{FERRY}</p><p hidden>{LIBRARY}</p></div>'
+    )
+    found = converted({"title": "Tin", "body": html})
+    assert found.text == f"Bến phà cũ sắp ngừng chạy\n{FERRY}"
+    assert [warning.code for warning in found.warnings] == ["hidden_text"]
+
+
 def test_the_format_can_be_forced():
     assert converted({"text": "ph&agrave;"}, text_format="html").text == "phà"
     assert converted({"html": "<p>a</p>"}, text_format="text").text == "<p>a</p>"

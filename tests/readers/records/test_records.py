@@ -107,14 +107,14 @@ def test_an_html_field_is_read_where_there_is_no_text():
         (b'{"text": "\xff\xfe"}', "UTF-8"),
         (b'{"text": "x", "_trunglap": {"headings": [[0, 9, 1]]}}', "does not fit"),
         (b'{"text": "x", "a": ' + b"[" * 200 + b"]" * 200 + b"}", "nested"),
-        (b'{"a": ' + b"[" * 50_000, "nested"),
-        (b'{"text": "' + b"a" * 200_000 + b'"}', "over the limit"),
+        (b'{"a": ' + b"[" * 500_000, "nested"),
+        (b'{"text": "' + b"a" * 700_000 + b'"}', "over the limit"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
 @pytest.mark.parametrize("place", [0, 1])
 def test_a_broken_line_is_named_and_the_rest_goes_on(saved, monkeypatch, line, word, place):
-    monkeypatch.setattr(limits, "TEXT_BYTES", 100_000)
+    monkeypatch.setattr(limits, "TEXT_BYTES", 600_000)
     lines = [json.dumps(record).encode() for record in RECORDS]
     lines.insert(place, line)
     found = outcomes(saved("a.jsonl", b"\n".join(lines)))

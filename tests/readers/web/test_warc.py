@@ -113,6 +113,12 @@ def test_a_wrong_length_is_not_passed_over(saved, capsys):
     assert not capsys.readouterr().err
 
 
+def test_headers_that_go_on_and_on_are_refused_but_a_long_body_is_not(saved):
+    long = record(FERRY.encode() * 6000, "conversion")
+    good, bad = outcomes(saved("a.wet", long + record(PAGE, warc={"WARC-Note": "x" * 1_500_000})))
+    assert (good.text, "corrupt" in bad.cause) == (FERRY * 6000, True)
+
+
 def test_without_the_extra_the_error_names_the_command(saved, monkeypatch):
     monkeypatch.setitem(sys.modules, "warcio.archiveiterator", None)
     assert "pip install 'trunglap[corpus]'" in cause(saved("a.warc", record(PAGE)))

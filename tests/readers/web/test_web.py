@@ -238,17 +238,18 @@ def test_a_busy_server_is_asked_again_when_it_says(site, pauses, status, when):
     assert [15 < pause <= 30 for pause in pauses] == [True]
 
 
-def test_patience_has_limits(site, pauses):
-    site.routes["/always"] = (503, {"Retry-After": "soon"}, "")
+@pytest.mark.parametrize(("wait", "requests"), [("0", 4), ("soon", 2)])
+def test_a_server_that_stays_busy_is_given_up(site, pauses, wait, requests):
+    site.routes["/always"] = (503, {"Retry-After": wait}, "")
     assert "503; try again later" in cause(f"{site.url}/always")
-    assert len(site.requests) == 4
-    site.routes["/tomorrow"] = (429, {"Retry-After": "3600"}, "")
-    found = outcomes(f"{site.url}/tomorrow", f"{site.url}/a")
-    assert (["asks for a wait" in one.cause for one in found], len(site.requests), pauses) == (
-        [True] * 2,
-        5,
-        [],
-    )
+    assert len(site.requests) == requests
+
+
+def test_a_long_wait_is_neither_made_nor_ignored(site, pauses):
+    site.routes["/later"] = (429, {"Retry-After": "3600"}, "")
+    found = outcomes(f"{site.url}/later", f"{site.url}/a")
+    assert ["asks for a wait" in one.cause for one in found] == [True, True]
+    assert (len(site.requests), pauses) == (1, [])
 
 
 def test_a_redirects_cookie_goes_back_to_its_own_host_only(site):
