@@ -1,0 +1,66 @@
+"""Reviewing a class or a journal issue."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+
+from indexer import readers
+from indexer.api.index import Index
+from indexer.api.outputs import scope_of
+from indexer.api.sources import Name, input_names
+from indexer.document import Document
+from indexer.matching.options import Evidence
+from indexer.pipeline.observer import Observer
+from indexer.readers.files import name_of
+from indexer.readers.options import ReadOptions
+from indexer.report.labels import Labels
+from indexer.results import Answer
+from indexer.reviewing.folder import check_folder, is_written, write_folder
+from indexer.reviewing.job import Library, review_class
+from indexer.reviewing.results import Review
+from indexer.reviewing.submissions import submissions_in
+from indexer.search.options import Search
+
+
+def review(
+    submissions: Name | Sequence[Name],
+    output: Name | None = None,
+    *,
+    against: Index | None = None,
+    ignore: Sequence[str] = (),
+    reworded: bool = True,
+    min_passage: int = Evidence.min_passage,
+    options: ReadOptions | None = None,
+    language: str = "vi",
+    observer: Observer | None = None,
+) -> Review:
+    """Check each submission against the others, and against an index, which is only read.
+
+    The class page, the workbook and the reports go into the folder `output`, labelled in `language`.
+    """
+    names, labels, observer = input_names(submissions), Labels(language), observer or Observer()
+    evidence = Evidence(
+        min_passage=min_passage, ignore=ignore, reworded=reworded, skip_quotes=True, skip_references=True
+    )
+    folder = None if output is None else Path(output)
+    if folder:
+        check_folder(folder)
+    if against:
+        against.status()  # an unknown index fails now, before the class is read
+    items = readers.read(names, options or ReadOptions())
+    found = submissions_in(
+        (item for item in items if not (folder and is_written(Path(item.origin), folder))),
+        [name_of(name) for name in names],
+    )
+    reviewed = review_class(found, _library(against) if against else None, evidence, observer)
+    return (
+        write_folder(reviewed, folder, scope_of(against, [evidence]), labels, observer)
+        if folder
+        else reviewed
+    )
+
+
+def _library(index: Index) -> Library:
+    def answers(documents: Iterable[Document], evidence: Evidence) -> Iterator[Answer]:
+        return index.query_many(documents, search=Search(top=0), evidence=evidence)
+
+    return answers

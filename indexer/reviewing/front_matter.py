@@ -1,0 +1,134 @@
+"""The cover, question and pledge that nearly everyone has.
+
+A whole class may also copy one essay, so being common is not enough: the text must read as front matter too.
+"""
+
+import math
+import re
+from collections.abc import Iterator, Sequence
+from itertools import takewhile
+from typing import NamedTuple
+
+import numpy as np
+
+from indexer.analysis.arrays import Hashes, Ints, among, ranges
+from indexer.analysis.hashing import shingles
+from indexer.analysis.results import Analysis
+from indexer.analysis.tokenising.normalise import fold
+from indexer.results import Span
+
+NEARLY_EVERYONE = 0.7
+
+_SHINGLE = 3
+_COMMON = 0.6  # of a paragraph's syllables: the rest is a name, or a date
+_COVER_LINES = 25
+# In syllables.
+_LINE = 25  # the longest line of a cover
+_QUESTION = 250
+_UNLABELLED = 100  # of text that only its place and its being common mark as front matter
+
+# A line that begins in lower case goes on from the one before, as in a text wrapped by hand.
+_PARAGRAPH = re.compile(r"\S.*(?:\n[ \t]*[a-zà-ỹа-я].*)*")
+# These are matched without accents, in lower case.
+_COVER_LINE = re.compile(
+    r"\W*(bo giao duc|truong|dai hoc|hoc vien|khoa|bo mon|(bai )?tieu luan|bai (tap|thu hoach)|mon|hoc phan"
+    r"|giang vien|gvhd|sinh vien|ho (va )?ten|mssv|ma (so|sinh vien|sv)|lop"
+    r"|university|faculty|department|course|lecturer|instructor|student|name|class)\b"
+)
+_TASK = re.compile(
+    r"\W*(de (bai|tai|thi)|cau hoi|yeu cau|question|task|assignment)( so)?( \d+)?\s*[:.(]"
+    r"|.{0,80}\b(anh ?[/(] ?chi\)? hay|xin cam (doan|ket)|i (hereby )?(declare|certify))\b"
+    r"|\W*cau \d+.*\?\W*$",
+    re.DOTALL,
+)
+
+
+class _Paragraph(NamedTuple):
+    span: Span
+    first: int
+    end: int
+    is_line: bool
+    """Whether it is short and no sentence, as a cover's lines and headings are."""
+    is_cover_line: bool
+    is_task: bool
+
+    @property
+    def size(self) -> int:
+        return self.end - self.first
+
+
+def front_matter_of(submissions: Sequence[Sequence[Analysis]]) -> list[list[list[Span]]]:
+    """The spans to set aside, for each file of each submission."""
+    paragraphs = [[list(_paragraphs(file)) for file in files] for files in submissions]
+    covers = sum(any(map(_has_cover, files)) for files in paragraphs)
+    everyone = max(math.ceil(NEARLY_EVERYONE * len(submissions)), 2)
+    # Where only part of the class uses the cover, it is still no one's copying.
+    with_cover = max(math.ceil(NEARLY_EVERYONE * covers), 2) if covers else everyone
+    held, holders = _holders(submissions)
+    in_class, in_covers = held[holders >= everyone], held[holders >= with_cover]
+    # Among two or three, a paragraph that all have is as likely copied as given.
+    allowance = _UNLABELLED if len(submissions) > 3 else 0
+    return [
+        [
+            _front_matter(own, file.body.syllables.folded, in_class, in_covers, allowance)
+            for file, own in zip(files, owned, strict=True)
+        ]
+        for files, owned in zip(submissions, paragraphs, strict=True)
+    ]
+
+
+def _holders(submissions: Sequence[Sequence[Analysis]]) -> tuple[Hashes, Ints]:
+    """Every shingle, in order, and how many submissions hold it."""
+    each = [
+        np.unique(np.concatenate([shingles(file.body.syllables.folded, _SHINGLE) for file in files]))
+        for files in submissions
+    ]
+    return np.unique(np.concatenate(each), return_counts=True)
+
+
+def _paragraphs(file: Analysis) -> Iterator[_Paragraph]:
+    found = list(_PARAGRAPH.finditer(file.document.text))
+    bounds = file.body.syllables.starts.searchsorted([one.span() for one in found]).tolist()
+    for one, (first, end) in zip(found, bounds, strict=True):
+        if first < end:
+            words = fold(one[0].lower()) if end - first <= _QUESTION else ""
+            is_cover_line = end - first <= _LINE and bool(_COVER_LINE.match(words))
+            is_line = end - first <= _LINE and (not re.search(r"\w[.!?]\W*$", words) or ":" in words)
+            yield _Paragraph(one.span(), first, end, is_line, is_cover_line, bool(_TASK.match(words)))
+
+
+def _has_cover(paragraphs: Sequence[_Paragraph]) -> bool:
+    return sum(one.is_cover_line for one in takewhile(lambda one: one.is_line, paragraphs)) >= 2
+
+
+def _front_matter(
+    paragraphs: Sequence[_Paragraph], folded: Hashes, in_class: Hashes, in_covers: Hashes, allowance: int
+) -> list[Span]:
+    has_cover = _has_cover(paragraphs)
+    everyones = _common(paragraphs, folded, in_class)
+    common = _common(paragraphs, folded, in_covers) if has_cover else everyones
+    tasks = {one for one in common if one.is_task}
+
+    opening = list(takewhile(lambda one: one.is_line or one in tasks or one in everyones, paragraphs))
+    prose = [one for one in opening if not (one.is_line or one in tasks)]
+    if sum(one.size for one in prose) > min(allowance, len(folded) / 4):
+        opening = opening[: opening.index(prose[0])]
+    labelled = _up_to_last(opening, {one for one in opening[:_COVER_LINES] if one.is_cover_line} | tasks)
+    if sum(one.size for one in opening[len(labelled) :] if one.is_line) > _UNLABELLED:
+        opening = labelled  # the short lines after it are a list or a poem
+    cover = _up_to_last(opening, common.union(labelled))
+    if not common.intersection(cover):
+        cover = []
+    spans = [(cover[0].span[0], cover[-1].span[1])] if cover else []
+    return spans + sorted(one.span for one in tasks.difference(cover))
+
+
+def _common(paragraphs: Sequence[_Paragraph], folded: Hashes, held: Hashes) -> set[_Paragraph]:
+    firsts = np.flatnonzero(among(shingles(folded, _SHINGLE), held))
+    covered = np.zeros(len(folded), bool)
+    covered[ranges(firsts, np.full(len(firsts), _SHINGLE))] = True
+    return {one for one in paragraphs if np.count_nonzero(covered[one.first : one.end]) >= _COMMON * one.size}
+
+
+def _up_to_last(paragraphs: list[_Paragraph], wanted: set[_Paragraph]) -> list[_Paragraph]:
+    return paragraphs[: max((count for count, one in enumerate(paragraphs, 1) if one in wanted), default=0)]

@@ -1,0 +1,50 @@
+"""One review, from what was read to the rows."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+
+from indexer.document import Document
+from indexer.errors import InputError
+from indexer.matching.matcher import Matcher
+from indexer.matching.options import Evidence
+from indexer.pipeline.observer import Observer
+from indexer.results import Answer
+from indexer.reviewing.essays import essays_of
+from indexer.reviewing.results import Review
+from indexer.reviewing.rows import ranked, row_of, unread_row
+from indexer.reviewing.sources import ClassFiles, among_classmates
+from indexer.reviewing.submissions import Submission
+
+Library = Callable[[Iterable[Document], Evidence], Iterator[Answer]]
+"""Answers each document in turn."""
+
+
+def review_class(
+    submissions: Sequence[Submission], library: Library | None, evidence: Evidence, observer: Observer
+) -> Review:
+    everyone, front_matter = essays_of(submissions, evidence.ignore)
+    for submission in submissions:
+        for rejected in submission.rejected:
+            observer.reject(rejected)
+    if not any(submission.files for submission in submissions):
+        raise InputError(
+            "No submission could be read. Give a folder or a ZIP that holds the students' files."
+        )
+    if len(submissions) == 1 and not library:
+        raise InputError(
+            f"There is one submission, {submissions[0].id}, and nothing to compare it with. "
+            "Give the whole class, or add --against."
+        )
+    rows = [unread_row(essay) for essay in everyone if not essay.has_work]
+    if essays := [essay for essay in everyone if essay.has_work]:
+        # These parts are blanked out already, but for quotations: whose text they are may matter.
+        evidence = replace(evidence, ignore=(), skip_quotes=False, skip_references=False)
+        texts, own_files = [essay.compared for essay in essays], ClassFiles(everyone)
+        answers = library(texts, evidence) if library else (Answer("", (), 0.0, text) for text in texts)
+        observer.begin("Reviewing", len(essays))
+        found = among_classmates(essays, Matcher(evidence=evidence))
+        for essay, classmates, answer in zip(essays, found, answers, strict=True):
+            matches = own_files.in_library(essay, answer.matches)
+            rows.append(row_of(essay, classmates, replace(answer, matches=tuple(matches))))
+            observer.advance(1)
+    return Review(tuple(ranked(rows)), tuple(front_matter))

@@ -1,0 +1,98 @@
+"""What is not a student's work counts for no one, and nothing else is taken for it."""
+
+import textwrap
+
+import pytest
+
+from indexer import review
+from tests.articles import article
+from tests.reviewing.classes import NAMES, QUESTION, by_name, class_of, codes, cover, hand_in, own
+
+HONEST = [own(n, 150, 150) for n in range(6)]
+SHARED = own("shared", 150, 150)
+
+
+def copied(folder, **options):
+    return [row.copied for row in by_name(review(folder, reworded=False, **options))]
+
+
+@pytest.mark.parametrize("size", [2, 4])
+def test_a_cover_alone_is_no_copying(tmp_path, size):
+    reviewed = review(class_of(tmp_path, *HONEST[:size]))
+    assert [(row.copied, row.reworded, row.group) for row in reviewed.submissions] == [(0, 0, None)] * size
+    [shown] = reviewed.front_matter
+    assert shown.startswith("TRƯỜNG") and QUESTION in shown and shown.endswith("BÀI LÀM")
+
+
+def test_a_cover_that_only_some_use_is_no_copying_either(tmp_path):
+    for number, text in enumerate(HONEST):
+        hand_in(tmp_path, NAMES[number], text, with_cover=number < 2)
+    assert copied(tmp_path) == [0] * 6
+
+
+def test_an_unlabelled_question_that_everyone_begins_with_is_set_aside(tmp_path):
+    question = article("question", 45)
+    assert (
+        copied(class_of(tmp_path, *(f"{question}\n{text}" for text in HONEST), with_cover=False)) == [0] * 6
+    )
+
+
+def test_a_question_between_the_answers_is_set_aside(tmp_path):
+    texts = [text.replace("\n", f"\nCâu 2. {QUESTION}\n") for text in HONEST]
+    assert copied(class_of(tmp_path, *texts, with_cover=False)) == [0] * 6
+
+
+@pytest.mark.parametrize("with_cover", [True, False])
+@pytest.mark.parametrize(
+    "shared",
+    [
+        SHARED,
+        textwrap.fill(SHARED, 60),
+        SHARED.replace(". ", ".\n"),
+        SHARED.replace(". ", "\n").replace(".", ""),
+        f"Câu 1: {SHARED}",
+    ],
+    ids=["paragraphs", "wrapped", "a sentence a line", "a list", "an answer"],
+)
+def test_an_essay_that_everyone_begins_with_is_copying(tmp_path, shared, with_cover):
+    class_of(tmp_path, *(f"{shared}\n{text}" for text in HONEST[:4]), with_cover=with_cover)
+    assert copied(tmp_path) == pytest.approx([0.5] * 4, abs=0.01)
+
+
+def test_twins_with_their_own_covers_are_whole_copies(tmp_path):
+    rows = review(class_of(tmp_path, SHARED, SHARED)).submissions
+    assert [(row.copied, row.group, row.answer.matches[0].verdict) for row in rows] == [(1, 1, "exact")] * 2
+
+
+def test_ignore_takes_the_place_of_detection(tmp_path):
+    given = article("given", 150)
+    class_of(tmp_path, *(f"{text}\n{given}" for text in HONEST[:3]))
+    assert copied(tmp_path) == pytest.approx([1 / 3] * 3, abs=0.01)
+    assert copied(tmp_path, ignore=[cover(), given]) == [0] * 3
+    assert review(tmp_path, ignore=[cover()]).front_matter == ()
+
+
+def test_a_cover_with_no_essay_has_no_figure(tmp_path):
+    row = by_name(review(class_of(tmp_path, "", *HONEST[:3])))[0]
+    assert (row.copied, codes(row)) == (None, ["only_front_matter"])
+
+
+def test_a_heading_of_references_hides_no_essay(tmp_path):
+    row = by_name(review(class_of(tmp_path, f"{own('lead', 30)}\nTài liệu tham khảo\n{SHARED}", SHARED)))[0]
+    assert (row.copied > 0.85, codes(row)) == (True, ["mostly_references"])
+
+
+def test_one_pair_of_marks_round_an_essay_gets_a_warning_and_names_the_classmate(tmp_path):
+    wrapped, plain = by_name(review(class_of(tmp_path, "“" + SHARED.replace("\n", "\n\n") + "”", SHARED)))
+    assert (codes(wrapped), wrapped.top_source, wrapped.group) == (["mostly_quoted"], plain.id, plain.group)
+
+
+def test_those_who_quote_are_not_grouped_with_each_other_or_with_one_who_copies(tmp_path):
+    saying = article("saying", 60)
+    texts = [
+        f"{HONEST[0]} Sách viết: “{saying}”",
+        f"{HONEST[1]} Sách viết: “{saying}”",
+        f"{HONEST[2]} {saying}",
+    ]
+    rows = review(class_of(tmp_path, *texts)).submissions
+    assert [(row.copied, row.group) for row in rows] == [(0, None)] * 3
