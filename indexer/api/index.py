@@ -10,6 +10,7 @@ from typing import Any, Self
 
 from indexer import readers
 from indexer.analysis.version import analyser_version
+from indexer.api.arguments import given, observer_of
 from indexer.api.sources import Source, Sources, documents_in, one_document
 from indexer.deduplication.groups import Group, groups_in
 from indexer.document import Document, Rejected
@@ -48,7 +49,9 @@ class Index:
         connection: Connection | None = None,
         workers: int | None = None,
     ) -> None:
-        self._location = Location(os.fspath(store), name, connection or Connection())
+        if not (isinstance(store, str | os.PathLike) and isinstance(address := os.fspath(store), str)):
+            raise InputError(f"Give `store` a folder or a cluster's URL, not {type(store).__name__}.")
+        self._location = Location(address, name, given(connection, Connection))
         if not self._location.is_cluster:
             _check_folder(self._location.store)
         check_workers(workers)
@@ -68,7 +71,7 @@ class Index:
         """Add or replace by id, making the index if need be. Unchanged documents are skipped."""
         items = documents_in(documents)
         with self._writing() as store:
-            return ingest(store, items, self._workers, observer or Observer())
+            return ingest(store, items, self._workers, observer_of(observer))
 
     def add_from_index(
         self,
@@ -83,10 +86,12 @@ class Index:
             raise InputError("--from-index reads an index on a cluster. Give --store that cluster's URL.")
         from indexer.stores.elasticsearch import read_source
 
+        if not (isinstance(source, str) and isinstance(query or {}, Mapping)):
+            raise InputError("Give `source` an index's name, and `query` a dict such as {'match_all': {}}.")
         hits = read_source(self._location, source, dict(query) if query else None)
         records = ((f"{hit['_index']}/{hit['_id']}", hit["_id"], hit["_source"]) for hit in hits)
         return self.add(
-            without_clashes(readers.from_records(records, options or ReadOptions())), observer=observer
+            without_clashes(readers.from_records(records, given(options, ReadOptions))), observer=observer
         )
 
     def query(
@@ -114,9 +119,9 @@ class Index:
         live: bool = False,
     ) -> Iterator[Answer]:
         """An answer for each, lazily and in order. When `live`, none is read until the last is answered."""
-        observer = observer or _Logged()
+        observer = observer_of(observer, _Logged)
         items = readable(documents_in(documents), observer)
-        searcher = self._searcher(self._store, search, Matcher(scoring, evidence))
+        searcher = self._searcher(self._store, search, _matcher(scoring, evidence))
         observer.begin("Checking")
         return answer_all(searcher, items, self._workers, observer, live)
 
@@ -144,11 +149,11 @@ class Index:
         observer: Observer | None = None,
     ) -> Iterator[Answer]:
         """`admit` for each in turn, lazily: nothing is stored until its answer is asked for."""
-        observer = observer or _Logged()
+        observer = observer_of(observer, _Logged)
         items = readable(documents_in(documents), observer)
         with self._writing() as store:
             store.create(analyser_version())
-            searcher = self._searcher(store, search, Matcher(scoring, evidence))
+            searcher = self._searcher(store, search, _matcher(scoring, evidence))
             observer.begin("Admitting")
             yield from admit_all(searcher, items, observer)
 
@@ -159,13 +164,13 @@ class Index:
     def cluster(self, k: int | None = None, *, seed: int = 0, observer: Observer | None = None) -> Clustering:
         """Fit k-means, and store the centroids and every document's cluster id."""
         with self._writing() as store:
-            return cluster_index(store, k, seed, self._workers, observer or Observer())
+            return cluster_index(store, k, seed, self._workers, observer_of(observer))
 
     def groups(
         self, *, keep: str = "longest", evidence: Evidence | None = None, observer: Observer | None = None
     ) -> list[Group]:
         """The groups of duplicates, the largest first."""
-        return groups_in(self._store, keep, Matcher(evidence=evidence), self._workers, observer or Observer())
+        return groups_in(self._store, keep, _matcher(None, evidence), self._workers, observer_of(observer))
 
     def status(self) -> Status:
         return status_of(self._store, self._location.index)
@@ -173,7 +178,9 @@ class Index:
     def delete(self, ids: Iterable[str]) -> set[str]:
         """Returns the ids that were there."""
         with self._writing() as store:
-            deleted = store.delete(_storable([ids] if isinstance(ids, str) else ids))
+            deleted = store.delete(
+                _storable(ids if isinstance(ids, Iterable) and not isinstance(ids, str | bytes) else [ids])
+            )
             store.refresh()
         return deleted
 
@@ -185,7 +192,7 @@ class Index:
     def reindex(self, *, observer: Observer | None = None) -> int:
         """Analyse every stored text again, all or nothing. Returns how many there are."""
         with self._writing() as store:
-            return reindex(store, self._workers, observer or Observer())
+            return reindex(store, self._workers, observer_of(observer))
 
     def drop(self) -> None:
         with self._writing() as store:
@@ -197,7 +204,7 @@ class Index:
             yield self._store
 
     def _searcher(self, store: Store, search: Search | None, matcher: Matcher) -> Searcher:
-        searcher = Searcher(self._location, matcher, search or Search(), store)
+        searcher = Searcher(self._location, matcher, given(search, Search), store)
         searcher.check()
         return searcher
 
@@ -221,9 +228,15 @@ class _Strict(Observer):
         raise InputError(f"{rejected}. Give another text.")
 
 
+def _matcher(scoring: Scoring | None, evidence: Evidence | None) -> Matcher:
+    return Matcher(given(scoring, Scoring), given(evidence, Evidence))
+
+
 def _check_folder(store: str) -> None:
     if not store:
         raise InputError("--store is empty. Give a folder, or a cluster's URL.")
+    if "\0" in store:
+        raise InputError("--store holds a null character, which no folder's name has. Take it out.")
     if _BARE_ADDRESS.fullmatch(store):
         raise InputError(
             "--store looks like an address. Give a cluster's whole URL, such as http://localhost:9200, "
@@ -234,8 +247,8 @@ def _check_folder(store: str) -> None:
         raise InputError(f"{file} is a file. Give --store a folder, or a cluster's URL.")
 
 
-def _storable(ids: Iterable[str]) -> set[str]:
-    listed = set(ids)
+def _storable(ids: Iterable[Any]) -> set[str]:
+    listed = list(ids)
     for id in listed:
         if not isinstance(id, str):
             raise InputError(f"Ids are strings. Give {str(id)!r}, not {id!r}.")

@@ -1,7 +1,9 @@
 """Which index is meant, and how to reach it."""
 
+import os
 import re
 from dataclasses import dataclass, field
+from numbers import Integral, Real
 from pathlib import Path
 
 from indexer.errors import InputError
@@ -9,6 +11,13 @@ from indexer.errors import InputError
 DEFAULT_STORE = ".trunglap"
 DEFAULT_INDEX = "trunglap"
 _INDEX_NAME = re.compile(r"[a-z0-9][a-z0-9_.-]{0,99}")
+_KINDS: dict[str, tuple[tuple[type, ...], tuple[str, ...]]] = {
+    "a string": ((str,), ("cloud_id", "api_key", "username", "password", "cert_fingerprint")),
+    "a path": ((str, os.PathLike), ("ca_cert", "client_cert", "client_key")),
+    "True or False": ((Integral,), ("insecure",)),
+    "a number": ((Real,), ("timeout", "retries")),
+    "a whole number": ((Integral,), ("shards", "replicas")),
+}
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -29,6 +38,14 @@ class Connection:
     shards: int | None = None
     replicas: int | None = None
 
+    def __post_init__(self) -> None:
+        for wanted, (kinds, names) in _KINDS.items():
+            for name in names:
+                value = getattr(self, name)
+                if not (isinstance(value, kinds) or (value is None and Real not in kinds)):
+                    # The value is not shown, as it may be a secret.
+                    raise InputError(f"Give Connection's `{name}` {wanted}, not {type(value).__name__}.")
+
 
 @dataclass(frozen=True, slots=True)
 class Location:
@@ -39,7 +56,7 @@ class Location:
     connection: Connection = field(default_factory=Connection)
 
     def __post_init__(self) -> None:
-        if not _INDEX_NAME.fullmatch(self.index):
+        if not (isinstance(self.index, str) and _INDEX_NAME.fullmatch(self.index)):
             raise InputError(
                 f"{self.index!r} is not an index name. Give --index one name, with no wildcard or list: "
                 "up to 100 lower-case letters, digits, '-', '_' and '.', the first a letter or digit."

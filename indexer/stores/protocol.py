@@ -148,9 +148,6 @@ class Store(Protocol):
     def find(self, probes: Sequence[Probe]) -> list[list[Hit]]:
         """For each probe, its hits, best first."""
 
-    def search(self, probes: Sequence[Probe]) -> list[list[str]]:
-        """For each probe, the ids of its hits, best first."""
-
     def set_clusters(self, labels: Sequence[tuple[Stored, str]]) -> None:
         """Label documents, passing over any that were replaced or deleted since they were read."""
 

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from itertools import islice
+from numbers import Integral
 
 import numpy as np
 
@@ -50,10 +51,14 @@ def cluster_index(
     store: Store, k: int | None, seed: int, workers: int | None, observer: Observer
 ) -> Clustering:
     """The centroids are stored first. Until a document gets its new id it is unassigned, and never hidden."""
+    if not (isinstance(seed, Integral) and 0 <= seed < 2**32):
+        raise InputError(f"Give --seed a whole number from 0 to {2**32 - 1}, not {seed!r}.")
+    if not (k is None or isinstance(k, Integral)):
+        raise InputError(f"Give --k a whole number, not {k!r}.")
     require_current(store)
     store.refresh()
     documents = store.count()
-    k = _checked(k, seed, documents)
+    k = _checked(k, documents)
     observer.begin("Sampling", documents)
     sample = heapq.nsmallest(_SAMPLE, _ids(store, observer), lambda id: hash_text(f"{seed}:{id}"))
     observer.begin("Fitting", len(sample))
@@ -84,11 +89,9 @@ def _describe(store: Store, centroids: Centroids) -> Clustering:
     return Clustering(tuple(clusters), summary.get("homogeneity"), max(unassigned, 0))
 
 
-def _checked(k: int | None, seed: int, documents: int) -> int:
+def _checked(k: int | None, documents: int) -> int:
     if not documents:
         raise InputError("The index has no documents to cluster. Add some with `trunglap index`.")
-    if not 0 <= seed < 2**32:
-        raise InputError(f"Give --seed a number from 0 to {2**32 - 1}.")
     if k is None:
         return min(max(round(math.sqrt(documents / 2)), 1), _MAX_DEFAULT_K)
     most = min(documents, _MAX_K)
@@ -96,7 +99,7 @@ def _checked(k: int | None, seed: int, documents: int) -> int:
         raise InputError(
             f"Cannot make {k} clusters of {documents} documents. Give --k a number from 1 to {most}."
         )
-    return k
+    return int(k)
 
 
 def _ids(store: Store, observer: Observer) -> Iterator[str]:
@@ -120,7 +123,7 @@ def _fit(
     for analysis in _analysed(store, sample):
         points[str(analysis.document.id)] = point_of(analysis)
         observer.advance(1)
-    centroids = fit_centroids(list(points.values()), _checked(k, seed, len(points)), seed)
+    centroids = fit_centroids(list(points.values()), _checked(k, len(points)), seed)
     telling = telling_features(centroids, _TELLING_WORDS)
     # Features are hashes, so each word is read back from a document that has it.
     missing = {feature for features in telling for feature in features}

@@ -9,13 +9,13 @@ from urllib.parse import quote
 
 import pytest
 
-from indexer import Index, Indexed
+from indexer import Index, Indexed, InputError, Search
 from indexer.analysis.version import is_compatible
 from indexer.indexing.entries import Preparer
 from indexer.stores.elasticsearch.records import stored_of
-from indexer.stores.protocol import TOKEN_FIELDS
+from indexer.stores.protocol import FORMAT, TOKEN_FIELDS
 from tests.articles import article, copies_in
-from tests.formats.record import NAME, observed
+from tests.formats.record import NAME, RUSSIAN, observed
 from tests.servers.admin import call
 
 
@@ -72,6 +72,21 @@ def test_it_takes_more_documents_and_knows_those_that_it_has(released):
     stored = list(released.export())
     assert released.add([*stored, {"id": "new", "text": article(1)}]) == Indexed(1, len(stored))
     assert copies_in(released.query(article(1))) == {"new": "exact"}
+
+
+@pytest.mark.parametrize("folder", [1], indirect=True)
+def test_format_1_stays_as_it_is_until_reindex_gives_it_filters(released, location, folder):
+    expected, tagged = load(folder / "expected.json.gz"), Search(where={"tags": 2024})
+    assert released.admit({"id": "new", "text": article(1)}).admitted
+    assert copies_in(released.query(article(1))) == {"new": "exact"}
+    assert (released.delete("new"), released.status().format) == ({"new"}, 1)
+    with pytest.raises(InputError, match="trunglap reindex"):
+        released.query(RUSSIAN, search=tagged)
+    with Index(location.store, location.index, workers=1) as migrating:
+        migrating.reindex()
+    assert (released.status().format, released.status().problems) == (FORMAT, ())
+    assert [match.id for match in released.query(RUSSIAN, search=tagged).matches] == ["#ru"]
+    assert with_keys_of(expected["observed"], observed(released, expected["queries"])) == expected["observed"]
 
 
 def test_the_terms_change_only_with_the_analysers_version(folder):

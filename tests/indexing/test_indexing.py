@@ -1,10 +1,13 @@
 """Adding, replacing, deleting, moving and rebuilding."""
 
 from contextlib import closing
+from dataclasses import replace
 
 import pytest
 
 from indexer import Document, Heading, Index, Indexed, InputError, StoreError, UnknownIndexError
+from indexer.analysis.version import analyser_version
+from indexer.document import ReadWarning
 from indexer.stores import open_store
 from tests.articles import ENOUGH_FOR_WORKERS, article, as_records, copies_in, edited, records
 
@@ -149,6 +152,35 @@ def test_another_analysers_index_is_refused_until_it_is_rebuilt(index, location,
     assert copies_in(index.query(A)) == {"one": "exact"}
     assert index.status().clustering.unassigned == 0
     assert not any("reindex" in problem for problem in index.status().problems)
+
+
+def test_an_index_from_before_rare_spellings_were_mended_works_and_status_advises(embedded):
+    embedded._store.create(analyser_version().partition(".")[0])
+    embedded.add(as_records(one=A))
+    assert not embedded.admit(A).admitted
+    [advice] = embedded.status().problems
+    assert "works as it is; `trunglap reindex`" in advice
+    embedded.reindex()
+    assert embedded.status().problems == ()
+
+
+def test_another_model_may_not_mix_its_words_with_the_old_ones(embedded, monkeypatch):
+    embedded.add(as_records(one=A))
+    monkeypatch.setattr("indexer.analysis.version.unknown_model", lambda: "0123456789ab")
+    with pytest.raises(StoreError, match=r"\+0123456789ab.*trunglap reindex"):
+        embedded.add([B])
+    embedded.reindex()
+    assert embedded.add([B]).indexed == 1
+
+
+def test_warnings_that_come_or_go_are_stored_under_the_same_id(embedded):
+    plain = Document(A)
+    warned = replace(plain, warnings=(ReadWarning("hidden_text", "It has hidden text."),))
+    for version in (plain, warned, plain, warned):
+        assert embedded.add([version]).indexed == 1
+        assert [stored.warnings for stored in embedded.export()] == [version.warnings]
+    embedded.reindex()
+    assert embedded.add([warned]) == Indexed(0, 1)
 
 
 def test_a_dropped_index_is_unknown_and_can_be_made_again(index):

@@ -1,4 +1,4 @@
-"""Stores on a real server, reached directly or through the fault-injecting proxy."""
+"""Stores of each kind. One on a real server is reached directly or through the fault-injecting proxy."""
 
 import time
 from contextlib import ExitStack, closing
@@ -10,6 +10,20 @@ from indexer.stores import open_store
 from indexer.stores.location import Connection
 from tests.servers.proxy import Proxy
 from tests.stores.entries import ANALYSER
+
+
+@pytest.fixture
+def store(location):
+    with closing(open_store(location)) as store:
+        store.create(ANALYSER)
+        yield store
+
+
+@pytest.fixture
+def other(location, store):
+    """The same index, opened a second time."""
+    with closing(open_store(location)) as other:
+        yield other
 
 
 @pytest.fixture

@@ -10,21 +10,18 @@ from indexer.document import Document, Heading
 from indexer.errors import StoreError, UnknownIndexError
 from indexer.stores import open_store
 from indexer.stores.protocol import FORMAT, MAX_PROBE_TERMS, TOKEN_FIELDS, Clause, Probe
-from tests.stores.entries import ANALYSER, OPERATIONS, copied, entry, fill, find, numbered, probe, scanned_ids
-
-
-@pytest.fixture
-def store(location):
-    with closing(open_store(location)) as store:
-        store.create(ANALYSER)
-        yield store
-
-
-@pytest.fixture
-def other(location, store):
-    """The same index, as another process would open it."""
-    with closing(open_store(location)) as other:
-        yield other
+from tests.stores.entries import (
+    ANALYSER,
+    OPERATIONS,
+    copied,
+    entry,
+    fill,
+    find,
+    found_ids,
+    numbered,
+    probe,
+    scanned_ids,
+)
 
 
 class TestLifeCycle:
@@ -72,7 +69,7 @@ class TestLifeCycle:
 
     def test_nothing_asked_is_nothing_done(self, store):
         assert (store.put([]), store.get([]), store.content_hashes([])) == ([], {}, {})
-        assert (store.delete([]), store.search([])) == (set(), [])
+        assert (store.delete([]), found_ids(store, [])) == (set(), [])
 
 
 class TestDocuments:
@@ -92,6 +89,7 @@ class TestDocuments:
         fill(store, [entry(id) for id in ids])
         assert store.read_state("fit") is None
         assert sorted(find(store, "giá")) == scanned_ids(store) == sorted(store.get(ids)) == sorted(ids)
+        assert sorted(store.ids()) == sorted(ids)
         assert store.delete(ids) == set(ids)
 
     def test_the_last_version_of_an_id_wins(self, store):
@@ -120,6 +118,7 @@ class TestDocuments:
         ids = sorted(each.id for each in entries)
         assert scanned_ids(store) == sorted(store.get(ids)) == sorted(find(store, "giá", limit=10_000)) == ids
         assert len(find(store, "giá", limit=7)) == 7
+        assert (sorted(store.ids()), store.count()) == (ids, 1500)
 
 
 class TestSearch:
@@ -127,6 +126,13 @@ class TestSearch:
         assert find(other, "giá") == []
         fill(store, [entry("a")])
         assert find(other, "giá") == ["a"]
+
+    def test_a_hit_brings_its_profile_and_cluster(self, store):
+        profile = bytes(range(256)) * 400
+        fill(store, [entry("a", cluster="fit:1", profile=profile), entry("ệ" * 400, "giá")])
+        store.set_clusters([(store.get(["a"])["a"], "fit:2")])
+        store.refresh()
+        assert sorted(store.find([probe("giá")])[0]) == [("a", "fit:2", profile), ("ệ" * 400, None, b"")]
 
     def test_more_and_rarer_terms_rank_higher(self, store):
         texts = {"both": "bão giá", "rare": "bão mưa", "usual": "giá mưa", "none": "nắng mưa"}
@@ -139,22 +145,22 @@ class TestSearch:
 
     def test_fields_are_apart(self, store):
         fill(store, [entry(field, **{"common": "", field: "x"}) for field in TOKEN_FIELDS])
-        assert store.search([probe("x", field) for field in TOKEN_FIELDS]) == [[f] for f in TOKEN_FIELDS]
+        assert found_ids(store, [probe("x", field) for field in TOKEN_FIELDS]) == [[f] for f in TOKEN_FIELDS]
 
     def test_boosts_decide_between_fields(self, store):
         fill(store, [entry("word", "x", proper="y"), entry("name", "y", proper="x")])
         probes = [Probe([Clause("common", ["x"], boost), Clause("proper", ["x"])], 5) for boost in (3, 0.3)]
-        assert store.search(probes) == [["word", "name"], ["name", "word"]]
+        assert found_ids(store, probes) == [["word", "name"], ["name", "word"]]
 
     def test_terms_match_as_they_are(self, store):
         terms = ["bán", "bạn", "ban", "Ban", "6,5%", "6.5", "hà_nội", "a:b", "(x*", '"', "OR", "+/=", "дом"]
         fill(store, [entry(term, term) for term in terms])
-        assert store.search([probe(term) for term in terms]) == [[term] for term in terms]
+        assert found_ids(store, [probe(term) for term in terms]) == [[term] for term in terms]
 
     def test_answers_keep_their_places_among_empty_ones(self, store):
         fill(store, [entry("a", "một"), entry("b", "hai")])
         probes = [probe("không"), Probe([], 5), probe("một"), probe(""), probe("", keep=3), probe("hai")]
-        assert store.search(probes) == [[], [], ["a"], [], [], ["b"]]
+        assert found_ids(store, probes) == [[], [], ["a"], [], [], ["b"]]
 
     def test_min_terms(self, store):
         fill(store, [entry("one", fingerprints="f1 f1 f9"), entry("two", fingerprints="f1 f2")])
@@ -180,7 +186,7 @@ class TestSearch:
         terms = [f"t{number}" for number in range(MAX_PROBE_TERMS // 2)]
         fill(store, [entry("a", " ".join([*terms, "thêm"]), fingerprints=" ".join(terms))])
         clauses = [Clause("common", [*terms, "thêm"], keep=len(terms)), Clause("fingerprints", terms)]
-        assert store.search([Probe(clauses, 5)]) == [["a"]]
+        assert found_ids(store, [Probe(clauses, 5)]) == [["a"]]
 
 
 class TestClusters:
@@ -229,6 +235,25 @@ class TestState:
             store.write_state("fit", value)
             assert other.read_state("fit") == value
 
+    def test_many_values_are_written_deleted_and_kept_by_a_rebuild(self, store):
+        values = {f"story:{number}": [number] for number in range(1200)}
+        store.write_states(values)
+        store.write_states({"story:0": None, "absent": None})
+        store.rebuild([], ANALYSER)
+        del values["story:0"]
+        assert store.read_states([*values, "story:0", "absent"]) == values
+
+    def test_no_revision_comes_twice(self, store, other):
+        revisions = []
+        for start_again in (lambda: None, lambda: store.write_state("fit", None), store.drop, store.drop):
+            start_again()
+            store.create(ANALYSER)
+            store.write_state("fit", 1)
+            other.analyser()
+            revisions.append(other.state_revision("fit"))
+            assert other.state_revision("fit") == revisions[-1]
+        assert (len(set(revisions) - {None}), other.state_revision("absent")) == (4, None)
+
     def test_a_large_value_is_no_document(self, store):
         centroids = [[number / 7 for number in range(20_000)]] * 10
         store.write_state("centroids", centroids)
@@ -256,7 +281,7 @@ class TestRebuild:
         def batches():
             yield from copied(store, common="mới")
             assert (find(other, "giá"), find(other, "mới"), other.analyser()) == (["a"], [], ANALYSER)
-            with pytest.raises(StoreError):
+            with pytest.raises(StoreError, match="reindex"):
                 other.put([entry("meanwhile")])
 
         store.rebuild(batches(), "test-2")

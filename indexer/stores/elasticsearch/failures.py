@@ -21,7 +21,6 @@ _BUSY_KINDS = {
     "circuit_breaking_exception",
     "es_rejected_execution_exception",
     "open_search_rejected_execution_exception",
-    "opensearch_rejected_execution_exception",
     "rejected_execution_exception",
 }
 _SHARD_AWAY_KINDS = {

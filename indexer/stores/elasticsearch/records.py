@@ -83,7 +83,8 @@ def release_action(current: Json) -> bytes:
 
 
 def hit_of(id: str, fields: Json, format: int) -> Hit:
-    profile = base64.b64decode(fields.get("profile", [""])[0]) if format > 1 else None
+    # OpenSearch leaves out the padding.
+    profile = base64.b64decode(fields.get("profile", [""])[0] + "==") if format > 1 else None
     return Hit(id, fields.get("cluster", [None])[0], profile)
 
 

@@ -130,9 +130,6 @@ class ElasticsearchStore:
         }
         return [[hit_of[key] for fields in hits if (key := fields["key"][0]) in hit_of] for hits in found]
 
-    def search(self, probes: Sequence[Probe]) -> list[list[str]]:
-        return [[hit.id for hit in hits] for hits in self.find(probes)]
-
     def set_clusters(self, labels: Sequence[tuple[Stored, str]]) -> None:
         self._on_live(lambda live: self._set_clusters(live, labels))
 

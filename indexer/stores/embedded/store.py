@@ -85,9 +85,6 @@ class EmbeddedStore:
     def find(self, probes: Sequence[Probe]) -> list[list[Hit]]:
         return self._reader.find(probes)
 
-    def search(self, probes: Sequence[Probe]) -> list[list[str]]:
-        return [[hit.id for hit in hits] for hits in self.find(probes)]
-
     def set_clusters(self, labels: Sequence[tuple[Stored, str]]) -> None:
         with self._writer.transaction() as records:
             records.set_clusters(labels)

@@ -10,7 +10,7 @@ from indexer.errors import StoreError
 from tests.servers.admin import lose_a_shard
 from tests.servers.node import free_port
 from tests.servers.proxy import DROP, Reply
-from tests.stores.entries import ANALYSER, entry, fill, find, numbered, probe, scanned_ids
+from tests.stores.entries import ANALYSER, entry, fill, find, found_ids, numbered, probe, scanned_ids
 
 PASSING = {
     "429": Reply.of(429, {"error": {"type": "circuit_breaking_exception", "reason": "data too large"}}),
@@ -55,6 +55,20 @@ def test_only_the_rejected_item_is_sent_again(proxied, proxy):
     fill(proxied, numbered(3))
     assert [request.written_ids() for request in proxy.seen("_bulk")] == [["d0", "d1", "d2"], ["d1"]]
     assert proxied.info().documents == 3
+
+
+@pytest.mark.parametrize("kind", ["es_rejected_execution_exception", "rejected_execution_exception"])
+def test_a_rejected_read_has_no_status_and_is_sent_again(proxied, proxy, kind):
+    fill(proxied, [entry("a")])
+    proxy.inject("_mget", lambda _: Reply.of(200, {"docs": [{"_id": "a", "error": {"type": kind}}]}), times=2)
+    assert (list(proxied.get(["a"])), len(proxy.seen("_mget"))) == (["a"], 3)
+
+
+def test_a_write_block_names_both_of_its_causes(proxied, proxy):
+    error = {"type": "cluster_block_exception", "reason": "blocked by: [FORBIDDEN/8/index write (api)];"}
+    proxy.inject("_bulk", lambda _: Reply.of(403, {"error": error}))
+    with pytest.raises(StoreError, match=r"reindex.*Amazon.*disk or memory"):
+        proxied.put([entry("a")])
 
 
 def test_counts_are_right_when_the_answer_to_a_write_is_lost(proxied, proxy):
@@ -104,7 +118,7 @@ def test_a_partial_answer_is_asked_again_alone_and_never_believed(proxied, proxy
 
     fill(proxied, [entry("a", "một"), entry("b", "hai")])
     proxy.inject("_msearch", spoil_the_last)
-    assert proxied.search([probe("một"), probe("hai")]) == [["a"], ["b"]]
+    assert found_ids(proxied, [probe("một"), probe("hai")]) == [["a"], ["b"]]
     assert [request.body.count(b"\n") for request in proxy.seen("_msearch")] == [4, 2]
     proxy.inject("_msearch", spoil_the_last, times=100)
     with pytest.raises(StoreError, match="incomplete"):

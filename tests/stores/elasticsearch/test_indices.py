@@ -4,6 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from indexer import Index, ReadOptions
 from indexer.document import Document
 from indexer.errors import InputError, StoreError, UnknownIndexError
 from indexer.stores.elasticsearch import read_source
@@ -58,7 +59,7 @@ def test_a_foreign_neighbour_outlives_rebuild_and_drop(direct, cluster_location,
 
 def test_a_write_after_a_drop_makes_no_index(direct, cluster_location, connect):
     connect(cluster_location).drop()
-    for operation in ("put", "write_state", "delete", "get", "search"):
+    for operation in ("put", "write_state", "delete", "get", "find"):
         with pytest.raises(UnknownIndexError):
             OPERATIONS[operation](direct)
     assert indices_of(cluster_location) == {}
@@ -101,6 +102,43 @@ def test_a_matching_template_cannot_rewrite_terms(cluster_location, connect):
     assert (find(store, "6,5%"), scanned_ids(store)) == (["thrice", "once"], ["once", "thrice"])
 
 
+@pytest.fixture
+def source_rules(cluster_location):
+    """Puts an index template with these rules for `_source` over the index's name."""
+    url = f"{cluster_location.store}/_index_template/{cluster_location.index}"
+    template = {"index_patterns": [f"{cluster_location.index}*"]}
+    yield lambda rules: call("PUT", url, template | {"template": {"mappings": {"_source": rules}}})
+    call("DELETE", url)
+
+
+@pytest.mark.parametrize("rules", [{"excludes": ["te*"]}, {"includes": ["id", "title"]}])
+def test_a_template_that_would_lose_the_text_is_refused(cluster_location, connect, source_rules, rules):
+    store = connect(cluster_location)
+    source_rules(rules)
+    with pytest.raises(StoreError, match=r"template leaves .*text out of the _source"):
+        store.create(ANALYSER)
+    assert indices_of(cluster_location) == {}
+    source_rules({"excludes": ["secret*"]})
+    store.create(ANALYSER)
+    fill(store, [entry("a")])
+    source_rules(rules)
+    with pytest.raises(StoreError, match="template"):
+        store.rebuild([], ANALYSER)
+    assert (scanned_ids(store), store.info().problems) == (["a"], ())
+
+
+def test_an_index_that_already_loses_texts_takes_no_more(
+    cluster_location, connect, source_rules, monkeypatch
+):
+    source_rules({"excludes": ["text"]})
+    with monkeypatch.context() as unchecked:
+        unchecked.setattr("indexer.stores.elasticsearch.generations.unkept_fields", lambda *_: frozenset())
+        connect(cluster_location).create(ANALYSER)
+    for operation in ("put", "get", "scan"):
+        with pytest.raises(StoreError, match="template"):
+            OPERATIONS[operation](connect(cluster_location))
+
+
 def test_writers_share_an_index_from_the_first_write(cluster_location, connect):
     def write(share):
         store = connect(cluster_location)
@@ -139,7 +177,7 @@ def test_nothing_that_serverless_refuses_is_sent_unasked(proxied_location, proxy
 
 def test_a_closed_index_is_named(direct, cluster_location):
     call("POST", f"{cluster_location.store}/{cluster_location.index}.v1/_close")
-    for operation in ("put", "get", "search", "info"):
+    for operation in ("put", "get", "find", "info"):
         with pytest.raises(StoreError, match="closed"):
             OPERATIONS[operation](direct)
 
@@ -155,14 +193,16 @@ class TestReadSource:
         monkeypatch.setattr("indexer.stores.elasticsearch.source._PAGE", 4)
 
     def test_every_document_is_read_and_none_written(self, proxied_location, proxy, foreign):
-        read = dict(read_source(proxied_location, foreign("-theirs", 10), None))
+        read = {hit["_id"]: hit["_source"] for hit in read_source(proxied_location, foreign("-theirs", 10))}
         assert read == {str(number): {"body": f"bài {number}", "number": number} for number in range(10)}
         assert proxy.seen("_search") == proxy.requests
         assert proxy.requests[-1].method == "DELETE", "the scroll was left open"
 
     def test_a_query_filters(self, cluster_location, foreign):
         name = foreign("-theirs", 10)
-        assert [id for id, _ in read_source(cluster_location, name, {"range": {"number": {"gt": 7}}})] == [
+        assert [
+            hit["_id"] for hit in read_source(cluster_location, name, {"range": {"number": {"gt": 7}}})
+        ] == [
             "8",
             "9",
         ]
@@ -173,6 +213,19 @@ class TestReadSource:
             list(read_source(cluster_location, f"{cluster_location.index}-absent", None))
         with pytest.raises(InputError, match=r"unknown query.*filter query"):
             list(read_source(cluster_location, foreign("-theirs"), {"nonsense": {}}))
+
+    def test_an_index_without_source_is_named(self, cluster_location, foreign):
+        name = foreign("-theirs", mappings={"_source": {"enabled": False}})
+        with pytest.raises(InputError, match=f"'{name}' has _source turned off"):
+            list(read_source(cluster_location, name))
+
+    def test_an_id_that_two_indices_share_overwrites_nothing(self, cluster_location, foreign):
+        names = {foreign("-art-1", 2), foreign("-art-2", 3)}
+        with Index(cluster_location.store, cluster_location.index) as index:
+            pattern, options = f"{cluster_location.index}-art-*", ReadOptions(text_field="body")
+            done = index.add_from_index(pattern, options=options)
+        assert (done.indexed, done.replaced, done.unchanged, len(done.rejected)) == (3, 0, 0, 2)
+        assert all(name in str(done.rejected[0]) for name in (*names, "--id-field"))
 
     def test_a_lost_page_is_an_error(self, proxied_location, proxy, foreign, waits):
         proxy.inject("/_search/scroll", proxy.store_then_drop)

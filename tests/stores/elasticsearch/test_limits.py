@@ -7,7 +7,7 @@ from indexer.errors import StoreError
 from tests.servers import EXTERNAL, chosen_servers, running
 from tests.servers.admin import call, wait_for
 from tests.servers.node import QUICK_START
-from tests.stores.entries import entry, fill, find, numbered, probe
+from tests.stores.entries import entry, fill, find, found_ids, numbered, probe
 
 DISK = "cluster.routing.allocation.disk"
 CRAMPED = {
@@ -30,7 +30,7 @@ def test_batches_shrink_until_the_server_takes_them(direct, waits):
     assert direct.info().documents == 60
     assert waits, "the server never ran short of memory"
     wide = probe(" ".join(f"{'x' * 100}{number}" for number in range(500)) + " số7")
-    assert direct.search([wide] * 30) == [["d7"]] * 30
+    assert found_ids(direct, [wide] * 30) == [["d7"]] * 30
 
 
 def test_a_document_over_the_limit_is_named_and_the_rest_stored(direct):

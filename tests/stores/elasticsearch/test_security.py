@@ -153,7 +153,7 @@ def test_an_owner_can_rebuild_and_clean_up(news, connect, trust):
 
 def test_a_source_index_needs_only_the_reader(news, trust):
     reader = replace(news, connection=Connection(**READER, **trust))
-    assert [id for id, _ in read_source(reader, "news", None)] == ["a"]
+    assert [hit["_id"] for hit in read_source(reader, "news", None)] == ["a"]
     with pytest.raises(StoreError, match="denied access"):
         list(read_source(reader, "payroll", None))
 
