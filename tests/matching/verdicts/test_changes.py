@@ -1,0 +1,201 @@
+"""Which edits change what a text says, and which lose nothing."""
+
+import pytest
+
+from indexer import Document, ReadWarning, compare
+from indexer.analysis.analyser import syllables_of
+from indexer.matching.verdicts.identity import identity_of
+from indexer.matching.verdicts.numbers import amount_of
+from tests.articles import article, edited, excerpt
+from tests.matching.texts import ENGLISH, UNRELATED, opening, verdicts
+
+BEFORE, AFTER = " ".join(UNRELATED[:2]), " ".join(UNRELATED[2:4])
+STORY = f"{BEFORE} {AFTER}"
+SHORT_STORY = opening(UNRELATED[5], 40).rstrip(".,") + "."
+ROUND = [
+    ("Cần Thơ", "Hải Phòng"),
+    ("Thanh Hóa", "HAGL"),
+    ("TPHCM", "SLNA"),
+    ("Bình Dương", "Đà Nẵng"),
+    ("Long An", "Nam Định"),
+]
+
+
+def fixtures(*between):
+    return "\n".join(f"{home} {mark} {away}" for (home, away), mark in zip(ROUND, between, strict=True))
+
+
+def live_page(home, away):
+    return (
+        f"Mời độc giả theo dõi diễn biến trận đấu giữa {home} và {away} trong khuôn khổ vòng đấu này. "
+        f"{UNRELATED[6]}\nLịch thi đấu:\n{fixtures(*['vs'] * 5)}"
+    )
+
+
+def listed(a, b):
+    return [(found.query, found.match) for found in compare(a, b).differences.values()]
+
+
+@pytest.mark.parametrize("other", ROUND[2:])
+def test_a_name_has_changed_in_its_place_though_the_text_has_it_elsewhere(other):
+    a, b = live_page(*ROUND[1]), live_page(*other)
+    assert verdicts(a, b) == {"template"}
+    assert {name for ours, _ in listed(a, b) for name in ours} == set(ROUND[1])
+
+
+@pytest.mark.parametrize("mark", ["vs", "-"])
+@pytest.mark.parametrize("intro", ["Các trận của vòng này:", STORY], ids=["short", "long"])
+def test_results_are_no_copy_of_the_fixtures(intro, mark):
+    a, b = (f"{intro}\n{fixtures(*marks)}" for marks in ([mark] * 5, ["2-1", "0 - 0", "3-2", "1-4", "5-0"]))
+    assert verdicts(a, b) == {"template"}
+
+
+@pytest.mark.parametrize(
+    ("wording", "a", "b", "shown"),
+    [
+        ("Nhà máy {} mở rộng trong năm tới.", "sẽ", "sẽ không", ("mở", "không mở")),
+        ("Hồ sơ {} được duyệt xong.", "đã", "chưa", ("đã", "chưa")),
+        ("Học phí sẽ {} từ năm tới.", "tăng", "giảm", ("tăng", "giảm")),
+        ("Mỗi vé có giá {} vào cuối tuần.", "$50", "€50", ("$50", "€50")),
+        ("Mỗi vé có giá {} vào cuối tuần.", "50 $", "50 £", ("50 $", "50 £")),
+        ("Chỉ nhận hồ sơ có điểm x {} 5 ở mọi môn.", ">", "<", ("x >", "x <")),
+        ("Phần mềm viết bằng {} từ lâu.", "C++", "C#", ("C++", "C#")),
+        ("They said that members {} borrow the tools.", "can", "can't", ("borrow", "t borrow")),
+    ],
+)
+def test_a_reversal_in_a_long_text_is_listed_and_keeps_both(wording, a, b, shown):
+    a, b = (f"{BEFORE} {wording.format(one)} {AFTER}" for one in (a, b))
+    assert verdicts(a, b) == {"template"}
+    assert listed(a, b) == [(shown[:1], shown[1:])]
+
+
+def test_a_reversal_among_many_other_edits_is_listed_and_is_still_near():
+    a, b = (
+        f"{one} Học phí sẽ {way} từ năm tới."
+        for one, way in ((article(1, 400), "tăng"), (edited(article(1, 400)), "giảm"))
+    )
+    assert verdicts(a, b) == {"near"}
+    assert listed(a, b) == [(("tăng",), ("giảm",))]
+
+
+def test_a_reversal_in_the_title_is_the_point_however_much_else_was_edited():
+    a = Document(article(1, 400), title="Học phí sẽ tăng từ năm tới")
+    assert verdicts(a, Document(edited(a.text), title="Học phí sẽ giảm từ năm tới")) == {"template"}
+
+
+@pytest.mark.parametrize(("a", "b"), [("không tăng", "chẳng tăng"), ("$50", "50")])
+def test_what_keeps_the_meaning_is_no_reversal(a, b):
+    a, b = (f"{BEFORE} Giá vé {one} vào cuối tuần. {AFTER}" for one in (a, b))
+    assert verdicts(a, b) <= {"exact", "near"}
+    assert listed(a, b) == []
+
+
+@pytest.mark.parametrize(
+    "story", [opening(SHORT_STORY, 16), SHORT_STORY, STORY], ids=["tiny", "short", "long"]
+)
+@pytest.mark.parametrize(
+    ("a", "b"),
+    [
+        ("10 – 15%", "10-15%"),
+        ("quý I/2016", "quý 1/2016"),
+        ("hai mươi lăm", "25"),
+        ("1,5 triệu", "1.500.000"),
+        ("7,50", "7.5"),
+        ("08 - 09", "8-9"),
+    ],
+)
+def test_a_numbers_format_loses_nothing(story, a, b):
+    a, b = (f"{story} Mức ghi nhận là {one} theo báo cáo mới." for one in (a, b))
+    assert (verdicts(a, b), listed(a, b)) == ({"near"}, [])
+
+
+@pytest.mark.parametrize(("a", "b"), [("quý I", "quý II"), ("hai mươi lăm", "26"), ("1,5 triệu", "1,5 tỷ")])
+def test_another_amount_in_any_format_is_a_change(a, b):
+    assert verdicts(*(f"{SHORT_STORY} Mức ghi nhận là {one} theo báo cáo." for one in (a, b))) == {"template"}
+
+
+@pytest.mark.parametrize(
+    ("words", "amount"),
+    [
+        ("mười lăm", 15),
+        ("hai trăm ba mươi tư", 234),
+        ("2 tỷ 500 triệu", 25 * 10**8),
+        ("1,5 nghìn tỷ", 15 * 10**11),
+        ("2 3", None),
+    ],
+)
+def test_amounts_in_words(words, amount):
+    assert amount_of(words.split()) == amount
+
+
+@pytest.mark.parametrize(
+    "credit",
+    ["{}", "Theo {}", "(Theo {})", "\n{} (TTXVN)", "Bài và ảnh: {}", "Ảnh: {}. Mời bạn đọc đón xem."],
+)
+@pytest.mark.parametrize("story", [opening(SHORT_STORY, 22) + ".", SHORT_STORY], ids=["tiny", "short"])
+def test_another_byline_under_a_short_story_loses_nothing(story, credit):
+    a, b = (f"{story} {credit.format(name)}" for name in ("Minh Anh", "Trần Quốc Việt"))
+    assert (verdicts(a, b), listed(a, b)) == ({"near"}, [])
+
+
+def test_a_name_that_ends_the_last_sentence_is_no_byline():
+    assert verdicts(*(f"{SHORT_STORY} Đội thắng là {name}" for name in ("Cà Mau", "Lào Cai"))) == {"template"}
+
+
+def test_a_lead_that_repeats_the_body_loses_nothing():
+    body = article("body", 200)
+    assert verdicts(body, f"{excerpt(body, 90, 150)}\n{body}") == {"near"}
+
+
+def test_captions_lose_nothing():
+    captions = " ".join(f"{article(n, 14)} Ảnh: Minh Anh." for n in range(4))
+    assert verdicts(f"{article('body')} {captions}", article("body")) == {"near"}
+    assert verdicts(f"{article('body')} {captions.replace('Ảnh:', 'Bởi')}", article("body")) == {"partial"}
+
+
+@pytest.mark.parametrize(
+    ("a", "b"), [("TP.HCM", "Thành phố Hồ Chí Minh"), ("TPHCM", "TP HCM"), ("VN", "Việt Nam")]
+)
+def test_an_abbreviation_is_the_same_name(a, b):
+    assert verdicts(*(f"{SHORT_STORY} Đoàn sẽ về {one} vào cuối tuần." for one in (a, b))) == {"near"}
+
+
+@pytest.mark.parametrize(
+    ("text", "a", "b", "expected"),
+    [
+        (STORY, "Rừng giữ đất cho xóm ven biển", "Chuyện lạ nơi cuối trời phương nam", "exact"),
+        (STORY, "Bản tin nông thôn kỳ 1", "Bản tin nông thôn kỳ 2", "exact"),
+        (SHORT_STORY, "Bản tin nông thôn ngày 3/5", "Bản tin nông thôn ngày 4/5", "template"),
+        (SHORT_STORY, "Bài 1", "Bài 2", "exact"),
+        ("Mời xem đoạn phim bên dưới.", "Voi rừng về phá rẫy mía", "Cầu treo đứt cáp trong đêm", "template"),
+    ],
+    ids=["retitled", "a serial", "another day", "labels", "two stubs"],
+)
+def test_one_body_under_two_titles(text, a, b, expected):
+    assert verdicts(Document(text, title=a), Document(text, title=b)) == {expected}
+
+
+UNREAD = (ReadWarning("unread_parts", "two pages are pictures"),)
+FILE = Document(ENGLISH, warnings=UNREAD, file_hash="a")
+
+
+@pytest.mark.parametrize(
+    ("a", "b", "expected"),
+    [
+        (FILE, FILE, "exact"),
+        (FILE, Document(ENGLISH, warnings=UNREAD, file_hash="b"), "partial"),
+        (FILE, Document(ENGLISH), "partial"),
+        (Document(ENGLISH, warnings=UNREAD), Document(ENGLISH, warnings=UNREAD), "partial"),
+        (Document(f"{ENGLISH} $5"), Document(f"{ENGLISH.upper()} $5"), "exact"),
+        (Document(f"{ENGLISH} $5"), Document(f"{ENGLISH} €5"), "template"),
+        (
+            Document("Xem bên dưới", title="Voi về phá rẫy"),
+            Document("Xem bên dưới", title="Cầu treo đứt cáp"),
+            "template",
+        ),
+    ],
+)
+def test_equal_identities_are_exact_copies_and_a_partly_unread_file_is_only_its_own(a, b, expected):
+    ours, theirs = map(identity_of, (a, b), syllables_of([a.text, b.text]))
+    assert verdicts(a, b) == {expected}
+    assert (ours is not None and ours == theirs) == (expected == "exact")
