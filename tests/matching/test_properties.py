@@ -23,9 +23,11 @@ MATCHERS = {
 
 def text_of(paragraphs, chance):
     """Some of the paragraphs, in any order, each perhaps edited, renumbered, quoted or repeated."""
-    chosen = chance.sample(paragraphs, chance.randint(max(len(paragraphs) - 3, 1), len(paragraphs)))
+    chosen = chance.sample(paragraphs, max(len(paragraphs) - chance.choice((0, 0, 1, 3)), 1))
     chosen += chance.sample(chosen, chance.random() < 0.2)
-    chosen += [article(chance.random(), chance.choice((8, 40, 300))) for _ in range(chance.randrange(3))]
+    chosen += [
+        article(chance.random(), chance.choice((8, 40, 300))) for _ in range(chance.choice((0, 0, 1, 2)))
+    ]
     chance.shuffle(chosen)
     written = []
     for paragraph in chosen:

@@ -8,9 +8,9 @@ from indexer.analysis.arrays import Ints, Mask
 from indexer.analysis.words.word_types import ABBREVIATION, COMMON, NUMBER, WORD_TYPES
 from indexer.matching.alignment.stretches import Alignment
 from indexer.matching.compared_text import ComparedText
-from indexer.matching.verdicts.edits import Change, Edit
+from indexer.matching.verdicts.edits import Change, Edit, is_wording
 from indexer.matching.verdicts.facts import Fact, Facts
-from indexer.matching.verdicts.gaps import Gap, gaps_between
+from indexer.matching.verdicts.gaps import gaps_between
 from indexer.results import Difference, Span
 
 
@@ -50,8 +50,11 @@ class Changes:
 def changes_between(a: ComparedText, b: ComparedText, alignment: Alignment, to_the_letter: bool) -> Changes:
     changes = Changes()
     for gap in gaps_between(a, b, alignment):
-        edit = Edit(a.facts, b.facts, gap, to_the_letter)
-        if not (edit.is_format() or _is_credit(a, b, gap)):
+        if a.facts.are_credits(gap.ours) and b.facts.are_credits(gap.theirs):
+            continue
+        if is_wording(a.facts, b.facts, gap):
+            changes.edits += 1
+        elif not (edit := Edit(a.facts, b.facts, gap, to_the_letter)).is_format():
             changes.edits += 1
             changes.found += edit.changes()
     for more in (_other_accents(a, b, alignment), other_signs(a, b, alignment)):
@@ -90,10 +93,6 @@ def _signed(text: ComparedText, place: int) -> Fact:
         else (int(syllables.starts[place - 1]), sign.end())
     )
     return Fact(NUMBER if syllables.numbers[place - (not leads)] else COMMON, span)
-
-
-def _is_credit(a: ComparedText, b: ComparedText, gap: Gap) -> bool:
-    return all(a.credits[place] for place in gap.ours) and all(b.credits[place] for place in gap.theirs)
 
 
 def _new_names(facts: Facts, covered: Mask, aligned: Ints, other: Facts) -> list[Fact]:

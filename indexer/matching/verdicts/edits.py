@@ -8,7 +8,7 @@ from indexer.analysis.words.word_types import COMMON, NUMBER
 from indexer.matching.verdicts.facts import Fact, Facts
 from indexer.matching.verdicts.gaps import Gap
 from indexer.matching.verdicts.meaning import is_reversal
-from indexer.matching.verdicts.numbers import amount_of
+from indexer.matching.verdicts.numbers import SPELT_NUMBERS, amount_of
 
 _TABLE = 20  # names in one gap: too many to try each against each
 _AROUND = 3  # other syllables in a gap: with more, a caption may face a sentence
@@ -21,6 +21,15 @@ class Change(NamedTuple):
     kind: Literal["number", "number added", "name", "reversal"]
     ours: list[Fact]
     theirs: list[Fact]
+
+
+def is_wording(ours: Facts, theirs: Facts, gap: Gap) -> bool:
+    """Whether a gap cannot hold a change. Most cannot, and this is far quicker than an `Edit`."""
+    sides = ours.kinds_in(gap.ours), theirs.kinds_in(gap.theirs)
+    if all(kinds - {COMMON} for kinds in sides) or any(NUMBER in kinds for kinds in sides):
+        return False
+    senses = ours.senses[gap.ours.start : gap.ours.stop], theirs.senses[gap.theirs.start : gap.theirs.stop]
+    return not is_reversal(*senses) and any(map(SPELT_NUMBERS.isdisjoint, senses))
 
 
 class Edit:

@@ -53,17 +53,25 @@ class Facts:
         self._word_of = self._words.starts.searchsorted(self.syllables.starts, side="right") - 1
         types = self._words.types[self._word_of]
         types[types == NUMBER] = COMMON  # the letter of `12A`
-        if credits is not None:
-            types[credits] = COMMON
+        self._credits: set[int] = set() if credits is None else set(np.flatnonzero(credits).tolist())
+        types[list(self._credits)] = COMMON
         types[numbers] = NUMBER
         self.named = (types != COMMON) & ~numbers
         self.types: list[int] = types.tolist()
         self.senses = senses_of(text, self.syllables)
-        self._starts: list[int] = self.syllables.starts.tolist()
-        self._ends: list[int] = self.syllables.ends.tolist()
+        self._starts, self._ends = (
+            self.syllables.starts.data,
+            self.syllables.ends.data,
+        )  # these give plain ints
 
     def written(self, place: int) -> str:
         return self._text[self._starts[place] : self._ends[place]]
+
+    def kinds_in(self, gap: range) -> set[int]:
+        return set(self.types[gap.start : gap.stop])
+
+    def are_credits(self, gap: range) -> bool:
+        return self._credits.issuperset(gap)
 
     def others_in(self, gap: range) -> int:
         """How many of its syllables are no fact."""

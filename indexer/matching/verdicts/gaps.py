@@ -22,14 +22,14 @@ class Gap(NamedTuple):
 
 
 def gaps_between(a: ComparedText, b: ComparedText, alignment: Alignment) -> list[Gap]:
-    """In the order of the first text."""
     alignment = _without_repeats(alignment, len(b))
-    gaps = (*_inner_gaps(alignment), *_outer_gaps(a, b, alignment))
-    return sorted((gap for gap in gaps if gap.ours or gap.theirs), key=lambda gap: gap.ours.start)
+    return [*_inner_gaps(alignment), *(gap for gap in _outer_gaps(a, b, alignment) if gap.ours or gap.theirs)]
 
 
 def _without_repeats(alignment: Alignment, size: int) -> Alignment:
     """A stretch that a longer one has aligned already is an added row or a repeat, and replaces nothing."""
+    if len(alignment.stretches) < 2:
+        return alignment
     taken, kept = np.zeros(size, bool), []
     for number, (*_, first, last) in sorted(
         enumerate(alignment.stretches), key=lambda one: one[1][2] - one[1][3]

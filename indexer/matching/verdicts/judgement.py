@@ -97,6 +97,8 @@ class Pair:
         def find_passages() -> Alignment:
             if not self._flipped:
                 return passages
+            if self._aligned.is_one_to_one():
+                return passages.flipped()
             # Aligned from its own side, a query has each of its repeats covered.
             own = self._from_query.passages(left_out, self.match.excluded)
             return own if len(own) else passages.flipped()

@@ -4,9 +4,10 @@ from functools import cached_property
 
 import numpy as np
 
-from indexer.analysis.arrays import Mask
+from indexer.analysis.arrays import Mask, among
+from indexer.analysis.hashing import shingles
 from indexer.matching.alignment.aligner import align
-from indexer.matching.alignment.passages import NEARLY_ALL, passages_in, shared_length
+from indexer.matching.alignment.passages import NEARLY_ALL, passages_in
 from indexer.matching.alignment.stretches import NOTHING, UNBROKEN, Alignment
 from indexer.matching.compared_text import ComparedText
 from indexer.matching.verdicts import thresholds as limit
@@ -17,6 +18,7 @@ from indexer.matching.verdicts.own_text import own_text_of
 from indexer.matching.verdicts.titles import titles_of
 
 _SAME_ACCENTS = 0.6  # of aligned syllables: below it, they are other words that fold alike
+_REPEAT = 6  # syllables
 _REGAINED = 1.1  # times as much wording must align without the numbers, for that to be the alignment
 
 
@@ -37,6 +39,15 @@ class AlignedTexts:
         return passages_in(
             self.alignment.without(left_out_of_a, left_out_of_b), sizes, longer, self._min_passage
         )
+
+    def is_one_to_one(self) -> bool:
+        """Whether neither text repeats what they share, so that aligning `b` with `a` would find the same."""
+        _, in_b = self.alignment.covered(len(self.a), len(self.b))
+        if sum(last - first + 1 for *_, first, last in self.alignment.stretches) > np.count_nonzero(in_b):
+            return False
+        runs = shingles(self.b.strand.hashes, _REPEAT)
+        starts_inside = in_b[: len(runs)]
+        return not among(runs[~starts_inside], np.sort(runs[starts_inside])).any()
 
     def changes(self, passages: Alignment, features: PairFeatures) -> Changes:
         """Those in all that is aligned, or only in the passages where the rest is shared by chance."""
@@ -59,7 +70,7 @@ class AlignedTexts:
             unread=may_differ_unseen(a.analysis.document, b.analysis.document),
             has_passages=True,
             is_chance=len(passages) < min(limit.CLAUSE, self._min_passage),
-            is_contained=shared_length(passages, (len(a), len(b))) >= NEARLY_ALL * shorter,
+            is_contained=len(set(passages.match.tolist())) >= NEARLY_ALL * shorter,
             length=longer,
             length_ratio=shorter / longer,
         )
@@ -140,7 +151,9 @@ def _best_alignment(a: ComparedText, b: ComparedText) -> tuple[Alignment, bool]:
     shorter, longer = sorted((len(a.wording_places), len(b.wording_places)))
     aligned = len(plain) - np.count_nonzero(a.syllables.numbers[plain.query])
     needed = max(_REGAINED * aligned, limit.SAME_WORDING * longer, 1)
-    if shorter >= needed and (a.is_tabular or b.is_tabular or aligned >= limit.SAME_FRAME * longer):
+    numbers = max(len(text) - len(text.wording_places) for text in (a, b)) - (len(plain) - aligned)
+    within_reach = aligned >= limit.SAME_FRAME * longer and aligned + UNBROKEN * numbers >= needed
+    if shorter >= needed and (a.is_tabular or b.is_tabular or within_reach):
         wording = align(a.wording, b.wording).placed(a.wording_places, b.wording_places)
         if len(wording := _with_same_accents(a, b, wording)) >= needed:
             return wording, True

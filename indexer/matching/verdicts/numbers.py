@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from decimal import Decimal
 from functools import lru_cache
 
+from indexer.analysis.hashing import hash_phrase
 from indexer.analysis.tokenising.normalise import key_of
 
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}([.,])\d{3}(?:\1\d{3})*(?!\d|\1)")
@@ -37,6 +38,8 @@ _SPELLINGS = {
     10**9: "tỷ billion",
 }
 NUMBER_WORDS = {key_of(word): value for value, words in _SPELLINGS.items() for word in words.split()}
+SPELT_NUMBERS = frozenset(hash_phrase([key_of(word)]) for word in (*NUMBER_WORDS, *ROMAN))
+"""The hashes of the syllables that may be a number, though they have no digit."""
 
 
 @lru_cache(20_000)

@@ -41,7 +41,7 @@ PAIRS = {
     ),
     "same_text": (STORY, STORY.upper()),
     "no_passage": (STORY, OTHER),
-    "same_boilerplate": (f"{article(1, 10)} {FOOTER}", f"{article(2, 10)} {FOOTER}"),
+    "same_boilerplate": (f"{article(1, 35)} {FOOTER}", f"{FOOTER} {article(2, 35)}"),
     "own_text": (STORY, f"{STORY} {article('more', 60)}"),
     "edited_sentence": (excerpt(STORY, 0, 25), edited(excerpt(STORY, 0, 25))),
     "light_edits": (STORY, edited(STORY)),
@@ -55,7 +55,7 @@ SAME_VERDICT_WITHOUT = {"contained"}
 def prepared(source):
     document = source if isinstance(source, Document) else Document(source)
     [analysis] = analyse([document])
-    footer = [(document.text.find(FOOTER), len(document.text))] if FOOTER in document.text else []
+    footer = [found.span() for found in re.finditer(re.escape(FOOTER), document.text)]
     return Matcher().prepare(analysis, analysis.body.syllables.within(footer))
 
 
