@@ -11,6 +11,7 @@ from indexer.analysis.hashing import shingles
 from indexer.analysis.results import Analysis, Syllables
 from indexer.matching.alignment.seeds import Strand
 from indexer.matching.alignment.stretches import UNBROKEN
+from indexer.matching.reworded.sentences import Sentences
 from indexer.matching.scoring.word_counts import Counting, WordCounts
 from indexer.matching.verdicts.credits import caption_spans, credit_spans
 from indexer.matching.verdicts.facts import Facts
@@ -31,6 +32,7 @@ class ComparedText:
     widely_held: Mask | None = None
     """The syllables that many different documents are known to hold. Sharing them makes no text droppable."""
     word_counts: dict[Counting, WordCounts] = field(default_factory=dict)
+    _sentences: dict[bool, Sentences] = field(default_factory=dict, init=False)
 
     def __len__(self) -> int:
         return len(self.strand)
@@ -38,6 +40,11 @@ class ComparedText:
     @property
     def syllables(self) -> Syllables:
         return self.analysis.body.syllables
+
+    def sentences(self, folded: bool) -> Sentences:
+        if folded not in self._sentences:
+            self._sentences[folded] = Sentences(self.analysis, folded)
+        return self._sentences[folded]
 
     @cached_property
     def wording_places(self) -> Ints:

@@ -1,6 +1,7 @@
 """From two analyses to a Match."""
 
 from bisect import bisect_right
+from dataclasses import replace
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from indexer.matching.alignment.seeds import Strand
 from indexer.matching.compared_text import ComparedText
 from indexer.matching.exclusions import ignored_syllables, left_out
 from indexer.matching.options import LOWER_IS_CLOSER, Evidence, Scoring, weighting_of
+from indexer.matching.reworded.passages import Stretch, nested, reworded_stretches
 from indexer.matching.scoring.measures import Measures, similarity_of
 from indexer.matching.scoring.word_counts import Counting, WordCounts, count_words
 from indexer.matching.verdicts.identity import is_identical
@@ -40,9 +42,23 @@ class Matcher:
         return Pair(query, match, self.evidence.min_passage)
 
     def judge(self, query: ComparedText, match: ComparedText) -> Judgement:
-        """The one function behind every verdict. It is the same in either order."""
+        """The one function behind every verdict. Reworded passages aside, it is the same in either order."""
         pair = self.pair(query, match)
+        if pair and self.evidence.reworded:
+            return self.with_reworded(pair, pair.judgement, query.excluded)
         return pair.judgement if pair else Judgement("related")
+
+    def with_reworded(self, pair: Pair, judgement: Judgement, left_out: Mask) -> Judgement:
+        """With what the query rewords outside `left_out`. That makes a pair `partial`, and no more."""
+        if judgement.verdict not in ("partial", "related"):
+            return judgement
+        found = reworded_stretches(
+            pair.query, pair.match, judgement.alignment, left_out, self.evidence.min_passage
+        )
+        if not found:
+            return judgement
+        reason = judgement.reason if judgement.verdict == "partial" else "reworded"
+        return replace(judgement, verdict="partial", reason=reason, reworded=tuple(found))
 
     def word_counts(self, side: ComparedText, counting: Counting) -> WordCounts:
         if counting not in side.word_counts:
@@ -65,6 +81,9 @@ class Matcher:
         similarity = similarity_of(distance)
         alignment, changes = judgement.alignment, judgement.find_changes()
         in_query, in_match = alignment.covered(len(query), len(match))
+        for first, last, source_first, source_last in judgement.reworded:
+            in_query[first : last + 1] = True
+            in_match[source_first : source_last + 1] |= ~match.excluded[source_first : source_last + 1]
         return Match(
             id,
             judgement.verdict,
@@ -74,16 +93,22 @@ class Matcher:
             Coverage(
                 int(np.count_nonzero(in_query)) / len(query), int(np.count_nonzero(in_match)) / len(match)
             ),
-            tuple(_passage(query, match, *stretch) for stretch in alignment.stretches),
+            tuple(_passage(query, match, *one) for one in nested(alignment.stretches, judgement.reworded)),
             changes.differences(query.analysis.document.text, match.analysis.document.text),
             match.analysis.document,
             reason=judgement.reason,
         )
 
 
-def _passage(query: ComparedText, match: ComparedText, *stretch: int) -> Passage:
+def _passage(
+    query: ComparedText, match: ComparedText, stretch: Stretch, inside: list[Stretch] | None = None
+) -> Passage:
+    """`inside` is the verbatim parts of a reworded passage, and None for one that is itself verbatim."""
     ours, theirs = _span(query, *stretch[:2]), _span(match, *stretch[2:])
-    return Passage(ours, theirs, _pages(query, ours), _pages(match, theirs))
+    passage = Passage(ours, theirs, _pages(query, ours), _pages(match, theirs))
+    if inside is None:
+        return passage
+    return replace(passage, kind="reworded", verbatim=tuple(_passage(query, match, one) for one in inside))
 
 
 def _span(side: ComparedText, first: int, last: int) -> Span:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument
 
 from indexer.cli.options.common import Format, OptionalInputs
-from indexer.cli.options.matching import Judging, Measuring, Rules, Weights, assignments, numbers
+from indexer.cli.options.matching import Judging, Measuring, Reworded, Rules, Weights, assignments, numbers
 from indexer.cli.options.outcome import Outcome
 from indexer.cli.options.reading import Reading, Text, given_documents
 from indexer.errors import InputError
@@ -18,6 +18,7 @@ def compare(
     a: Annotated[str, Argument(metavar="A", help="The text to check.")],
     b: Annotated[str, Argument(metavar="B", help="Its possible source.")],
     *,
+    reworded: Reworded = False,
     format: Format = "table",
     outcome: Outcome,
     judging: Judging,
@@ -36,7 +37,7 @@ def compare(
 
     outcome.check([a, b, *(judging.ignore or ())])
     ours, theirs = (only(indexer.read(name, reading.options()), name) for name in (a, b))
-    match = indexer.compare(ours, theirs, scoring=measuring.options(), evidence=judging.options())
+    match = indexer.compare(ours, theirs, scoring=measuring.options(), evidence=judging.options(reworded))
     printer = Printer(format, [*MATCH_COLUMNS, *match.measures])
     if format == "jsonl":
         printer.json(match.to_dict())

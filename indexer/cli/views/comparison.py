@@ -88,7 +88,8 @@ def _passages(query: Document, match: Match, labels: Labels) -> Iterator[Rendera
     for number, passage in enumerate(passages, 1):
         in_a = _place(passage.query, passage.query_pages, labels)
         in_b = _place(passage.match, passage.match_pages, labels)
-        yield Text.assemble((f"\nShared passage {number}", "bold"), (f"  A: {in_a}; B: {in_b}", "dim"))
+        kind = "Reworded" if passage.kind == "reworded" else "Shared"
+        yield Text.assemble((f"\n{kind} passage {number}", "bold"), (f"  A: {in_a}; B: {in_b}", "dim"))
         yield _both_sides(_excerpt(ours, passage.query, _A_STYLE), _excerpt(theirs, passage.match, _B_STYLE))
     if not passages:
         yield Text("\nNo shared passages.")

@@ -8,6 +8,7 @@ from typing import NamedTuple, TypeVar
 from indexer.analysis.arrays import Ints, Mask
 from indexer.matching.alignment.stretches import NOTHING, Alignment
 from indexer.matching.compared_text import ComparedText
+from indexer.matching.reworded.passages import Stretch
 from indexer.matching.verdicts.changes import Changes
 from indexer.matching.verdicts.features import PairFeatures
 from indexer.matching.verdicts.measuring import AlignedTexts
@@ -33,6 +34,8 @@ class Judgement:
     find_passages: Callable[[], Alignment] = field(default=lambda: NOTHING, repr=False)
     find_changes: Callable[[], Changes] = field(default=Changes, repr=False)
     """Both are put off, since a caller that only drops copies never asks."""
+    reworded: tuple[Stretch, ...] = ()
+    """The reworded passages. Each holds whole the stretches of `alignment` that it meets."""
 
     @cached_property
     def alignment(self) -> Alignment:
