@@ -87,6 +87,8 @@ class Match:
     """The code of the rule that gave the verdict."""
     earlier: bool | None = None
     """Whether its date is before the query's. None where it has no date."""
+    query_warnings: tuple[ReadWarning, ...] = ()
+    """Only `compare` fills it, having no Answer to carry them."""
 
     @property
     def verbatim_passages(self) -> list[Passage]:
@@ -114,7 +116,11 @@ class Match:
                 for word_type, difference in self.differences.items()
             },
             "metadata": dict(self.document.metadata),
-            "warnings": [warning._asdict() for warning in self.document.warnings],
+            "warnings": [
+                warning._asdict() | {"side": side}
+                for side, warnings in (("query", self.query_warnings), ("match", self.document.warnings))
+                for warning in warnings
+            ],
         } | {key: value for key, value in optional.items() if value is not None}
 
 

@@ -12,7 +12,7 @@ from indexer.cli.views.comparison import show_comparison
 from indexer.cli.views.terminal_text import printable
 from indexer.document import Document
 from indexer.matching.options import MEASURES
-from indexer.results import SAFE_TO_DROP, VERDICTS, Difference
+from indexer.results import SAFE_TO_DROP, VERDICTS, Answer, Difference
 from tests.report.answers import ORIGINAL, REUSED, filler, matched, placed
 
 COLOUR = re.compile(r"\x1b\[[\d;]*m")
@@ -20,7 +20,7 @@ COLOUR = re.compile(r"\x1b\[[\d;]*m")
 
 def shown(query, match, colours=None):
     console = Console(file=io.StringIO(), width=80, color_system=colours, no_color=False)
-    show_comparison(console, query, match)
+    show_comparison(console, Answer("query", (match,), match.coverage.query, query))
     return console.file.getvalue()
 
 
@@ -33,7 +33,7 @@ def test_both_sides_of_a_passage_have_their_changed_facts_marked(form):
     query = replace(REUSED, text=unicodedata.normalize(form, REUSED.text))
     output = unwrapped(shown(query, matched(query, ORIGINAL)))
 
-    assert output.startswith("partial Some passages are shared")
+    assert output.startswith("partial They share passages")
     assert "Changed numbers and dates A [[150]] B [[120]]" in output
     assert "tại [[150]] hộ nuôi tôm dưới tán rừng ở [[Bạc Liêu]] cho thấy" in output
     assert "tại [[120]] hộ nuôi tôm dưới tán rừng ở [[Cà Mau]] cho thấy" in output

@@ -26,7 +26,11 @@ def test_an_answer_keeps_the_json_contract(run_on_store):
         "query": "text",
         "cluster": None,
         "copied": 0.4,
+        "reworded": 0,
         "discounted": 0,
+        "discounts": [],
+        "warnings": [],
+        "same_file": None,
         "truncated": False,
         "id_in_index": False,
     }

@@ -1,6 +1,6 @@
 """The commands that need no index: compare and analyze."""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Argument
 
@@ -9,9 +9,6 @@ from indexer.cli.options.matching import Judging, Measuring, Reworded, Rules, We
 from indexer.cli.options.outcome import Outcome
 from indexer.cli.options.reading import Reading, Text, given_documents
 from indexer.errors import InputError
-
-if TYPE_CHECKING:
-    pass
 
 
 def compare(
@@ -30,14 +27,16 @@ def compare(
     Example: trunglap compare essay.docx source.html
     """
     import indexer
+    from indexer.api.comparison import answer_for_pair
     from indexer.api.sources import only
     from indexer.cli.views.answers import MATCH_COLUMNS, match_row
     from indexer.cli.views.printer import Printer
-    from indexer.document import name_of
 
     outcome.check([a, b, *(judging.ignore or ())])
     ours, theirs = (only(indexer.read(name, reading.options()), name) for name in (a, b))
-    match = indexer.compare(ours, theirs, scoring=measuring.options(), evidence=judging.options(reworded))
+    scoring, evidence = measuring.options(), judging.options(reworded)
+    answer = answer_for_pair(ours, theirs, scoring, evidence)
+    [match] = answer.matches
     printer = Printer(format, [*MATCH_COLUMNS, *match.measures])
     if format == "jsonl":
         printer.json(match.to_dict())
@@ -46,8 +45,8 @@ def compare(
     else:
         from indexer.cli.views.comparison import show_comparison
 
-        show_comparison(printer.console, ours, match)
-    outcome.conclude([indexer.Answer(name_of(ours), (match,), match.coverage.query, ours)])
+        show_comparison(printer.console, answer)
+    outcome.conclude([answer], options=[scoring, evidence])
 
 
 def analyze(

@@ -10,7 +10,7 @@ from indexer.api.choices import LOWER_IS_CLOSER
 from indexer.api.presentation import Labels, Marking, around, ends_of, longest, markings
 from indexer.cli.views.terminal_text import printable
 from indexer.document import Document
-from indexer.results import SAFE_TO_DROP, Match, Span, Verdict
+from indexer.results import SAFE_TO_DROP, Answer, Match, Span, Verdict
 
 VERDICT_STYLES: dict[Verdict, str] = {
     "exact": "bold red",
@@ -32,10 +32,17 @@ _LEAST_GAP = 120
 _LONGEST_NAME = 200
 
 
-def show_comparison(console: Console, query: Document, match: Match) -> None:
+def show_comparison(console: Console, answer: Answer) -> None:
     """The verdict, the measures, the changed facts and the shared passages. A is the query."""
-    labels = Labels("en")
-    summary = (_verdict(match, labels), "", _coverage(query, match, labels), "", _measures(match))
+    labels, query, [match] = Labels("en"), answer.document, answer.matches
+    summary = (
+        _verdict(match, labels),
+        "",
+        _coverage(query, match, labels),
+        *_notes(answer, labels),
+        "",
+        _measures(match),
+    )
     console.print(Group(*summary, *_facts(match, labels), *_passages(query, match, labels)))
 
 
@@ -44,7 +51,7 @@ def _verdict(match: Match, labels: Labels) -> Table:
     table = _grid(2)
     table.add_row(
         Text(match.verdict, VERDICT_STYLES[match.verdict]),
-        Text(f"{labels(f'{match.verdict}_meaning')} {advice}"),
+        Text(f"{labels(f'reason_{match.reason}')} {advice}"),
     )
     return table
 
@@ -57,6 +64,19 @@ def _coverage(query: Document, match: Match, labels: Labels) -> Table:
     ):
         table.add_row(Text(letter, style), Text(f"{labels.percent(share):>4} shared"), Text(_short(name)))
     return table
+
+
+def _notes(answer: Answer, labels: Labels) -> Iterator[Text]:
+    if answer.reworded:
+        yield Text(
+            f"{labels.percent(answer.copied)} of A is copied, and {labels.percent(answer.reworded)} reworded."
+        )
+    if answer.discounted:
+        parts = ", ".join(dict.fromkeys(one.why for one in answer.discounts))
+        yield Text(f"{labels.percent(answer.discounted)} of A was not counted: {parts}.")
+    for letter, document in zip("AB", (answer.document, answer.matches[0].document), strict=True):
+        for warning in document.warnings:
+            yield Text(printable(f"Warning about {letter}: {warning.message}"), "yellow")
 
 
 def _measures(match: Match) -> Table:
