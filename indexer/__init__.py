@@ -10,6 +10,7 @@ _EXPORTS = {
     "api.comparison": ("compare",),
     "api.deduplication": ("dedupe",),
     "api.outputs": ("write_report",),
+    "api.review": ("review",),
     "api.sources": ("read",),
     "api.words": ("Word", "analyze"),
     "api.index": ("Index",),
@@ -24,6 +25,7 @@ _EXPORTS = {
     "deduplication.groups": ("Duplicate", "Group"),
     "indexing.ingest": ("Indexed",),
     "pipeline.observer": ("Observer",),
+    "reviewing.results": ("Review", "Reviewed"),
     "search.options": ("Search",),
     "indexing.status": ("Status",),
 }
@@ -33,6 +35,7 @@ if TYPE_CHECKING:
     from indexer.api.deduplication import dedupe as dedupe
     from indexer.api.index import Index as Index
     from indexer.api.outputs import write_report as write_report
+    from indexer.api.review import review as review
     from indexer.api.sources import read as read
     from indexer.api.words import Word as Word, analyze as analyze
     from indexer.deduplication.files import Deduplicated as Deduplicated
@@ -62,6 +65,7 @@ if TYPE_CHECKING:
         Match as Match,
         Passage as Passage,
     )
+    from indexer.reviewing.results import Review as Review, Reviewed as Reviewed
     from indexer.search.options import Search as Search
     from indexer.stores.location import Connection as Connection
     from indexer.topics.clustering import Cluster as Cluster, Clustering as Clustering
