@@ -12,6 +12,7 @@ from indexer import readers
 from indexer.analysis.version import analyser_version
 from indexer.api.arguments import given, observer_of
 from indexer.api.sources import Source, Sources, documents_in, one_document
+from indexer.api.sync import OnChange, Synced, SyncOptions, follower_of
 from indexer.deduplication.groups import Group, groups_in
 from indexer.document import Document, Rejected
 from indexer.errors import InputError
@@ -93,6 +94,36 @@ class Index:
         return self.add(
             without_clashes(readers.from_records(records, given(options, ReadOptions))), observer=observer
         )
+
+    def sync(
+        self,
+        source: str,
+        options: SyncOptions | None = None,
+        *,
+        evidence: Evidence | None = None,
+        observer: Observer | None = None,
+        on_change: OnChange | None = None,
+    ) -> Synced:
+        """Bring the index in step with another on the same cluster, and give each document a story id."""
+        observer = observer_of(observer, _Logged)
+        return follower_of(
+            self._location, self._workers, source, options, evidence, observer, on_change
+        ).once()
+
+    def watch(
+        self,
+        source: str,
+        seconds: float,
+        options: SyncOptions | None = None,
+        *,
+        evidence: Evidence | None = None,
+        observer: Observer | None = None,
+        on_change: OnChange | None = None,
+    ) -> Iterator[Synced]:
+        """`sync` round after round, lazily, with that pause between. A failed round is logged and retried."""
+        observer = observer_of(observer, _Logged)
+        follower = follower_of(self._location, self._workers, source, options, evidence, observer, on_change)
+        return follower.watch(seconds)
 
     def query(
         self,

@@ -63,8 +63,6 @@ class Probe:
     clauses: Sequence[Clause]
     limit: int
     """From 1 to 10,000."""
-    min_terms: int = 1
-    """How many terms a hit must hold. Above 1 only with a single clause that has no `keep`."""
     filter: Filter = Filter()  # noqa: RUF009
     """Applied before the limit. Format 1 refuses any but the empty one."""
 

@@ -23,8 +23,8 @@ def fill(store, entries):
     store.refresh()
 
 
-def probe(terms, field="common", *, limit=10, min_terms=1, keep=None, filter=None):
-    return Probe([Clause(field, terms.split(), keep=keep)], limit, min_terms, filter or Filter())
+def probe(terms, field="common", *, limit=10, keep=None, filter=None):
+    return Probe([Clause(field, terms.split(), keep=keep)], limit, filter or Filter())
 
 
 def found_ids(store, probes):

@@ -162,12 +162,6 @@ class TestSearch:
         probes = [probe("không"), Probe([], 5), probe("một"), probe(""), probe("", keep=3), probe("hai")]
         assert found_ids(store, probes) == [[], [], ["a"], [], [], ["b"]]
 
-    def test_min_terms(self, store):
-        fill(store, [entry("one", fingerprints="f1 f1 f9"), entry("two", fingerprints="f1 f2")])
-        assert find(store, "f1 f2 f3", "fingerprints", min_terms=2) == ["two"]
-        assert find(store, "f1 f2 f3", "fingerprints", min_terms=3) == []
-        assert find(store, "f1", "fingerprints", min_terms=2) == []
-
     def test_keep_takes_the_rarest_terms_that_the_index_holds(self, store):
         fill(store, [entry("rare", "bão"), *numbered(5)])
         assert find(store, "giá vàng chưa_thấy bão", keep=1) == ["rare"]

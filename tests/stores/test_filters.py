@@ -51,4 +51,3 @@ def test_the_limit_counts_only_what_is_kept_and_the_order_stays(store):
     texts = {"first": "bão lũ nhỏ", "second": "bão gió nhỏ"}
     fill(store, [*closer, *(entry(id, text, metadata={"site": "a"}) for id, text in texts.items())])
     assert find(store, "bão lũ lớn", limit=2, filter=FILTERS[0]) == ["first", "second"]
-    assert find(store, "bão lũ lớn", limit=2, filter=FILTERS[0], min_terms=2) == ["first"]

@@ -10,7 +10,7 @@ _TERMS_PER_LIKE = 5000
 
 def search_body(probe: Probe, format: int) -> Json | None:
     """None for a probe that can find nothing: a query with no clauses would match everything."""
-    queries = [query for clause in probe.clauses if (query := _query_of(clause, probe.min_terms))]
+    queries = [query for clause in probe.clauses if (query := _query_of(clause))]
     if not queries:
         return None
     query = queries[0] if len(queries) == 1 else {"bool": {"should": queries}}
@@ -32,12 +32,12 @@ def _filtered(query: Json, filter: Filter) -> Json:
     return {"bool": {"must": query, "filter": required, "must_not": excluded}}
 
 
-def _query_of(clause: Clause, min_terms: int) -> Json | None:
+def _query_of(clause: Clause) -> Json | None:
     distinct = dict.fromkeys(clause.terms)
-    if len(distinct) < max(min_terms, 1) or clause.keep == 0:
+    if not distinct or clause.keep == 0:
         return None
     # On OpenSearch, a default search analyser from someone's template overrides the field's own.
-    options = {"analyzer": "whitespace", "boost": clause.boost, "minimum_should_match": min_terms}
+    options = {"analyzer": "whitespace", "boost": clause.boost, "minimum_should_match": 1}
     if clause.keep is None or len(distinct) <= clause.keep:
         return {"match": {clause.field: {"query": " ".join(distinct), **options}}}
     starts = range(0, len(clause.terms), _TERMS_PER_LIKE)

@@ -69,9 +69,9 @@ class Recent:
             return []
         slots, scores = map(np.concatenate, zip(*found, strict=True))
         totals = np.bincount(slots, scores)
-        enough = np.flatnonzero(np.bincount(slots) >= probe.min_terms)
+        holders = np.flatnonzero(totals)
         hits: list[Scored] = []
-        for slot in enough[np.argsort(-totals[enough], kind="stable")].tolist():
+        for slot in holders[np.argsort(-totals[holders], kind="stable")].tolist():
             row = self._slots[slot][0]
             if self._slot_of.get(row) == slot and (not probe.filter or self._keeps(probe.filter, slot)):
                 hits.append((float(totals[slot]), row))

@@ -141,7 +141,7 @@ class SearchIndex:
     def search(self, probe: Probe) -> list[Scored]:
         """Every term of the probe is searched for."""
         terms = [(Occur.Should, query) for clause in probe.clauses for query in self._term_queries(clause)]
-        query = Query.boolean_query(terms, probe.min_terms)
+        query = Query.boolean_query(terms)
         if probe.filter:
             query = Query.boolean_query([(Occur.Must, query), *self._conditions(probe.filter)])
         hits = self._searcher.search(query, probe.limit, count=False).hits

@@ -32,7 +32,7 @@ class View:
     def search(self, probe: Probe) -> list[int]:
         """The rows of its hits, best first."""
         clauses = [Clause(clause.field, self._telling(clause), clause.boost) for clause in probe.clauses]
-        if sum(len(clause.terms) for clause in clauses) < max(probe.min_terms, 1):
+        if not any(clause.terms for clause in clauses):
             return []
         superseded = self._recent.superseded
         hits = self.committed.search(replace(probe, clauses=clauses, limit=probe.limit + len(superseded)))

@@ -33,7 +33,7 @@ def test_single_writes_share_their_commits(store, commits):
 
 def test_any_mix_of_writes_is_found_as_a_plain_search_finds_it(store, other):
     chance, held, words = random.Random(1), {}, [f"w{number}" for number in range(12)]
-    for step in range(150):
+    for _ in range(150):
         id = f"d{chance.randrange(30)}"
         if chance.random() < 0.25:
             store.delete([id])
@@ -41,10 +41,10 @@ def test_any_mix_of_writes_is_found_as_a_plain_search_finds_it(store, other):
         else:
             held[id] = chance.choices(words, k=5)
             store.put([entry(id, " ".join(held[id]))])
-        asked, least = chance.sample(words, 3), 1 + step % 2
-        expected = [id for id, terms in held.items() if len(set(asked) & set(terms)) >= least]
-        assert sorted(find(other, " ".join(asked), limit=30, min_terms=least)) == sorted(expected)
-        assert len(find(other, " ".join(asked), limit=3, min_terms=least)) == min(len(expected), 3)
+        asked = chance.sample(words, 2)
+        expected = [id for id, terms in held.items() if set(asked) & set(terms)]
+        assert sorted(find(other, " ".join(asked), limit=30)) == sorted(expected)
+        assert len(find(other, " ".join(asked), limit=3)) == min(len(expected), 3)
 
 
 def test_recent_and_committed_documents_rank_together(store, commits):
