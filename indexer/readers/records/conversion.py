@@ -63,6 +63,14 @@ def text_paths(fields: Mapping[str, Any], options: ReadOptions) -> list[str]:
     return list(values) if all(_format_of(*item, options) == "text" for item in values.items()) else []
 
 
+def holds_page(fields: Mapping[str, Any], options: ReadOptions) -> bool:
+    """Whether a record's text has to be searched for in a whole web page."""
+    if _is_exported(fields, options):
+        return False
+    values = _text_values(fields, find_roles(tuple(map(str, fields)), options))
+    return any(map(field_text.is_page, values.values()))
+
+
 def _is_exported(fields: Mapping[str, Any], options: ReadOptions) -> bool:
     return RESERVED in fields and not (options.text_field or options.title_field or options.id_field)
 
@@ -81,14 +89,15 @@ def _read(record: Record, options: ReadOptions, fragments: bool = True) -> tuple
         body.text,
         id if id.strip() else record.fallback_id,
         body.title or title,
-        _metadata(fields, [*dict.fromkeys([*roles.texts, *values]), roles.title, roles.id]),
+        _metadata(fields, [*roles.texts, *values.keys() - roles.texts, roles.title, roles.id]),
         options.language,
         body.headings,
         origin=record.origin,
         warnings=body.warnings,
         quotations=body.quotations,
-        file_hash=_hash_of(values) if body.is_partly_unread else "",
     )
+    if body.warnings and document.is_partly_unread:
+        document = replace(document, file_hash=_hash_of(values))
     return document, not ("fragment" in formats.values() or options.text_format or len(roles.texts) > 1)
 
 
@@ -126,7 +135,7 @@ def _format_of(path: str, value: str, options: ReadOptions, fragments: bool = Tr
     return "fragment" if options.text_format or (fragments and field_text.is_fragment(value)) else "text"
 
 
-def _text_of(value: str, format: _Format, origin: str, title: str) -> Document:
+def _text_of(value: str, format: _Format, origin: str, title: str) -> field_text.FieldText:
     if format == "page":
         return field_text.article(value, origin, title)
     return field_text.fragment(value) if format == "fragment" else field_text.plain(value)

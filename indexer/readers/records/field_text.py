@@ -3,8 +3,9 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from typing import NamedTuple
 
-from indexer.document import Document, Heading
+from indexer.document import Heading, ReadWarning
 from indexer.readers import limits
 from indexer.readers.encodings.garbled import mend
 
@@ -15,6 +16,7 @@ _TAG = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _PROLOGUE = re.compile(r"(?:[\s\ufeff]|&nbsp;|<!--.*?-->|<\?xml[^>]*+>)*+", re.DOTALL)
+_LINE = re.compile(r"\S.*")
 _CODE = re.compile(r"`[^`\n<]{0,80}<|```")  # Markdown that shows tags
 
 _EMPTY = {"br", "hr", "img", "meta", "link", "col", "source", "wbr", "input", "embed"}
@@ -49,6 +51,14 @@ _ELEMENTS = {
 }
 
 
+class FieldText(NamedTuple):
+    text: str
+    title: str = ""
+    headings: tuple[Heading, ...] = ()
+    quotations: tuple[tuple[int, int], ...] = ()
+    warnings: tuple[ReadWarning, ...] = ()
+
+
 def is_page(value: str) -> bool:
     return bool(_WHOLE_PAGE.match(value))
 
@@ -63,19 +73,20 @@ def is_fragment(value: str) -> bool:
     opened = Counter(tag["name"].lower() for tag in known if not tag["end"] and not tag["shut"])
     closed = Counter(tag["name"].lower() for tag in known if tag["end"])
     first, prologue = known[0], _PROLOGUE.match(value)
-    if prologue and first.start() == prologue.end() and not first["end"]:
-        name = first["name"].lower()
-        is_wrapped = closed[name] and (name in _BLOCKS or value.rstrip().endswith(">"))
-        if is_wrapped or "=" in first["attributes"] or (name == "p" and opened[name] > 1):
-            return True
+    name, is_styled = first["name"].lower(), "=" in first["attributes"]
+    opens = prologue is not None and first.start() == prologue.end() and not first["end"]
+    if opens and name in _BLOCKS and (closed[name] or is_styled or (name == "p" and opened[name] > 1)):
+        return True
+    elements = [tag for tag in known if not tag["end"]]
+    if 2 * len(elements) < len(_LINE.findall(value)):  # plain lines, with some litter from the web
+        return False
+    if opens and (is_styled or (closed[name] and value.rstrip().endswith(">"))):
+        return True
     if _CODE.search(value) or any(_is_mention(tag, value) for tag in known):
         return False
     if any(opened[name] != closed[name] for name in opened | closed if name not in {*_EMPTY, "p", "li"}):
         return False
-    elements = [tag for tag in known if not tag["end"]]
-    return len(elements) > 1 or any(
-        "=" in tag["attributes"] or tag["name"].lower() == "br" for tag in elements
-    )
+    return len(elements) > 1 or is_styled or name == "br"
 
 
 def _is_mention(tag: re.Match[str], value: str) -> bool:
@@ -87,20 +98,20 @@ def _is_mention(tag: re.Match[str], value: str) -> bool:
     return bool(is_bare) or tag["name"].lower() in _BLOCKS
 
 
-def plain(value: str) -> Document:
+def plain(value: str) -> FieldText:
     limits.check_length(len(value))
-    return Document(mend(value))
+    return FieldText(mend(value))
 
 
-def article(html: str, origin: str, title: str) -> Document:
+def article(html: str, origin: str, title: str) -> FieldText:
     """The article of a page, with the title given or else its headline."""
     from indexer.readers.formats.html import article_of
 
     title, text, headings, quotations, _, warnings = article_of(html, origin, title)
-    return Document(text, title=title, headings=headings, warnings=warnings, quotations=quotations)
+    return FieldText(text, title=title, headings=headings, warnings=warnings, quotations=quotations)
 
 
-def fragment(html: str) -> Document:
+def fragment(html: str) -> FieldText:
     """All that a browser shows. Unlike a page, a fragment has no headline or comments to be set apart."""
     from indexer.readers.formats.html.markup import visible_blocks
     from indexer.readers.formats.layout import omissions, outline
@@ -108,10 +119,12 @@ def fragment(html: str) -> Document:
     left_out = omissions.Omissions()
     text, headings, quotations = outline.joined(visible_blocks(html, left_out))
     limits.check_length(len(text))
-    return Document(text, headings=headings, warnings=(*left_out.warnings(len(text)),), quotations=quotations)
+    return FieldText(
+        text, headings=headings, warnings=(*left_out.warnings(len(text)),), quotations=quotations
+    )
 
 
-def joined(parts: Sequence[Document]) -> Document:
+def joined(parts: Sequence[FieldText]) -> FieldText:
     """Several fields' texts as one, a line for each that has any."""
     if len(parts) == 1:
         return parts[0]
@@ -126,7 +139,7 @@ def joined(parts: Sequence[Document]) -> Document:
         quotations += ((start + len(text), end + len(text)) for start, end in part.quotations)
         text += part.text
     limits.check_length(len(text))
-    return Document(
+    return FieldText(
         text,
         title=next((part.title for part in parts if part.title), ""),
         headings=tuple(headings),

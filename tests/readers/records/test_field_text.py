@@ -7,7 +7,7 @@ import pytest
 from indexer.document import Document, ReadWarning, content_hash, id_of
 from indexer.errors import InputError
 from indexer.readers import ReadOptions, from_records, text_paths, to_record
-from tests.readers.samples import FERRY, LIBRARY, document, documents, headings, outcomes
+from tests.readers.samples import FERRY, LIBRARY, document, documents, headings, news_page, outcomes
 
 
 def converted(fields, **options):
@@ -53,6 +53,7 @@ def test_a_fragment_is_read_as_html(field, html):
         'Ví dụ: <div class="a">Chào</div> và <b>bạn</b>',
         "Viết <b>đậm</b> như thế.",
         "Viết `<b>đậm</b>` hoặc `<i>nghiêng</i>`.",
+        'Một.\nHai.\nBa.<br>\nBốn.\n<a href="/x">Năm</a>.',
         "List<String> a; Map<K> b; #include <vector>",
         "Gửi cho An <an@bao.example>, <tên> và <https://bao.example>",
         "<think>Hai cộng hai</think><answer>Bốn</answer>",
@@ -111,6 +112,14 @@ def test_a_record_without_an_id_keeps_the_one_that_the_first_release_gave(
 ):
     found = converted(fields, language=language, **options)
     assert (found.id, id_of(found, content_hash(found))) == (None, released)
+
+
+def test_pages_without_ids_get_one_warning(saved, caplog):
+    page = news_page("Bến phà cũ sắp ngừng chạy", FERRY, LIBRARY)
+    documents(saved("a.jsonl", lines({"id": 1, "html": page})), saved("b.jsonl", lines({"html": "<p>a</p>"})))
+    assert caplog.messages == []
+    documents(saved("c.jsonl", lines({"html": page}, {"html": page})))
+    assert ["may get it twice" in message for message in caplog.messages] == [True]
 
 
 def test_a_records_text_is_checked_for_tricks(caplog):
