@@ -92,14 +92,13 @@ class SharedTerms:
         ours = self._within(query, self.query_counted, rows)
         theirs = self._within(match, self.match_counted, np.union1d(firsts, lasts))
         link, stride = rows.searchsorted(ours.sentences), len(match.lengths)
-        held = theirs.terms * stride + theirs.sentences
-        kept = among(ours.terms * stride + firsts[link], held) | among(
-            ours.terms * stride + lasts[link], held
-        )
+        held = (theirs.terms * stride + theirs.sentences).view(np.uint64)
+        wanted = ours.terms * stride + np.stack((firsts, lasts))[:, link]
+        kept = among(wanted.view(np.uint64), held).any(axis=0) if len(held) else 0
         sizes = match.lengths[lasts] + match.lengths[firsts] * (firsts != lasts)
         start, end = query.bounds[rows[0]], query.bounds[rows[-1] + 1]
         gains = np.bincount(ours.slots // 2 - start, self._gains(ours.terms, sizes[link]) * kept, end - start)
-        costs = self.query_counted[start:end] & among(query.sentence_of[start:end], rows)
+        costs = self.query_counted[start:end] & np.isin(query.sentence_of[start:end], rows, kind="table")
         evidence: Floats = gains - WORD_COST * costs
         return evidence
 
@@ -107,7 +106,8 @@ class SharedTerms:
         """How many words count in each of these sentences of the query."""
         start, end = self.query.bounds[rows[0]], self.query.bounds[rows[-1] + 1]
         counts = np.bincount(self.query.sentence_of[start:end] - rows[0], self.query_counted[start:end])
-        return counts[rows - rows[0]].astype(np.int64)
+        lengths: Ints = counts[rows - rows[0]].astype(np.int64)
+        return lengths
 
     def subject_overlap(self, start: int, end: int) -> float:
         """How far the query, around these words, is on the source's subject.
