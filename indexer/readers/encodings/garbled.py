@@ -14,6 +14,8 @@ _SIGN_IN_WORD = re.compile(f"[{_SIGNS}](?:(?<=[A-Za-z].)|(?=[A-Za-z]))")
 _UNICODE_LETTER = re.compile("[\u0100-\u036f\u0400-\u04ff\u1ea0-\u1ef9]")
 _CUT = re.compile(rf"\n|(?<!\S)\S*?{_UNICODE_LETTER.pattern}\S*")
 
+_HYPHENATED = re.compile(r"(?<![\w-])(?:[^\W\d]{1,3}-[^\W\d]{0,4}|-[ơớờởỡợ][^\W\d]{1,2})(?![\w-])")
+
 _NEAR = 500  # characters
 _LEAST_WORDS = 3
 _LEAST_SHARE = 0.7
@@ -48,6 +50,19 @@ def mend(text: str) -> str:
     if not near or (len(near) < len(text) / 2 and _without_old_fonts(near) == near):
         return text
     return _without_old_fonts(text)
+
+
+def mend_printed(text: str) -> str:
+    """As `mend`, for text that may have been through a PDF, where TCVN3's `ư` becomes a plain hyphen."""
+    if (mended := mend(text)) == text or "-" not in mended:
+        return mended
+    lines = zip(text.split("\n"), mended.split("\n"), strict=True)
+    return "\n".join(new if new == old else _HYPHENATED.sub(_with_u, new) for old, new in lines)
+
+
+def _with_u(word: re.Match[str]) -> str:
+    whole = word[0].replace("-", "Ư" if word[0].isupper() and len(word[0]) > 2 else "ư")
+    return whole if is_syllable(whole) else word[0]
 
 
 def _near_signs(text: str) -> str:

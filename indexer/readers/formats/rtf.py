@@ -15,7 +15,7 @@ from indexer.readers.failures import Unreadable
 from indexer.readers.formats import office
 from indexer.readers.formats.layout.looks import NARROW, WHITE, Colour, Look
 from indexer.readers.formats.layout.omissions import Omissions
-from indexer.readers.formats.layout.outline import Block
+from indexer.readers.formats.layout.outline import OPTIONAL_HYPHEN, Block
 from indexer.readers.formats.layout.paragraphs import (
     Run,
     document_of,
@@ -33,6 +33,7 @@ _TOKEN = re.compile(
     re.DOTALL,
 )
 _CHARACTERS = {
+    "-": OPTIONAL_HYPHEN,
     **dict.fromkeys(("line", "page", "column", "nestrow"), "\n"),
     **dict.fromkeys(("tab", "nestcell"), "\t"),
     **dict.fromkeys(("emspace", "enspace", "qmspace", "~"), " "),

@@ -13,7 +13,7 @@ TINY = 3.0
 NARROW = 20
 """Per cent of a letter's usual width."""
 
-_SAME_COLOUR = 32  # in each channel: F2F2F2 cannot be read on white, and D9D9D9 can
+SAME_COLOUR = 32  # in each channel: F2F2F2 cannot be read on white, and D9D9D9 can
 _NAMED = {"white": "fff", "snow": "fffafa", "ivory": "fffff0", "whitesmoke": "f5f5f5", "ghostwhite": "f8f8ff"}
 _NAMED |= {"black": "000", "gray": "808080", "red": "f00", "blue": "00f", "navy": "000080", "green": "008000"}
 _NAMED |= {"yellow": "ff0", "cyan": "0ff", "magenta": "f0f"}
@@ -52,7 +52,7 @@ class Look(NamedTuple):
 def are_alike(one: Colour | None, other: Colour | None) -> bool:
     if one is None or other is None:
         return False
-    return all(abs(a - b) <= _SAME_COLOUR for a, b in zip(one, other, strict=True))
+    return all(abs(a - b) <= SAME_COLOUR for a, b in zip(one, other, strict=True))
 
 
 def colour_of(value: str) -> Colour | None:

@@ -36,16 +36,15 @@ class Omissions:
 
     def shown(self, pieces: Sequence[Piece]) -> list[str]:
         """What a person sees of each piece. The rest is noted."""
-        for text, visibility in pieces:
+        for visibility, alike in groupby(pieces, lambda piece: piece[1]):
             if visibility is not Visibility.SEEN:
-                self.note_hidden(text, visibility)
+                self.note_hidden("".join(text for text, _ in alike), visibility)
         return as_seen(pieces)
 
     def note_hidden(self, text: str, visibility: Visibility) -> None:
         if _TELLING.search(text) and not _PASTED_FORM_LABEL.fullmatch(text):
             self._hidden[visibility] += len(text.strip())
-            if len(self._sample) < 40:
-                self._sample = " ".join(f"{self._sample} {text[:40]}".split())
+            self._sample = " ".join(f"{self._sample} {text.strip()[:40]}".split())[:40]
 
     def warnings(self, characters_read: int) -> Iterator[ReadWarning]:
         if self._hidden:
@@ -53,7 +52,7 @@ class Omissions:
             yield ReadWarning(
                 HIDDEN_TEXT,
                 f"{self._hidden.total():,} character(s) of {kinds} text were left out, "
-                f"beginning {self._sample[:40]!r}",
+                f"beginning {self._sample.strip()!r}",
             )
         parts = [f"{count:,} {kind}" for kind, count in self.unread.items()]
         pages = self.picture_area / PAGE_AREA

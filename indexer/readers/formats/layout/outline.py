@@ -5,8 +5,11 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from indexer.document import Heading
-from indexer.readers.encodings.garbled import mend
+from indexer.readers.encodings.garbled import mend_printed
 from indexer.readers.encodings.syllables import composed
+
+OPTIONAL_HYPHEN = "\ufffe"
+"""Stands for a word processor's until the text is tidied: it shows nothing, but in TCVN3 it is `ư`."""
 
 _SPACES = re.compile(r"[^\S\t]+")
 
@@ -27,7 +30,9 @@ class Outline(NamedTuple):
 
 def tidied(lines: Iterable[str]) -> list[str]:
     """Each on one line, in NFC. Old fonts are mended over all at once, as one line is too little to judge."""
-    return composed(mend("\n".join(map(_on_one_line, lines)))).split("\n")
+    text = "\n".join(map(_on_one_line, lines))
+    mended = mend_printed(text.replace(OPTIONAL_HYPHEN, "\xad"))
+    return composed(mended.replace("\xad", "") if OPTIONAL_HYPHEN in text else mended).split("\n")
 
 
 def joined(blocks: list[Block]) -> Outline:

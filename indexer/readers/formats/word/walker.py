@@ -6,14 +6,21 @@ from typing import Any
 
 from indexer.readers.formats.layout.looks import WHITE, Look, Visibility, number_in, points_in
 from indexer.readers.formats.layout.omissions import Omissions
-from indexer.readers.formats.layout.outline import Block
+from indexer.readers.formats.layout.outline import OPTIONAL_HYPHEN, Block
 from indexer.readers.formats.layout.package import attributes_of, child, tag_of, value_of
 from indexer.readers.formats.layout.paragraphs import Run, paragraph, table_row
 from indexer.readers.formats.layout.symbols import symbol
 from indexer.readers.formats.word.equations import linear
 from indexer.readers.formats.word.styles import Styles
 
-_MARKS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
+_MARKS = {
+    "tab": "\t",
+    "ptab": "\t",
+    "br": "\n",
+    "cr": "\n",
+    "noBreakHyphen": "-",
+    "softHyphen": OPTIONAL_HYPHEN,
+}
 _NOT_TEXT = {"del", "moveFrom", "pPr", "rPr", "sdtPr", "sectPr", "tblPr", "tblGrid", "trPr", "tcPr", "rt"}
 _UNREAD = {"OLEObject": "embedded object(s), such as MathType equations", "subDoc": "linked document(s)"}
 _EMU = 12700  # in a point

@@ -1,0 +1,87 @@
+"""Lines to paragraphs, in the order in which a person reads them."""
+
+import re
+from collections import Counter
+from itertools import groupby
+
+from indexer.readers.formats.pdf.pages import Line
+
+_SENTENCE_END = re.compile(r"[.!?:;…][\"'”’»)]*$")
+_LOOK_BACK = 200  # lines: more than a page has
+
+
+def body_size(lines: list[Line]) -> float:
+    lengths = Counter[float]()
+    for line in lines:
+        lengths[line.size] += len(line.text)
+    return max(lengths, key=lambda size: (size > 0, lengths[size]))
+
+
+def in_reading_order(lines: list[Line], title: list[Line]) -> list[Line]:
+    """The order of drawing, but that a layout program draws the title block, captions and notes last."""
+    size = body_size(lines)
+    ordered: list[Line] = []
+    blocks = [
+        list(block) for _, block in groupby(_title_first(lines, title, size), lambda line: _is_in(size, line))
+    ]
+    for block, following in zip(blocks, [*blocks[1:], []], strict=True):
+        place = len(ordered)
+        if ordered and following and not _is_in(size, block[0]) and _goes_on(ordered[-1], following[0]):
+            place = _last_break(ordered, block[-1].page)
+        ordered[place:place] = block
+    return ordered
+
+
+def _is_in(size: float, line: Line) -> bool:
+    return abs(line.size - size) < 0.07 * size
+
+
+def _title_first(lines: list[Line], title: list[Line], size: float) -> list[Line]:
+    """With the title go the lines, drawn after the body has begun, that stand above its beginning."""
+    start = next((n for n, line in enumerate(lines) if _is_in(size, line)), len(lines))
+    if not title or (late := lines.index(title[0])) <= start or title[0].baseline <= lines[start].baseline:
+        return lines
+    above = {
+        line: None
+        for n, line in enumerate(lines[start:], start)
+        if line.page == title[0].page
+        and line.baseline > lines[start].baseline + size
+        and (n >= late or not _is_in(size, line))
+    }
+    return [*lines[:start], *above, *(line for line in lines[start:] if line not in above)]
+
+
+def _goes_on(line: Line, following: Line) -> bool:
+    return not _SENTENCE_END.search(line.text) and following.text[0].islower()
+
+
+def _last_break(lines: list[Line], page: int) -> int:
+    """The place after the last line on that page to end a sentence, or else the end."""
+    for place in range(len(lines), max(len(lines) - _LOOK_BACK, 0), -1):
+        if lines[place - 1].page != page:
+            break
+        if _SENTENCE_END.search(lines[place - 1].text):
+            return place
+    return len(lines)
+
+
+def flowed(lines: list[Line], page_count: int) -> tuple[str, tuple[int, ...]]:
+    """The text, with a line for each paragraph, and the offset of each page."""
+    parts, starts, length = [], list[int](), 0
+    for position, line in enumerate(lines):
+        starts += [length] * (line.page + 1 - len(starts))
+        parts.append(line.text)
+        if position + 1 < len(lines):
+            column = max(near.width for near in lines[max(position - 1, 0) : position + 2])
+            parts[-1] += _joint(line, lines[position + 1], column)
+        length += len(parts[-1])
+    return "".join(parts), (*starts, *[length] * (page_count - len(starts)))
+
+
+def _joint(line: Line, following: Line, column_width: float) -> str:
+    if re.search(r"\w[/-]$", line.text):
+        return ""
+    if following.text[0].islower() and not re.match(r"\w[).] ", following.text):
+        return " "
+    full = line.width > 0.8 * column_width
+    return " " if full and _is_in(line.size, following) and not _SENTENCE_END.search(line.text) else "\n"

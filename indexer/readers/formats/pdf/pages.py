@@ -1,0 +1,84 @@
+"""One page's lines: what is drawn and can be seen, and what was typed into its fields."""
+
+import ctypes
+import math
+import re
+from collections.abc import Iterator
+from contextlib import closing
+from typing import Any, NamedTuple
+
+import pypdfium2.raw as pdfium_c
+
+from indexer.readers import limits
+from indexer.readers.formats.layout.omissions import Omissions
+from indexer.readers.formats.pdf.drawing import survey, visibilities
+from indexer.readers.formats.pdf.marks import seat_marks
+from indexer.readers.formats.pdf.typed import typed_on
+
+_MARGIN = 0.12  # of the page's height, at the top and at the bottom
+_LINE_ENDS = frozenset("\r\n\x0b\x0c\x1c\x1d\x1e\x85\u2028\u2029")
+
+
+class Line(NamedTuple):
+    text: str
+    page: int
+    left: float
+    baseline: float
+    """Points up from the foot of the page."""
+    width: float
+    size: float
+    in_margin: bool
+
+
+class Page(NamedTuple):
+    lines: list[Line]
+    pictured: float
+    """The share of it that pictures cover."""
+    is_drawn: bool
+    """Whether it has so many shapes that they may be letters."""
+
+
+def read_page(page: Any, number: int, omissions: Omissions) -> Page:
+    with closing(page.get_textpage()) as characters:
+        limits.check_length(characters.count_chars())
+        letters, drawing = _letters(characters), survey(page)
+        if seen := visibilities(page, characters, letters, drawing):
+            letters = omissions.shown(list(zip(letters, seen, strict=True)))
+        seat_marks(characters, letters)
+        lines = list(_lines(characters, letters, number, page.get_bbox()))
+    for text, left, top in typed_on(page, omissions):
+        # After the last line that is above or beside it, which is its label.
+        place = max((n + 1 for n, line in enumerate(lines) if line.baseline > top - 15), default=0)
+        lines[place:place] = [Line(part, number, left, top - 10, 0, 0, False) for part in text.splitlines()]
+    return Page([line for line in lines if line.text.strip()], drawing.pictured, drawing.is_intricate)
+
+
+def _letters(characters: Any) -> list[str]:
+    """What stands at each of PDFium's places. Its text has fewer or more where a font is odd."""
+    count = characters.count_chars()
+    if len(text := characters.get_text_range()) == count and not re.search("[\U00010000-\U0010ffff]", text):
+        return list(text)
+    return [chr(min(pdfium_c.FPDFText_GetUnicode(characters, place), 0x10FFFF)) for place in range(count)]
+
+
+def _lines(characters: Any, letters: list[str], page: int, page_box: tuple[float, ...]) -> Iterator[Line]:
+    ends = [place for place, letter in enumerate(letters) if letter in _LINE_ENDS]
+    for start, end in zip([0, *ends], [*ends, len(letters)], strict=True):
+        if not (inked := [place for place in range(start, end) if letters[place].strip()]):
+            continue
+        text = "".join(letters[inked[0] : inked[-1] + 1])
+        text = text.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "replace")
+        left, right = characters.get_charbox(inked[0], True)[0], characters.get_charbox(inked[-1], True)[2]
+        # The first letter may be a drop capital, and any one a superscript.
+        size, baseline = max(_type_at(characters, inked[len(inked) * n // 3]) for n in (1, 2))
+        up = (baseline - page_box[1]) / max(page_box[3] - page_box[1], 1)
+        yield Line(text, page, left, baseline, right - left, size, not _MARGIN < up < 1 - _MARGIN)
+
+
+def _type_at(characters: Any, place: int) -> tuple[float, float]:
+    """A letter's size and baseline."""
+    matrix, x, y = pdfium_c.FS_MATRIX(), ctypes.c_double(), ctypes.c_double()
+    pdfium_c.FPDFText_GetMatrix(characters, place, matrix)
+    pdfium_c.FPDFText_GetCharOrigin(characters, place, x, y)
+    size = pdfium_c.FPDFText_GetFontSize(characters, place) * math.hypot(matrix.c, matrix.d)
+    return round(abs(size), 1), y.value
