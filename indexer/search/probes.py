@@ -40,8 +40,9 @@ def word_probe(analysis: Analysis, limit: int) -> Probe:
 def _shortlist(terms: str, size: int) -> list[str]:
     """Looking up how rare a word is takes time, so the store chooses among the frequent and the long."""
     repeats = Counter(terms.split())
-    best = sorted(repeats, key=lambda term: min(repeats[term], _REPEATS) * len(term), reverse=True)[:size]
-    return [term for term in best for _ in range(min(repeats[term], _REPEATS))]
+    worth = {term: (times if times < _REPEATS else _REPEATS) * len(term) for term, times in repeats.items()}
+    best = sorted(worth, key=worth.__getitem__, reverse=True)[:size]
+    return [repeat for term in best for repeat in [term] * (worth[term] // len(term))]
 
 
 def passage_probes(folded: Hashes, masked: Mask) -> Iterator[Probe]:

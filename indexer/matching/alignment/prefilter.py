@@ -49,9 +49,8 @@ class Prefilter:
 
     def __init__(self, outline: bytes, min_passage: int) -> None:
         self._outline, self._firm = outline, round(FIRM_SHARE * min_passage)
-        self._shingles = _shingles_of(outline)
         self._shift = np.uint32(32 - min(max(len(outline).bit_length() + 7, 12), 24))
-        self._slots = self._slots_of(self._shingles)
+        self._slots = self._slots_of(_shingles_of(outline))
         self._held = self._table_of(self._slots)
 
     def screen(self, outlines: Sequence[bytes]) -> list[Likeness | None]:
@@ -79,7 +78,10 @@ class Prefilter:
 
     def _has_passage(self, slots: Ints) -> bool:
         """Whether shingles that lie close in a candidate do so in the query too."""
-        return bool(len(self._dense_starts(self._table_of(slots).take(self._slots).nonzero()[0])))
+        self._chosen[slots] = True
+        places = self._chosen.take(self._slots).nonzero()[0]
+        self._chosen[slots] = False
+        return bool(len(self._dense_starts(places)))
 
     def _dense_starts(self, places: Ints) -> Ints:
         """Those of the shingles that begin a window which is covered enough to be a passage."""
@@ -107,6 +109,11 @@ class Prefilter:
             kept = np.count_nonzero(numbered.take(held, mode="clip")) if fewer else 0
             droppable = fewer < _MANY_NUMBERED or bool(kept >= _IN_NEAR_COPY * fewer)
         return Likeness(droppable, len(held) / longer)
+
+    @cached_property
+    def _chosen(self) -> Mask:
+        """A spare table, which is cleared after each use: a thesis's is too large to make anew."""
+        return np.zeros(len(self._held), bool)
 
     @cached_property
     def _numbered(self) -> int:

@@ -1,6 +1,6 @@
 """The runs of syllables that two texts have in common, found in near-linear time."""
 
-from functools import cached_property
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -12,8 +12,15 @@ SEED = 3
 _PARTNERS = 4  # occurrences that one seed is tried against; all of them would be quadratic
 
 
-Run = tuple[int, int, int]
-"""Where it begins in the query, where in the match, and its length."""
+class Runs(NamedTuple):
+    """Where each begins in the query, where in the match, and its length."""
+
+    query: Ints
+    match: Ints
+    lengths: Ints
+
+
+_NO_RUNS = Runs(*np.zeros((3, 0), np.int64))
 
 
 class Seeds(NamedTuple):
@@ -35,22 +42,27 @@ class Strand:
     def __len__(self) -> int:
         return len(self.hashes)
 
-    @cached_property
-    def items(self) -> list[int]:
-        items: list[int] = self.hashes.tolist()
-        return items
+    @property
+    def items(self) -> Sequence[int]:
+        """A view that gives plain integers, so that nothing is converted but what is looked at."""
+        return np.ascontiguousarray(self.hashes).data
 
     def seeds(self, size: int) -> Seeds:
         if size not in self._seeds:
             unsorted = shingles(self.hashes, size)
-            places = unsorted.argsort(kind="stable")
+            places = unsorted.argsort()
             ordered = unsorted[places]
             bounds = run_bounds(ordered)
-            self._seeds[size] = Seeds(ordered[bounds[:-1]], bounds[:-1], bounds[1:] - bounds[:-1], places)
+            firsts, counts = bounds[:-1], bounds[1:] - bounds[:-1]
+            # Equal seeds are put in the text's order afterwards: two plain sorts beat one stable sort.
+            groups = firsts.repeat(counts) << 32
+            places += groups
+            places.sort()
+            self._seeds[size] = Seeds(ordered[firsts], firsts, counts, places - groups)
         return self._seeds[size]
 
 
-def shared_runs(query: Strand, match: Strand) -> list[Run]:
+def shared_runs(query: Strand, match: Strand) -> Runs:
     """Runs of SEED or more equal syllables, in the query's order. They may overlap.
 
     The trick for repetitive text: the nth occurrence of a seed is only tried near the other side's nth.
@@ -58,11 +70,11 @@ def shared_runs(query: Strand, match: Strand) -> list[Run]:
     size = min(SEED, max(len(query), len(match), 1))
     ours, theirs = query.seeds(size), match.seeds(size)
     if not len(ours.hashes):
-        return []
+        return _NO_RUNS
     our_kinds = ours.hashes[:-1].searchsorted(theirs.hashes)
     their_kinds = (ours.hashes[our_kinds] == theirs.hashes).nonzero()[0]
     if not len(their_kinds):
-        return []
+        return _NO_RUNS
     our_kinds = our_kinds[their_kinds]
     repeats = ours.counts[our_kinds]
     our_firsts, their_kinds = ours.firsts[our_kinds], their_kinds.repeat(repeats)
@@ -78,5 +90,5 @@ def shared_runs(query: Strand, match: Strand) -> list[Run]:
     cells.sort()
     bounds = run_bounds(cells - np.arange(len(cells)))
     diagonals, starts = np.divmod(cells[bounds[:-1]], stride)
-    columns = (starts, starts + diagonals, bounds[1:] - bounds[:-1] + size - 1)
-    return sorted(zip(*(column.tolist() for column in columns), strict=True))
+    order = starts.argsort(kind="stable")
+    return Runs(starts[order], (starts + diagonals)[order], (bounds[1:] - bounds[:-1])[order] + (size - 1))

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from indexer.analysis.arrays import Floats, distinct_places
+from indexer.analysis.arrays import Floats
 from indexer.matching.scoring.word_counts import WordCounts, unit_vector
 
 
@@ -18,8 +18,11 @@ class Measures:
 
     def __init__(self, query: WordCounts, match: WordCounts) -> None:
         self._sides = query, match
-        union, places = distinct_places(np.concatenate((query.features, match.features)))
-        self._size, self._places = len(union), (places[: len(query.features)], places[len(query.features) :])
+        # The union is the query's features, and then those that only the match has.
+        ours, self._places = len(query.features), query.features[:-1].searchsorted(match.features)
+        lacking = (query.features.take(self._places) != match.features).nonzero()[0]
+        self._size = ours + len(lacking)
+        self._places[lacking] = np.arange(ours, self._size)
 
     def distance(self) -> float:
         """The fuzzy-weighted Euclidean distance (the paper's section 5)."""
@@ -37,7 +40,7 @@ class Measures:
 
     def jaccard(self) -> float:
         """The share of all distinct words that both have."""
-        return (sum(map(len, self._places)) - self._size) / self._size
+        return (sum(len(side.features) for side in self._sides) - self._size) / self._size
 
     def pearson(self) -> float:
         x, y = self._counts()
@@ -56,14 +59,14 @@ class Measures:
     def _distance(self, query: Floats, match: Floats) -> float:
         x, y = self._spread(query, match)
         # Weights of zero can leave a text with no words at all, and then nothing is in common.
-        return float(np.linalg.norm(x - y)) if x.any() and y.any() else math.sqrt(2)
+        return math.sqrt((x - y) @ (x - y)) if query @ query and match @ match else math.sqrt(2)
 
     def _counts(self) -> tuple[Floats, Floats]:
         return self._spread(*(side.counts for side in self._sides))
 
     def _spread(self, query: Floats, match: Floats) -> tuple[Floats, Floats]:
         x, y = np.zeros(self._size), np.zeros(self._size)
-        x[self._places[0]], y[self._places[1]] = query, match
+        x[: len(query)], y[self._places] = query, match
         return x, y
 
 

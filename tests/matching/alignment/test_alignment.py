@@ -2,7 +2,7 @@
 
 import random
 from collections import Counter
-from itertools import product
+from itertools import combinations, product
 
 import numpy as np
 import pytest
@@ -11,6 +11,7 @@ from indexer import compare
 from indexer.analysis.hashing import hash_text
 from indexer.matching.alignment import aligner
 from indexer.matching.alignment.seeds import SEED, Strand, shared_runs
+from indexer.matching.alignment.stretches import BRIDGE
 from tests.matching.texts import UNRELATED, edited
 
 
@@ -32,7 +33,23 @@ def test_shared_runs_are_those_of_a_plain_search():
     for _ in range(150):
         a, b = (generator.choices("abcd", k=generator.randrange(SEED, 30)) for _ in "ab")
         if max(Counter(zip(b, b[1:], b[2:], strict=False)).values()) <= 4:  # past that, only some are tried
-            assert shared_runs(strand(a), strand(b)) == list(plain_runs(a, b))
+            assert list(zip(*shared_runs(strand(a), strand(b)), strict=True)) == list(plain_runs(a, b))
+
+
+@pytest.mark.parametrize("pairs_at_once", [1, 1 << 20])
+def test_steps_between_runs_are_those_of_a_plain_search(pairs_at_once, monkeypatch):
+    monkeypatch.setattr(aligner, "_PAIRS", pairs_at_once)
+    generator = random.Random(5)
+    for _ in range(20):
+        a = generator.choices("abcde", k=80)
+        runs = shared_runs(strand(a), strand(a[:30] + generator.choices("abcde", k=20) + a[25:]))
+        plain = []
+        for (n, (i, j, length)), (m, (x, y, later)) in combinations(enumerate(zip(*runs, strict=True)), 2):
+            gaps = x - i - length, y - j - length
+            if all(-later < gap <= BRIDGE for gap in gaps):
+                overlap = max(-min(gaps), 0)
+                plain.append((n, m, overlap, later - overlap - abs(gaps[0] - gaps[1]) / 4))
+        assert list(aligner._steps(runs)) == plain != []
 
 
 def test_an_alignment_pairs_equal_syllables_once_each():
@@ -49,7 +66,7 @@ def test_an_alignment_pairs_equal_syllables_once_each():
 def test_repetitive_text_takes_linear_work(unit, monkeypatch):
     def counted(query, match):
         runs = shared_runs(query, match)
-        work[-1] += sum(length for _, _, length in runs)
+        work[-1] += runs.lengths.sum()
         return runs
 
     work = []
