@@ -1,6 +1,7 @@
 """What has been learnt about one query's candidates so far."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -76,6 +77,25 @@ class Findings:
             self._unjudged.append(candidate.id)
             if len(self._sharing) > 2 * MAX_CANDIDATES:
                 self._forget_weakest()
+
+    def seek_reworded(self, candidate: Candidate) -> None:
+        """The last step, once the copies and the boilerplate are known: it may add a `partial` copy."""
+        query, (boilerplate, copies) = self.query, self.judged()
+        if candidate.text is None or candidate.id == query.own_id or candidate.id in self._waiting:
+            return
+        if query.is_same_file(candidate.text.analysis.document):
+            self.same_file = candidate.id
+        elif pair := self._matcher.pair(query.text, candidate.text):
+            reworded = partial(
+                self._matcher.with_reworded, pair, left_out=query.text.excluded | boilerplate.mask
+            )
+            if copy := copies.get(candidate.id):
+                copies[candidate.id] = Copy(candidate, reworded(copy.judgement))
+            # Few reword anything, so only those are aligned, to tell what they share word for word.
+            elif reworded(Judgement("related")).reworded:
+                judgement = reworded(pair.discounting(boilerplate))
+                if self._is_listed(pair, judgement):
+                    copies[candidate.id] = Copy(candidate, judgement)
 
     def judged(self) -> Judged:
         """A pair is judged again only when what is known of boilerplate has changed."""

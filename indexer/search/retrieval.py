@@ -7,6 +7,7 @@ from indexer.pipeline.batching import batched
 from indexer.search.candidates import Candidates
 from indexer.search.findings import Findings
 from indexer.search.related import RelatedRanker
+from indexer.search.reworded import Met
 from indexer.search.rounds import first_round, next_round
 from indexer.stores.protocol import Store, Stored
 
@@ -35,14 +36,9 @@ def retrieve(
     return [plans[findings].cut_short or bool(plans[findings].lookups) for findings in batch]
 
 
-def scan(
-    documents: Iterable[Stored],
-    candidates: Candidates,
-    batch: Sequence[Findings],
-    ranker: RelatedRanker,
-    related: int,
-    near_only: bool,
-) -> None:
+def scanned(
+    documents: Iterable[Stored], candidates: Candidates, batch: Sequence[Findings], near_only: bool
+) -> Met:
     """Set every document before each query, or with `near_only` those of its nearest clusters."""
     for stored in batched(documents):
         metadata = {one.id: one.document.metadata for one in stored}
@@ -50,13 +46,17 @@ def scan(
         for findings in batch:
             query = findings.query
             own = [one for one in read if not query.filter or query.filter.keeps(metadata[one.id])]
-            near = [one for one in own if query.is_near(one.cluster)]
-            findings.screen(near if near_only else own)
-            _align_due(candidates, [findings])
-            if related:
-                findings.related = [
-                    one.candidate for one in ranker.closest(query, findings.related + near, related)
-                ]
+            yield findings, [one for one in own if not near_only or query.is_near(one.cluster)]
+
+
+def scan(met: Met, candidates: Candidates, ranker: RelatedRanker, related: int) -> None:
+    for findings, own in met:
+        findings.screen(own)
+        _align_due(candidates, [findings])
+        if related:
+            near = [one for one in own if findings.query.is_near(one.cluster)]
+            closest = ranker.closest(findings.query, findings.related + near, related)
+            findings.related = [one.candidate for one in closest]
 
 
 def _align_due(candidates: Candidates, batch: Sequence[Findings]) -> None:

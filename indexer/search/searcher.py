@@ -26,7 +26,8 @@ from indexer.search.options import Search, filters_of
 from indexer.search.query import Query
 from indexer.search.ranking import answer_of, ranked_copies
 from indexer.search.related import RelatedRanker
-from indexer.search.retrieval import retrieve, scan
+from indexer.search.retrieval import retrieve, scan, scanned
+from indexer.search.reworded import Met, add_reworded, window_hits
 from indexer.stores import open_store
 from indexer.stores.location import Location
 from indexer.stores.protocol import Entry, Store, require_filterable
@@ -74,6 +75,13 @@ class Searcher:
         search = self.search
         batch = [Findings(self._query(analysis), self.matcher, search) for analysis in analyses]
         cut_short = self._find(batch, search.top)
+        if self.matcher.evidence.reworded and batch:
+            met = (
+                window_hits(self.store, self._candidates, batch)
+                if search.mode == "bm25"
+                else self._scanned(batch)
+            )
+            add_reworded(met, self._candidates, batch)
         copies = [ranked_copies(findings, self.matcher) for findings in batch]
         listed = [own[: search.max_copies] for own in copies]
         related = self._related(batch, [search.top - len(own) for own in listed])
@@ -119,12 +127,15 @@ class Searcher:
         related = top and (top + 3) * (2 if self.centroids else 1)
         if self.search.mode == "bm25" or not batch:
             return retrieve(self.store, self._candidates, batch, related, self.rounds)
+        scan(self._scanned(batch), self._candidates, self._ranker, related)
+        return [False] * len(batch)
+
+    def _scanned(self, batch: Sequence[Findings]) -> Met:
         near_only, skipped = self.search.mode == "clusters", []
         if self.centroids and near_only:
             far = set(range(self.centroids.k)).difference(*(findings.query.clusters for findings in batch))
             skipped = [self.centroids.label(cluster) for cluster in far]
-        scan(self.store.scan(skipped), self._candidates, batch, self._ranker, related, near_only)
-        return [False] * len(batch)
+        return scanned(self.store.scan(skipped), self._candidates, batch, near_only)
 
     def _related(self, batch: Sequence[Findings], rooms: Sequence[int]) -> list[list[Match]]:
         """For each query, the closest documents that are no copies, as many as there is room for."""

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Option
 
 from indexer.cli.options.common import Format, FormatName, Inputs, OptionalInputs, Workers
-from indexer.cli.options.matching import Judging, Measuring
+from indexer.cli.options.matching import Judging, Measuring, Reworded
 from indexer.cli.options.outcome import Outcome
 from indexer.cli.options.reading import Reading, Text, given_documents
 from indexer.cli.options.search import Searching
@@ -31,6 +31,7 @@ def query(
     ] = None,
     format: Format = "table",
     workers: Workers = None,
+    reworded: Reworded = False,
     searching: Searching,
     outcome: Outcome,
     judging: Judging,
@@ -47,7 +48,7 @@ def query(
     if not (inputs or ids) and text is None:
         raise InputError("There is nothing to look for. Give an INPUT, --text or --id.")
     outcome.check([*(inputs or ()), *(judging.ignore or ())])
-    options = search, scoring, evidence = searching.options(), measuring.options(), judging.options()
+    options = search, scoring, evidence = searching.options(), measuring.options(), judging.options(reworded)
     documents, live = given_documents(inputs, text, title, reading), _is_live(inputs or [])
     with target.open(workers) as index, Reporter(quiet=live or sys.stdout.isatty()) as reporter:
         answers = index.query_many(
@@ -66,6 +67,7 @@ def admit(
     inputs: Inputs,
     *,
     format: Format = "table",
+    reworded: Reworded = False,
     searching: Searching,
     outcome: Outcome,
     judging: Judging,
@@ -83,7 +85,7 @@ def admit(
     from indexer.cli.views.progress import Reporter
 
     outcome.check([*inputs, *(judging.ignore or ())])
-    options = search, scoring, evidence = searching.options(), measuring.options(), judging.options()
+    options = search, scoring, evidence = searching.options(), measuring.options(), judging.options(reworded)
     documents = given_documents(inputs, None, None, reading)
     with (
         target.open(creation=creation) as index,
