@@ -34,7 +34,7 @@ class Enclosure(NamedTuple):
 
 
 def contents_of(source: Source, kind: str, enclosure: Enclosure | None = None) -> Iterator[Item | Input]:
-    enclosure = enclosure or Enclosure(limits.Allowance())
+    enclosure = enclosure or Enclosure(limits.Allowance(limits.ARCHIVE_BYTES))
     match kind:
         case "feed":
             raise Unreadable("a feed is not followed from a folder, archive or upload; give it by itself")

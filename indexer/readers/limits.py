@@ -16,6 +16,8 @@ UNPACKED_BYTES = 500 * MB
 """A Word or Excel file, once unpacked."""
 ARCHIVE_BYTES = 2_000 * MB
 """All that a ZIP archive unpacks to, with the archives and compressed files inside it."""
+UPLOAD_BYTES = 200 * MB
+"""The same for an upload, which shares its process with other callers."""
 ARCHIVE_ENTRIES = 100_000
 ARCHIVE_NESTING = 3
 """An archive in an archive in an archive."""
@@ -48,13 +50,12 @@ def read_whole(stream: IO[bytes]) -> bytes:
 class Allowance:
     """What is left for one archive or upload to unpack to. Everything nested in it draws on the same."""
 
-    def __init__(self) -> None:
-        self.bytes, self.entries = ARCHIVE_BYTES, ARCHIVE_ENTRIES
+    def __init__(self, limit: int) -> None:
+        self._limit, self.bytes, self.entries = limit, limit, ARCHIVE_ENTRIES
 
     def spend(self, size: int) -> None:
         self.bytes -= size
         if self.bytes < 0:
             raise Unreadable(
-                f"the archive unpacks to over the limit of {ARCHIVE_BYTES // MB:,} MB; "
-                "unpack it yourself, and give the folder"
+                f"it unpacks to over the limit of {self._limit // MB:,} MB; unpack it, and give its files"
             )

@@ -86,7 +86,7 @@ def read_shard(shard: Shard, options: ReadOptions) -> Iterator[Sourced]:
 
 def read_upload(name: str, content: bytes, options: ReadOptions) -> Iterator[Document | Rejected]:
     """The documents in a file's bytes. The name is only a label: no path is opened, and no URL fetched."""
-    name, upload = well_formed(name), Enclosure(limits.Allowance(), is_upload=True)
+    name, upload = well_formed(name), Enclosure(limits.Allowance(limits.UPLOAD_BYTES), is_upload=True)
     items = contents_of_enclosed(name, lambda: io.BytesIO(content), options, upload)
     return (found.outcome for found in _run([Input(name, items, named=False)], options))
 

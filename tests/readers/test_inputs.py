@@ -139,6 +139,13 @@ def test_an_upload_is_read_from_its_bytes_alone(saved):
     assert "no text field" in unclear.cause
 
 
+def test_an_upload_may_unpack_only_so_far(monkeypatch):
+    monkeypatch.setattr(limits, "UPLOAD_BYTES", 1000)
+    for content in gzip.compress(b"a " * 1000), zipped({"a.txt": "a " * 1000}):
+        [refused] = read_upload("a", content)
+        assert "over the limit" in refused.cause
+
+
 def test_an_upload_is_never_handed_to_libreoffice():
     old = b"\xd0\xcf\x11\xe0" + bytes(600)
     found = [*read_upload("a.doc", old), *read_upload("a.zip", zipped({"a.doc": old}))]

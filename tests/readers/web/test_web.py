@@ -4,12 +4,15 @@ import base64
 import gzip
 import os
 import socket
+import ssl
 import threading
 import time
+from contextlib import suppress
 from email.utils import formatdate
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
+import trustme
 
 from indexer.api.sources import read_upload
 from indexer.document import Document, Rejected
@@ -34,6 +37,14 @@ class Handler(BaseHTTPRequestHandler):
             self.send_header(name, value)
         self.end_headers()
         self.wfile.write(body.encode() if isinstance(body, str) else body)
+
+    def do_CONNECT(self):
+        """A tunnel that ends here: the next request on this connection is read through TLS."""
+        self.server.requests.append((self.path, self.headers))
+        self.send_response(200)
+        self.end_headers()
+        with suppress(OSError), self.server.tls.wrap_socket(self.connection, server_side=True) as tunnel:
+            Handler(tunnel, self.client_address, self.server)
 
     def log_message(self, *_):
         pass
@@ -289,11 +300,29 @@ def test_the_proxy_in_the_environment_is_used(proxy, monkeypatch):
     proxy.routes["http://bao.invalid/a"] = (200, {}, FERRY)
     assert document("http://bao.invalid/a").text == FERRY
     assert proxy.requests[0][1]["Proxy-Authorization"] == "Basic " + base64.b64encode(b"me:s@cret").decode()
-    refused = cause("https://bao.invalid/a")  # our server has no CONNECT
-    assert "proxy" in refused and "cret" not in refused
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     assert document(f"{proxy.url}/b").text == LIBRARY
     assert proxy.requests[-1][0] == "/b"
+
+
+def test_https_goes_through_a_tunnel_and_is_still_verified(proxy, monkeypatch, tmp_path):
+    authority, proxy.tls = trustme.CA(), ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    authority.issue_cert("bao.invalid").configure_cert(proxy.tls)
+    assert "certificate" in cause("https://bao.invalid/b")
+    authority.cert_pem.write_to_path(tmp_path / "ca.pem")
+    monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "ca.pem"))
+    assert document("https://bao.invalid/b").text == LIBRARY
+    sent = [(path, "Proxy-Authorization" in headers) for path, headers in proxy.requests[-2:]]
+    assert sent == [("bao.invalid:443", True), ("/b", False)]
+
+
+def test_a_proxy_that_cannot_be_used_is_named_without_its_password(proxy, monkeypatch):
+    with socket.socket() as unused:
+        unused.bind(("127.0.0.1", 0))
+        for scheme in "http", "socks5":
+            monkeypatch.setenv("http_proxy", f"{scheme}://me:secret@127.0.0.1:{unused.getsockname()[1]}")
+            refused = cause("http://bao.invalid/a")
+            assert ("http_proxy" in refused, "secret" in refused) == (True, False)
 
 
 @pytest.mark.parametrize("inner", ["{}/a", "http://intranet/a", "http://wiki.internal/a"])
