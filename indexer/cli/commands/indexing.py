@@ -44,7 +44,7 @@ def index(
     with target.open(workers, creation) as opened, Reporter() as reporter:
         if from_index is not None:
             done = opened.add_from_index(
-                from_index, query=_query(filter), options=reading.options(), observer=reporter
+                from_index, query=parse_filter(filter), options=reading.options(), observer=reporter
             )
         else:
             done = opened.add(read(inputs or [], reading.options()), observer=reporter)
@@ -60,7 +60,7 @@ def index(
     reporter.exit_if_rejected()
 
 
-def _query(filter: str | None) -> dict[str, Any] | None:
+def parse_filter(filter: str | None) -> dict[str, Any] | None:
     if filter is None:
         return None
     with suppress(ValueError, RecursionError):

@@ -51,9 +51,9 @@ class Target(OptionGroup):
 
         connection = Connection(
             cloud_id=self.cloud_id,
-            api_key=_secret(self.api_key_file, "TRUNGLAP_API_KEY"),
+            api_key=read_secret(self.api_key_file, "TRUNGLAP_API_KEY"),
             username=self.username,
-            password=_secret(self.password_file, "TRUNGLAP_PASSWORD"),
+            password=read_secret(self.password_file, "TRUNGLAP_PASSWORD"),
             ca_cert=self.ca_cert,
             cert_fingerprint=self.cert_fingerprint,
             client_cert=self.client_cert,
@@ -67,7 +67,7 @@ class Target(OptionGroup):
         return Index(self.store, self.index, connection=connection, workers=workers)
 
 
-def _secret(file: Path | None, variable: str) -> str | None:
+def read_secret(file: Path | None, variable: str) -> str | None:
     """Never a flag, which other users of the machine could read."""
     if file is None:
         return os.environ.get(variable) or None
