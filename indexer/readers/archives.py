@@ -25,7 +25,7 @@ _UNICODE_PATH = 0x7075
 _END, _END_64 = b"PK\x05\x06", b"PK\x06\x06"
 _DIRECTORY_BYTES = 400  # for each entry; a long path with its timestamps takes about 250
 _NOT_STREAMED = (b"PK\x03\x04", b"%PDF", b"PAR1", b"\xd0\xcf\x11\xe0")
-_CODE_PAGES = ("cp1258", "cp437", "cp866")
+_CODE_PAGES = ("cp1258", "cp437", "cp866", "cp1251")
 _CORRUPT = (zipfile.BadZipFile, NotImplementedError, ValueError, OverflowError, struct.error)
 
 

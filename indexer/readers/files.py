@@ -11,8 +11,10 @@ from typing import IO
 from indexer.document import Rejected
 from indexer.readers import limits
 
-# Dot files, Office's lock files, and what Windows and macOS leave in folders.
-HIDDEN = re.compile(r"\..*|~\$.*|thumbs\.db|desktop\.ini|__macosx", re.IGNORECASE | re.DOTALL)
+# Dot files, Office's lock files, and what Windows, macOS and Spark leave in folders.
+HIDDEN = re.compile(
+    r"\..*|~\$.*|thumbs\.db|desktop\.ini|__macosx|_success|(_common)?_metadata", re.IGNORECASE | re.DOTALL
+)
 
 
 def name_of(path: str | os.PathLike[str]) -> str:

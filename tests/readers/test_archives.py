@@ -60,6 +60,7 @@ def test_an_archive_reads_as_its_folder_does(saved):
         ("Курсовая работа.txt", lambda name: name.encode("cp866")),
         ("Курсовая работа.txt", lambda name: name.encode("cp1251")),
         ("Эссе.txt", lambda name: name.encode("cp866")),
+        ("Иванов.txt", lambda name: name.encode("cp1251")),
         ("Müller résumé.txt", lambda name: name.encode("cp437")),
         ("Lê Hà.txt", lambda name: name.encode("cp437")),
     ],

@@ -35,7 +35,7 @@ def test_a_file_is_named_by_its_normalised_path(saved):
 
 
 def test_folders_are_read_in_order_without_hidden_files_or_loops(saved):
-    for name in "b.txt", "a/z.txt", "c", ".trunglap/x.txt", "a/.x.txt", "~$a.docx", "Thumbs.db":
+    for name in "b.txt", "a/z.txt", "c", ".trunglap/x.txt", "a/.x.txt", "~$a.docx", "Thumbs.db", "_SUCCESS":
         saved(name, FERRY)
     Path("a/up").symlink_to("..")
     assert [found.id for found in documents(".")] == ["a/z.txt", "b.txt", "c"]

@@ -16,7 +16,7 @@ from indexer.readers.failures import Unreadable
 from indexer.readers.source import Source
 from indexer.readers.web.addresses import is_url
 
-_AMPERSAND = re.compile(r"(<!\[CDATA\[.*?(?:\]\]>|\Z))|&(?!#\w+;)(\w+;)?", re.DOTALL)
+_AMPERSAND = re.compile(r"(<!\[CDATA\[.*?(?:\]\]>|\Z))|&(#?\w{1,30};)?", re.DOTALL)
 _ROOT = re.compile(r"<(?:\w+:)?(?:rss|feed|RDF)[\s>]")
 
 
@@ -39,7 +39,7 @@ def entries_of(source: Source, base: str) -> Iterator[Entry]:
     if not entries:
         raise Unreadable("the feed lists no articles; check its address")
     for entry in entries:
-        link = _link(entry)
+        link = _link(entry, text)
         with suppress(ValueError):
             link = link and urljoin(base, link)
         yield Entry(link, _title(entry), _date(entry))
@@ -48,15 +48,17 @@ def entries_of(source: Source, base: str) -> Iterator[Entry]:
 def _as_xml(found: re.Match[str]) -> str:
     """A bare `&` or an HTML entity would bring on the lax parser, which reads `&copy=1` as `©=1`."""
     section, entity = found[1], found[2] or ""
-    return section or "".join(f"&#{ord(letter)};" for letter in html5.get(entity) or f"&{entity}")
+    meant = unescape(f"&{entity}") if entity in html5 or entity.startswith("#") else f"&{entity}"
+    return section or "".join(f"&#{ord(letter)};" for letter in meant)
 
 
-def _link(entry: Any) -> str:
+def _link(entry: Any, feed: str) -> str:
     for link in entry.get("links", ()):
         if link.get("rel") == "alternate" and link.get("href"):
             return str(link["href"]).strip()
-    permalink = str(entry.get("link") or entry.get("id", "")).strip()
-    return permalink if is_url(permalink) else ""
+    permalink = str(entry.get("id", "")).strip()
+    # feedparser makes a URL even of the id `123`, so only one that the feed spells out is believed.
+    return permalink if is_url(permalink) and permalink.partition("&")[0] in feed else ""
 
 
 def _title(entry: Any) -> str:

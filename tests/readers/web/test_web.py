@@ -213,12 +213,24 @@ ATOM = "http://www.w3.org/2005/Atom"
             "<item><link>/1</link></item></rdf:RDF>",
             ["/1"],
         ),
-        ('<rss><channel><item><guid isPermaLink="false">7</guid></item></channel></rss>', []),
+        ("<rss><item><guid>7</guid></item><item><guid>SITE/8?a&amp;b</guid></item></rss>", ["/8?a&b"]),
+        (rss("/1").replace("Sách", "&#xD83D;&#56832;&#0;"), ["/1"]),
     ],
-    ids=["entity", "bare &", "ill-formed", "base", "rss base", "prefix", "own prefix", "rdf", "guid"],
+    ids=[
+        "entity",
+        "bare &",
+        "ill-formed",
+        "base",
+        "rss base",
+        "prefix",
+        "own prefix",
+        "rdf",
+        "guid",
+        "emoji",
+    ],
 )
 def test_the_links_of_feeds_as_sites_write_them(site, feed, paths):
-    site.routes["/feed"] = (200, {}, feed)
+    site.routes["/feed"] = (200, {}, feed.replace("SITE", site.url))
     outcomes(f"{site.url}/feed")
     assert [path for path, _ in site.requests[1:]] == paths
 
