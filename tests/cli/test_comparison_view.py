@@ -19,6 +19,7 @@ COLOUR = re.compile(r"\x1b\[[\d;]*m")
 
 
 def shown(query, match, colours=None):
+    match = replace(match, reason=match.reason or "shared_passages")
     console = Console(file=io.StringIO(), width=80, color_system=colours, no_color=False)
     show_comparison(console, Answer("query", (match,), match.coverage.query, query))
     return console.file.getvalue()

@@ -33,7 +33,7 @@ class Changes:
     def differences(self, query_text: str, match_text: str) -> dict[str, Difference]:
         spans: dict[int, tuple[set[Span], set[Span]]] = {}
         for kind, ours, theirs in self.found:
-            word_type = NUMBER if kind == "number" else max(ours[0].word_type, theirs[0].word_type)
+            word_type = NUMBER if kind in ("number", "date") else max(ours[0].word_type, theirs[0].word_type)
             for side, facts in zip(spans.setdefault(word_type, (set(), set())), (ours, theirs), strict=True):
                 side.update(fact.span for fact in facts)
         return {
@@ -69,6 +69,15 @@ def changes_between(a: ComparedText, b: ComparedText, alignment: Alignment, to_t
         )
         changes.found += [Change("name", *new)] if all(new) else []
     return changes
+
+
+def other_dates(a: ComparedText, b: ComparedText) -> Changes:
+    """Where each has a date that the other has nowhere, as one advertisement has when it is run again."""
+    sides = []
+    for text, other in ((a, b), (b, a)):
+        dates = text.facts.dates_in(~(text.asides | text.ignored)).items()
+        sides.append([text.facts.at(place) for place, date in dates if date not in other.facts.days])
+    return Changes([Change("date", *sides)] if all(sides) else [])
 
 
 def other_signs(a: ComparedText, b: ComparedText, alignment: Alignment) -> Changes:

@@ -18,7 +18,7 @@ _SPELT = 6  # syllables of the longest amount in words
 class Change(NamedTuple):
     """Facts that stand in each other's place."""
 
-    kind: Literal["number", "number added", "name", "reversal"]
+    kind: Literal["number", "number added", "date", "name", "reversal"]
     ours: list[Fact]
     theirs: list[Fact]
 

@@ -18,6 +18,8 @@ from indexer.results import Span
 
 # A footnote's mark, a list's counter or a page number, with the character on either side.
 _LABEL = re.compile(r"\[\d{1,3}\]|\n\d{1,3}[.)\n]")
+_DATE = re.compile(r"[0-3]?\d/[01]?\d(?:/\d{2,4})?|[0-3]?\d[.-][01]?\d[.-]\d{4}")
+_MAY_BE_DATE = re.compile(r"(?<!\d)(?=(\d\d?) ?(?:[/.–-]|tháng) ?(\d\d?)(?!\d))")
 
 
 class Fact(NamedTuple):
@@ -121,6 +123,17 @@ class Facts:
 
     def mentions_number(self, written: str) -> bool:
         return any(f" {' '.join(parts_of(written, as_date))} " in self._numbers for as_date in (False, True))
+
+    def dates_in(self, chosen: Mask) -> dict[int, str]:
+        """The day and month of each number that is plainly a date, by its place."""
+        places = np.flatnonzero(chosen & self.syllables.numbers).tolist()
+        dates = ((place, self.written(place)) for place in places)
+        return {place: "/".join(parts_of(date)[:2]) for place, date in dates if _DATE.fullmatch(date)}
+
+    @cached_property
+    def days(self) -> set[str]:
+        """Every day and month that it may give, however written."""
+        return {f"{int(day)}/{int(month)}" for day, month in _MAY_BE_DATE.findall(self._text)}
 
     def count(self, covered: Mask) -> tuple[int, int]:
         """How many numbers and how many names lie in the covered part."""

@@ -66,6 +66,8 @@ class PairFeatures(NamedTuple):
     numbers: Changed = Changed()
     numbers_added: int = 0
     """The places where one has a number and the other none, as a score stands for `vs`."""
+    other_dates: bool = False
+    """Each has a date that the other has nowhere."""
     names: Changed = Changed()
     reversals: int = 0
     """Negations, opposites and other signs."""

@@ -11,7 +11,7 @@ from indexer.matching.alignment.passages import NEARLY_ALL, passages_in
 from indexer.matching.alignment.stretches import NOTHING, UNBROKEN, Alignment
 from indexer.matching.compared_text import ComparedText
 from indexer.matching.verdicts import thresholds as limit
-from indexer.matching.verdicts.changes import Changes, changes_between, other_signs
+from indexer.matching.verdicts.changes import Changes, changes_between, other_dates, other_signs
 from indexer.matching.verdicts.features import Changed, PairFeatures
 from indexer.matching.verdicts.identity import is_identical, may_differ_unseen
 from indexer.matching.verdicts.own_text import own_text_of
@@ -57,7 +57,10 @@ class AlignedTexts:
             return changes_between(self.a, self.b, passages, to_the_letter=False)
         to_the_letter = features.length < limit.NOTICE
         if to_the_letter not in self._changes:
-            self._changes[to_the_letter] = changes_between(self.a, self.b, self._counted, to_the_letter)
+            changes = changes_between(self.a, self.b, self._counted, to_the_letter)
+            if features.word_for_word >= limit.SAME_WORDING:
+                changes.found += other_dates(self.a, self.b).found
+            self._changes[to_the_letter] = changes
         return self._changes[to_the_letter]
 
     def features(self, passages: Alignment, widely_held: tuple[Mask | None, Mask | None]) -> PairFeatures:
@@ -134,6 +137,7 @@ class AlignedTexts:
             edits=changes.edits,
             numbers=Changed(changes.count("number"), numbers),
             numbers_added=changes.count("number added"),
+            other_dates=changes.count("date") > 0,
             names=Changed(changes.count("name"), names),
             reversals=changes.count("reversal"),
         )

@@ -77,6 +77,7 @@ RULES = (
     Rule("other_title", _other_title, "template"),
     Rule("other_meaning", _other_meaning, "template"),
     Rule("other_numbers", _other_numbers, "template"),
+    Rule("other_dates", lambda pair: _alike(pair) and pair.other_dates, "template"),
     Rule("other_names", _other_names, "template"),
     Rule("refilled_frame", _refilled, "template"),
     Rule("unread_parts", lambda pair: _alike(pair) and pair.unread, "partial"),

@@ -138,6 +138,14 @@ def test_another_byline_under_a_short_story_loses_nothing(story, credit):
     assert (verdicts(a, b), listed(a, b)) == ({"near"}, [])
 
 
+@pytest.mark.parametrize(
+    ("day", "expected"), [("3 tháng 8", "near"), ("03 - 08", "near"), ("4 tháng 8", "template")]
+)
+def test_a_date_is_the_others_in_any_form(day, expected):
+    a, b = f"Hội thảo mở ngày 3/8. {STORY}", f"{STORY} Mời dự ngày {day}, hạn là 1/11."
+    assert verdicts(a, b) == {expected}
+
+
 def test_a_name_that_ends_the_last_sentence_is_no_byline():
     assert verdicts(*(f"{SHORT_STORY} Đội thắng là {name}" for name in ("Cà Mau", "Lào Cai"))) == {"template"}
 

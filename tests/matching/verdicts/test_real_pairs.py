@@ -1,26 +1,23 @@
 """Floors on real text."""
 
+import pytest
 from sklearn.metrics import roc_auc_score
 
-from indexer import Document, compare
+from benchmarks.real_pairs import figures_on
+from indexer import Document
 from indexer.analysis.analyser import analyse
 from indexer.matching.matcher import Matcher
-from indexer.results import SAFE_TO_DROP
 from tests.shared_data import data_rows
 
 
-def test_verdicts_on_model_labelled_news_pairs():
-    outcomes = [
-        (
-            row["label"],
-            compare(*(Document(row[side]["text"], title=row[side]["title"]) for side in "ab")).verdict,
-        )
-        for row in data_rows("news-pairs.jsonl")
-    ]
-    assert sum(label == verdict for label, verdict in outcomes) >= 19
-    assert [
-        label for label, verdict in outcomes if verdict in SAFE_TO_DROP and label not in SAFE_TO_DROP
-    ] == []
+@pytest.mark.parametrize(
+    ("name", "agreeing", "near"), [("news-pairs.jsonl", 21, 9), ("news-pairs-2.jsonl.xz", 153, 66)]
+)
+def test_verdicts_on_model_labelled_news_pairs(name, agreeing, near):
+    figures = figures_on(data_rows(name))
+    assert figures.agreeing >= agreeing
+    assert figures.near_found >= near
+    assert (figures.wrongly_droppable, figures.changed_by_order) == (0, 0)
 
 
 def test_similarity_tells_paraphrases_from_other_sentences():

@@ -12,7 +12,7 @@ from indexer.matching.verdicts import rules
 from indexer.report.labels import Labels
 from tests.articles import article, edited, excerpt
 
-STORY, OTHER, FOOTER = article("story", 300), article("other", 300), article("footer", 300)
+STORY, OTHER, FOOTER = article("story", 300), article("other", 300), article("footer", 1200)
 UNREAD = (ReadWarning("unread_parts", "two pages are pictures"),)
 
 
@@ -33,6 +33,7 @@ PAIRS = {
     ),
     "other_meaning": (with_facts("Giá sẽ {} từ mai.", "tăng"), with_facts("Giá sẽ {} từ mai.", "giảm")),
     "other_numbers": (with_facts("Có {} hộ dân.", 11, 12), with_facts("Có {} hộ dân.", 21, 22)),
+    "other_dates": (f"Hội thảo mở ngày 3/8. {STORY}", f"{STORY} Mời đến dự vào 1/11/2024."),
     "other_names": (with_facts("Tin từ {} cho hay.", "Cà Mau"), with_facts("Tin từ {} cho hay.", "Lào Cai")),
     "refilled_frame": (market_report(1), market_report(2)),
     "unread_parts": (
@@ -41,7 +42,7 @@ PAIRS = {
     ),
     "same_text": (STORY, STORY.upper()),
     "no_passage": (STORY, OTHER),
-    "same_boilerplate": (f"{article(1, 35)} {FOOTER}", f"{FOOTER} {article(2, 35)}"),
+    "same_boilerplate": (f"{article(1, 110)} {FOOTER}", f"{FOOTER} {article(2, 80)}"),
     "own_text": (STORY, f"{STORY} {article('more', 60)}"),
     "edited_sentence": (excerpt(STORY, 0, 25), edited(excerpt(STORY, 0, 25))),
     "light_edits": (STORY, edited(STORY)),

@@ -11,6 +11,7 @@ from indexer import Document, InputError, compare
 from indexer.analysis.analyser import syllables_of
 from indexer.analysis.tokenising.normalise import fold
 from tests.analysis.odd_text import odd_texts, seeded
+from tests.articles import article
 from tests.matching.texts import CHINESE, ENGLISH, EXAMPLES, RUSSIAN, UNRELATED, edited, opening, verdicts
 
 ARTICLE = " ".join(UNRELATED[:3])
@@ -67,7 +68,7 @@ def test_how_far_edits_go(rate, expected):
 
 
 def test_nearness_does_not_carry_along_a_chain():
-    a, b, c = (" ".join(UNRELATED[start : start + 9]) for start in range(3))
+    a, b, c = (" ".join(article(n, 45) for n in range(start, start + 9)) for start in range(3))
     assert (verdicts(a, b), verdicts(b, c), verdicts(a, c)) == ({"near"}, {"near"}, {"partial"})
 
 
