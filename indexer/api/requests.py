@@ -3,7 +3,6 @@
 import threading
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from itertools import islice
 from typing import Any
 
 from indexer.api.index import Index
@@ -14,6 +13,7 @@ from indexer.errors import InputError
 from indexer.matching.options import Evidence, Scoring
 from indexer.pipeline.observer import Observer
 from indexer.readers import ReadOptions, from_records, to_record
+from indexer.readers.limits import TEXT_CHARACTERS
 from indexer.results import Answer
 from indexer.search.options import Search
 
@@ -48,10 +48,17 @@ def check_upload(
     index: Index, name: str, content: bytes, search: Search, scoring: Scoring, evidence: Evidence
 ) -> dict[str, Any]:
     """A summary of each document in a file, and the report in each language. With no name it is one text."""
+    items: list[Document | Rejected] = []
+    characters = 0
     with _ONE_READER:
-        items = list(islice(_without_ids(name, content), MOST_IN_UPLOAD + 1))
-    if len(items) > MOST_IN_UPLOAD:
-        raise InputError(f"{name} holds over {MOST_IN_UPLOAD} documents. Split it, or use `trunglap query`.")
+        for item in _without_ids(name, content):
+            items.append(item)
+            characters += len(item.text) if isinstance(item, Document) else 0
+            if len(items) > MOST_IN_UPLOAD or characters > TEXT_CHARACTERS:
+                raise InputError(
+                    f"One upload takes {MOST_IN_UPLOAD} documents and {TEXT_CHARACTERS:,} characters. "
+                    "Split it, or use `trunglap query`."
+                )
     observer = Observer()
     answers = list(
         index.query_many(items, search=search, scoring=scoring, evidence=evidence, observer=observer)

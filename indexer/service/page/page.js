@@ -60,6 +60,7 @@ function add(name, body, opening = null) {
   if (!state.checks.some(isUnderWay)) state.shown = null;
   state.checks.push(check);
   byId("checks").append(row);
+  requestAnimationFrame(() => row.scrollIntoView({ block: "nearest" }));
 }
 
 const isUnderWay = (check) => !["done", "failed"].includes(check.stage);
