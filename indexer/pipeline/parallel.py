@@ -1,5 +1,6 @@
 """Running one job over a stream of batches on every core, in order."""
 
+import gc
 import importlib.util
 import os
 import shutil
@@ -19,6 +20,7 @@ Batch = TypeVar("Batch")
 Result = TypeVar("Result")
 
 _WORTH_WORKERS = 6  # batches: fewer are done before workers would have started
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000
 _ONE_THREAD = dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 
 _job: Any  # in a worker
@@ -121,6 +123,8 @@ def _kill(worker: Any) -> None:
 def _start_worker(job: Callable[[Any], Any] | None, parent: int) -> None:
     global _job
     _job = job
+    gc.freeze()  # what was loaded stays, and a batch's many small objects hold no cycles
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides what Ctrl-C means
     threading.Thread(target=_end_with, args=(parent,), daemon=True).start()
 

@@ -162,7 +162,10 @@ class SearchIndex:
         return self._writer
 
     def _term_queries(self, clause: Clause) -> list[Query]:
-        queries = [Query.term_query(self._schema, clause.field, term, "freq") for term in clause.terms]
+        """Most fingerprints are in no document, and asking that first costs less than searching for them."""
+        field, known, holders = clause.field, self._frequencies[clause.field], self._searcher.doc_freq
+        held = [term for term in clause.terms if known.get(term) or holders(field, term)]
+        queries = [Query.term_query(self._schema, field, term, "freq") for term in held]
         return queries if clause.boost == 1 else [Query.boost_query(one, clause.boost) for one in queries]
 
     def _conditions(self, filter: Filter) -> list[tuple[Occur, Query]]:
