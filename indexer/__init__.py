@@ -27,6 +27,8 @@ _EXPORTS = {
     "pipeline.observer": ("Observer",),
     "reviewing.results": ("Review", "Reviewed"),
     "search.options": ("Search",),
+    "sync.options": ("SyncOptions",),
+    "sync.results": ("SyncChange", "Synced"),
     "indexing.status": ("Status",),
 }
 
@@ -68,6 +70,8 @@ if TYPE_CHECKING:
     from indexer.reviewing.results import Review as Review, Reviewed as Reviewed
     from indexer.search.options import Search as Search
     from indexer.stores.location import Connection as Connection
+    from indexer.sync.options import SyncOptions as SyncOptions
+    from indexer.sync.results import SyncChange as SyncChange, Synced as Synced
     from indexer.topics.clustering import Cluster as Cluster, Clustering as Clustering
 else:
     __all__ = sorted(name for names in _EXPORTS.values() for name in names)
