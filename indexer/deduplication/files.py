@@ -1,20 +1,32 @@
 """Cleaning files of duplicates, with no index to manage."""
 
-from collections import deque
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import closing
+import logging
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 
-from indexer.deduplication.groups import Duplicate, Group, Grouper, by_size
-from indexer.deduplication.spool import Spool
-from indexer.document import Document, Rejected
+from indexer.deduplication import ledger
+from indexer.deduplication.grouping import Grouping
+from indexer.deduplication.groups import Group, duplicate_entry, group_entry, listed_groups, streamed_groups
+from indexer.deduplication.options import Policy, Sizes
+from indexer.deduplication.outputs import Outputs
+from indexer.deduplication.reporting import Reporting
+from indexer.deduplication.stages.against import Against
+from indexer.deduplication.stages.read import units_of
+from indexer.deduplication.stages.repeated_lines import Cut, Cutter
+from indexer.deduplication.stages.write import KeptRecords, write_shards
+from indexer.deduplication.work.folder import work_folder
+from indexer.deduplication.work.runner import runner_for
+from indexer.document import Rejected
+from indexer.errors import InputError
 from indexer.matching.matcher import Matcher
 from indexer.pipeline.observer import Observer
-from indexer.search.searcher import Searcher, answer_all
+from indexer.readers import ReadOptions, shards_of
+from indexer.writers.output_files import write_whole
+from indexer.writers.records import group_chunks
 
-_Record = tuple[Document, bytes]
-Kept = Callable[[], Iterator[_Record]]
-"""Reads the kept records, each with its original, in input order. It can be called again."""
+_LARGEST = 5
 
 
 @dataclass
@@ -24,71 +36,89 @@ class Deduplicated:
     kept: int
     groups: list[Group]
     rejected: list[Rejected] = field(default_factory=list)
+    verdicts: Mapping[str, int] | None = field(default=None, compare=False, kw_only=True)
+    """How many were dropped with each verdict, where `groups` was not filled."""
+    largest: Sequence[tuple[str, int]] = field(default=(), compare=False, kw_only=True)
+    """The document that each of the five largest groups keeps, and how many were dropped for it."""
+    cut_lines: int = field(default=0, kw_only=True)
+    repeated_lines: Sequence[tuple[str, int]] = field(default=(), kw_only=True)
+    """With `cut_repeated`, the 20 commonest lines, each with the number of kept documents that held it."""
 
     def dropped(self, verdict: str | None = None) -> int:
-        return sum(verdict in (None, one.verdict) for group in self.groups for one in group.duplicates)
+        counts = self.verdicts or Counter(one.verdict for group in self.groups for one in group.duplicates)
+        return sum(count for name, count in counts.items() if verdict in (None, name))
 
 
-@dataclass
+@dataclass(frozen=True, kw_only=True)
 class Deduplication:
-    keep: str
-    matcher: Matcher
-    against: Searcher | None
+    policy: Policy
+    options: ReadOptions
+    against: Against | None
+    cut_repeated: int | None
+    sizes: Sizes
+    work_dir: Path | None
+    scheduler: str | None
     workers: int | None
     observer: Observer
 
-    def run(
-        self,
-        records: Iterable[tuple[Document | Rejected, bytes | None]],
-        write: Callable[[Kept, list[Group]], None],
-    ) -> Deduplicated:
-        grouper = Grouper(self.keep, self.matcher, self.observer)
-        held: dict[str, Group] = {}
-        readable = self._readable(records)
-        if self.against:
-            readable = self._not_in_index(self.against, readable, held)
-        self.observer.begin("Reading")
-        with closing(Spool()) as spool:
-            documents, originals = _parted(readable)
-            for document, number in grouper.add(documents, self.workers):
-                original = originals.popleft()
-                if number is not None:
-                    spool.append(document, original)
-            groups, dropped = grouper.group(lambda numbers: [spool[number][0] for number in numbers])
-            groups = by_size([*groups, *held.values()])
-            write(lambda: (spool[number] for number in range(len(spool)) if number not in dropped), groups)
-            return Deduplicated(len(spool) - len(dropped), groups, self.observer.rejections)
+    def __post_init__(self) -> None:
+        if self.cut_repeated is not None and not (
+            isinstance(self.cut_repeated, int) and self.cut_repeated > 1
+        ):
+            raise InputError("--cut-repeated counts the documents that hold a line. Give 2 or more.")
 
-    def _readable(self, records: Iterable[tuple[Document | Rejected, bytes | None]]) -> Iterator[_Record]:
-        for item, original in records:
-            if isinstance(item, Rejected):
-                self.observer.reject(item)
-            else:
-                yield item, original or b""
+    def run(self, inputs: Sequence[str], outputs: Outputs, list_groups: bool) -> Deduplicated:
+        outputs.check(inputs, self.work_dir)
+        shards, observer = shards_of(inputs), self.observer
+        targets = outputs.targets(inputs, shards, self.options)
+        with work_folder(self.work_dir) as folder, runner_for(self.workers, self.scheduler, folder) as runner:
+            units = units_of(shards, self.options, folder, self.sizes, self.policy.keep)
+            observer.begin("Reading")
+            grouped = Grouping(folder, self.policy, self.sizes, runner, observer).run(units, self.against)
+            cutter = (
+                Cutter(grouped, self.options, self.cut_repeated, self.sizes) if self.cut_repeated else None
+            )
+            cut, records = cutter.run(runner, observer) if cutter else Cut(), KeptRecords(grouped, cutter)
+            _warn_of_uncut(cut)
+            if targets is not None:
+                write_shards(records, units, targets, self.options, runner, observer)
+            with ledger.opened(grouped.ledger.path) as book:
+                files: list[tuple[Path, Iterable[bytes]]] = []
+                if outputs.groups:
+                    entries = (
+                        group_entry(group, map(duplicate_entry, rest))
+                        for group, rest in streamed_groups(book)
+                    )
+                    files.append((outputs.groups, group_chunks(entries, outputs.groups)))
+                if outputs.kept and targets is None:
+                    files.append((outputs.kept, records.chunks(units, outputs.kept)))
+                if outputs.report:
+                    reporting = Reporting(
+                        grouped.corpus, book, Matcher(evidence=self.policy.evidence), self.against
+                    )
+                    files.append(
+                        (
+                            outputs.report,
+                            reporting.chunks(shards, cut, grouped.rejected, outputs.report_language),
+                        )
+                    )
+                write_whole(files)
+                return Deduplicated(
+                    book.kept(),
+                    listed_groups(book) if list_groups else [],
+                    observer.rejections,
+                    verdicts=None if list_groups else book.verdicts(),
+                    largest=book.largest(_LARGEST),
+                    cut_lines=cut.lines,
+                    repeated_lines=cut.commonest,
+                )
 
-    def _not_in_index(
-        self, searcher: Searcher, records: Iterable[_Record], held: dict[str, Group]
-    ) -> Iterator[_Record]:
-        """This comes first: a record that the index holds must not be the one that others are dropped for."""
-        documents, originals = _parted(records)
-        for answer in answer_all(searcher, documents, self.workers, Observer()):
-            original = originals.popleft()
-            if not answer.is_duplicate:
-                yield answer.document, original
-                continue
-            match = answer.matches[0]
-            group = held.setdefault(match.id, Group(match.id, in_index=True))
-            group.duplicates.append(Duplicate(answer.query, match.verdict, match.similarity))
-            self.observer.advance(1)
 
-
-def _parted(records: Iterable[_Record]) -> tuple[Iterator[Document], deque[bytes]]:
-    """The documents, and a queue that gets each one's original as the document is drawn."""
-    originals: deque[bytes] = deque()
-
-    def documents() -> Iterator[Document]:
-        for document, original in records:
-            originals.append(original)
-            yield document
-
-    return documents(), originals
+def _warn_of_uncut(cut: Cut) -> None:
+    log = logging.getLogger(__name__)
+    if cut.spared:
+        log.warning("Kept records that were left whole, as all their lines are repeated: %d", cut.spared)
+    if cut.markup:
+        log.warning(
+            "Kept records that were left whole, as cutting lines would break their HTML: %d", cut.markup
+        )

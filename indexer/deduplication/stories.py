@@ -13,4 +13,4 @@ def is_same_story(match: Match, min_coverage: float | None) -> bool:
     """Whether it is `exact` or `near`, or `partial` with passages that cover that share of both texts."""
     if match.verdict != "partial" or min_coverage is None:
         return match.verdict in SAFE_TO_DROP
-    return min(match.coverage.query, match.coverage.match) >= min_coverage
+    return match.reason != "unread_parts" and min(match.coverage.query, match.coverage.match) >= min_coverage

@@ -1,17 +1,28 @@
 """Files that appear only when they are complete."""
 
-import gzip
-import lzma
+import hashlib
 import os
 import sys
 import uuid
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass
 from pathlib import Path
 
 from indexer.errors import InputError
+from indexer.writers.compression import COMPRESSORS
 
 STDOUT = Path("-")
+
+
+@dataclass(frozen=True)
+class Packed:
+    """Chunks that are compressed already, if their file's name says so."""
+
+    chunks: Iterable[bytes]
+
+    def __iter__(self) -> Iterator[bytes]:
+        return iter(self.chunks)
 
 
 def check_outputs(outputs: Sequence[Path], inputs: Sequence[str | os.PathLike[str]]) -> None:
@@ -37,8 +48,11 @@ def _is_read(output: Path, input: str) -> bool:
     return False
 
 
-def write_whole(files: Iterable[tuple[Path, Iterable[bytes]]]) -> None:
-    """No file takes its name until all are written. A name that ends in .gz or .xz is compressed."""
+def write_whole(files: Iterable[tuple[Path, Iterable[bytes]]], *, tidy: bool = True) -> None:
+    """No file takes its name until all are written. A name that ends in .gz, .zst or the like is compressed.
+
+    With `tidy`, the drafts that a killed run left of these files are deleted.
+    """
     with ExitStack() as cleanup:
         drafts = []
         for path, chunks in files:
@@ -48,7 +62,7 @@ def write_whole(files: Iterable[tuple[Path, Iterable[bytes]]]) -> None:
                 continue
             # A pipe or a device cannot be replaced by renaming.
             in_place = path.exists() and not path.is_file()
-            draft = path if in_place else path.resolve().with_name(f".{uuid.uuid4().hex[:12]}.partial")
+            draft = path if in_place else _draft_of(path.resolve())
             if not in_place:
                 cleanup.callback(draft.unlink, missing_ok=True)
                 drafts.append((draft, path))
@@ -59,17 +73,34 @@ def write_whole(files: Iterable[tuple[Path, Iterable[bytes]]]) -> None:
                 if path.exists():
                     draft.chmod(path.stat().st_mode & 0o777)
                 draft.replace(path.resolve())
+    if tidy:
+        remove_drafts(path.resolve() for _, path in drafts)
+
+
+def remove_drafts(paths: Iterable[Path]) -> None:
+    """Delete what killed runs had written of these files."""
+    marked = {(path.parent, _mark(path)) for path in paths}
+    for folder in {folder for folder, _ in marked}:
+        for draft in folder.glob(".*.partial"):
+            if (folder, draft.name.split(".")[1]) in marked:
+                with suppress(OSError):
+                    draft.unlink()
+
+
+def _draft_of(path: Path) -> Path:
+    return path.with_name(f".{_mark(path)}.{uuid.uuid4().hex[:12]}.partial")
+
+
+def _mark(path: Path) -> str:
+    return hashlib.sha256(os.fsencode(path.name)).hexdigest()[:12]
 
 
 def _write(draft: Path, suffix: str, chunks: Iterable[bytes], durable: bool) -> None:
-    with draft.open("wb") as file:
-        if suffix in (".gz", ".xz"):
-            with (
-                gzip.GzipFile("", "wb", 6, file)
-                if suffix == ".gz"
-                else lzma.open(file, "wb", preset=1) as packed
-            ):
-                packed.writelines(chunks)
+    with draft.open("wb", buffering=1 << 18) as file:
+        if suffix in COMPRESSORS and not isinstance(chunks, Packed):
+            with COMPRESSORS[suffix](file) as packed:
+                for chunk in chunks:
+                    packed.write(chunk)
         else:
             file.writelines(chunks)
         file.flush()

@@ -2,24 +2,23 @@
 
 import json
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from indexer.document import Document
 from indexer.errors import InputError
+from indexer.writers.compression import COMPRESSORS
 from indexer.writers.lines import BOM, as_text, csv_line, json_line
 
-Kept = Callable[[], Iterator[tuple[Document, bytes]]]
-"""Each document with its original, as a line of JSON."""
+Kept = Callable[[], Iterator[tuple[str, bytes]]]
+"""Each record as a line of JSON, after the name of its file."""
 
 GROUP_COLUMNS = ("keep", "id", "verdict", "similarity")
+_FILE_COLUMNS = ("origin", "keep_origin", "cause", "leaks")
 
 _DELIMITERS = {".csv": ",", ".tsv": "\t"}
-_OTHER_FORMAT = re.compile(
-    r"\.(xlsx?|ods|docx?|pdf|html?|xml|parquet|arrow|sqlite3?|db|zip|tar|7z|bz2|zst|lz4)"
-)
-_FROM_A_TABLE = re.compile(r"\.[ct]sv(\.[gx]z|\.bz2)?:\d+$", re.IGNORECASE)
+_OTHER_FORMAT = re.compile(r"\.(xlsx?|ods|docx?|pdf|html?|xml|parquet|arrow|sqlite3?|db|zip|tar|7z|lz4)")
+_FROM_A_TABLE = re.compile(r"\.[ct]sv(\.[gx]z|\.bz2|\.zstd?)?$", re.IGNORECASE)
 
 
 def check_format(path: Path, *, tables: bool = True) -> None:
@@ -27,34 +26,67 @@ def check_format(path: Path, *, tables: bool = True) -> None:
     suffix = _suffix(path)
     if _OTHER_FORMAT.fullmatch(suffix) or (suffix in _DELIMITERS and not tables):
         allowed = ".jsonl, .json, .csv or .tsv" if tables else ".jsonl or .json"
-        raise InputError(f"Cannot write {path} as {suffix}. Name it {allowed}; add .gz or .xz to compress.")
+        raise InputError(
+            f"Cannot write {path} as {suffix}. Name it {allowed}; add .gz, .xz or .zst to compress."
+        )
 
 
 def json_chunks(values: Iterable[Any], path: Path) -> Iterator[bytes]:
     return _json((json_line(value).encode() for value in values), path)
 
 
-def kept_chunks(records: Kept, path: Path) -> Iterator[bytes]:
+def is_parquet(path: Path) -> bool:
+    return path.suffix.lower() == ".parquet"
+
+
+def columns_of(originals: Iterable[bytes]) -> list[str]:
+    return list(dict.fromkeys(name for original in originals for name in fields_of(original)))
+
+
+def with_changes(original: bytes, changes: Mapping[str, Any]) -> bytes:
+    if not changes:
+        return original
+    line = json.dumps({**fields_of(original), **changes}, ensure_ascii=False)
+    return line.encode("utf-8", "backslashreplace") + b"\n"
+
+
+def kept_chunks(records: Kept, path: Path, columns: Sequence[str] = ()) -> Iterator[bytes]:
     if delimiter := _DELIMITERS.get(_suffix(path)):
-        columns = list(dict.fromkeys(name for _, original in records() for name in _fields(original)))
+        columns = columns or columns_of(original for _, original in records())
         return _table(columns, (_kept_row(*record, columns) for record in records()), delimiter)
     return _json((original for _, original in records()), path)
 
 
 def group_chunks(groups: Iterable[dict[str, Any]], path: Path) -> Iterator[bytes]:
+    """A group's duplicates may be an iterator: they are never all held."""
     if delimiter := _DELIMITERS.get(_suffix(path)):
-        rows = (map(as_text, row) for group in groups for row in group_rows(group))
-        return _table(GROUP_COLUMNS, rows, delimiter)
-    return json_chunks(groups, path)
+        columns = GROUP_COLUMNS + _FILE_COLUMNS
+        rows = (map(as_text, row) for group in groups for row in group_rows(group, columns))
+        return _table(columns, rows, delimiter)
+    return _groups_as_json(groups, _suffix(path) == ".json")
 
 
-def group_rows(group: dict[str, Any]) -> list[list[Any]]:
+def group_rows(group: dict[str, Any], columns: Sequence[str] = GROUP_COLUMNS) -> Iterator[list[Any]]:
     """A row for each duplicate."""
-    return [[(group | one)[column] for column in GROUP_COLUMNS] for one in group["duplicates"]]
+    shared = {"keep": group["keep"], "keep_origin": group.get("origin", "")}
+    return ([_cell((shared | one).get(column, "")) for column in columns] for one in group["duplicates"])
+
+
+def _groups_as_json(groups: Iterable[dict[str, Any]], as_array: bool) -> Iterator[bytes]:
+    yield b"[" * as_array
+    for number, group in enumerate(groups):
+        # Within a string a quote is escaped, so this can only be the key itself.
+        start, key, end = json_line(group | {"duplicates": []}).partition('"duplicates": [')
+        yield (b",\n" if number else b"\n") * as_array + (start + key).encode()
+        for place, one in enumerate(group["duplicates"]):
+            yield b", " * bool(place) + json_line(one)[:-1].encode()
+        yield (end[:-1] if as_array else end).encode()
+    yield b"\n]\n" * as_array
 
 
 def _suffix(path: Path) -> str:
-    return Path(re.sub(r"\.[gx]z$", "", path.name.lower())).suffix
+    name = Path(path.name.lower())
+    return (Path(name.stem) if name.suffix in COMPRESSORS else name).suffix
 
 
 def _json(lines: Iterable[bytes], path: Path) -> Iterator[bytes]:
@@ -82,13 +114,13 @@ def _table(columns: Sequence[str], rows: Iterable[Iterable[Any]], delimiter: str
         yield csv_line(row, delimiter).encode(errors="replace")
 
 
-def _kept_row(document: Document, original: bytes, columns: Sequence[str]) -> Iterable[Any]:
+def _kept_row(file: str, original: bytes, columns: Sequence[str]) -> Iterable[Any]:
     """What was a cell already goes back as it came; other text must not turn into a formula."""
-    cells = map(_cell, map(_fields(original).get, columns))
-    return cells if _FROM_A_TABLE.search(document.origin) else map(as_text, cells)
+    cells = map(_cell, map(fields_of(original).get, columns))
+    return cells if _FROM_A_TABLE.search(file) else map(as_text, cells)
 
 
-def _fields(original: bytes) -> dict[str, Any]:
+def fields_of(original: bytes) -> dict[str, Any]:
     fields: dict[str, Any] = json.loads(original.decode("utf-8-sig", "replace"), strict=False)
     return fields
 

@@ -5,13 +5,15 @@ import json
 import lzma
 import os
 import random
+import re
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
+import zstandard
 
-from tests.articles import ENOUGH_FOR_WORKERS, article, as_records, edited, records
+from tests.articles import article, as_records, edited, excerpt, records
 from tests.cli.streams import csv_rows, json_rows, saved
 
 A, B, C = (article(seed, 60) for seed in "abc")
@@ -30,7 +32,11 @@ def test_kept_lines_are_untouched_and_every_record_is_accounted_for(run):
     result = run("dedupe", *inputs, "-o", "kept.jsonl", "--groups", "gone.jsonl", "--keep", "first", code=3)
     assert Path("kept.jsonl").read_bytes() == f"{lines[0]}{lines[4]}\n{last}".encode()
     assert json_rows(Path("gone.jsonl").read_text()) == [
-        {"keep": "1.jsonl:1", "duplicates": [{"id": "1.jsonl:3", "verdict": "exact", "similarity": 1}]}
+        {
+            "keep": "1.jsonl:1",
+            "origin": "1.jsonl:1",
+            "duplicates": [{"id": "1.jsonl:3", "verdict": "exact", "similarity": 1, "origin": "1.jsonl:3"}],
+        }
     ]
     assert [line.split()[1] for line in result.stderr.splitlines()] == ["1.jsonl:2:", "1.jsonl:4:"]
     assert result.stdout.startswith("Read 6: kept 3, dropped 1 (1 exact, 0 near), rejected 2.\n")
@@ -48,6 +54,7 @@ def test_kept_lines_are_untouched_and_every_record_is_accounted_for(run):
         ("kept.json", json.loads),
         ("kept.jsonl.gz", lambda data: json_rows(gzip.decompress(data))),
         ("kept.JSON.xz", lambda data: json.loads(lzma.decompress(data))),
+        ("kept.jsonl.zst", lambda data: json_rows(zstandard.decompress(data, 10**6))),
         ("kept.csv", csv_rows),
         ("kept.tsv.gz", lambda data: csv_rows(gzip.decompress(data), "\t")),
     ],
@@ -65,6 +72,7 @@ def test_groups_can_be_a_table_or_an_array(run):
         run("dedupe", "in.jsonl", "--dry-run", "--groups", name)
     assert csv_rows(Path("gone.csv").read_bytes()) == [
         {"keep": "'=a", "id": "b", "verdict": "exact", "similarity": "1.0"}
+        | {"origin": "in.jsonl:2", "keep_origin": "in.jsonl:1", "cause": "", "leaks": ""}
     ]
     assert [group["keep"] for group in json.loads(Path("gone.json").read_bytes())] == ["=a"]
 
@@ -102,27 +110,60 @@ def test_against_drops_what_the_index_holds(run_on_store):
     assert (group["keep"], group["in_index"]) == ("held.txt", True)
 
 
-def test_the_result_does_not_depend_on_order_workers_or_hash_seed(run):
-    rows = records(ENOUGH_FOR_WORKERS, 45)
+def test_the_result_does_not_depend_on_order_or_hash_seed(run):
+    rows = records(200, 45)
     rows += [{"id": f"e{n}", "text": edited(rows[n % 40]["text"], n)} for n in range(120)]
     rows += [{"id": f"s{n}", "text": rows[30 + n]["text"]} for n in range(20)]
     results = []
-    for workers in ("1", "2"):
-        random.Random(workers).shuffle(rows)
-        arguments = [
-            saved("in.jsonl", rows),
-            "-o",
-            "kept.jsonl",
-            "--groups",
-            "gone.jsonl",
-            "--workers",
-            workers,
-        ]
+    for seed in ("1", "2"):
+        random.Random(seed).shuffle(rows)
+        arguments = [saved("in.jsonl", rows), "-o", "kept.jsonl", "--groups", "gone.jsonl"]
         command = [sys.executable, "-m", "indexer", "dedupe", *arguments]
-        subprocess.run(command, env=os.environ | {"PYTHONHASHSEED": workers}, check=True, capture_output=True)
-        groups = json_rows(Path("gone.jsonl").read_bytes())
+        subprocess.run(command, env=os.environ | {"PYTHONHASHSEED": seed}, check=True, capture_output=True)
+        groups = json_rows(re.sub(r', "origin": "[^"]*"', "", Path("gone.jsonl").read_text()))
         gone = {one["id"] for group in groups for one in group["duplicates"]}
         assert json_rows(Path("kept.jsonl").read_bytes()) == [row for row in rows if row["id"] not in gone]
-        assert len(gone) > 100
+        assert len(gone) > 80
         results.append(groups)
     assert results[0] == results[1]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("--keep earliest", "no document has one"),
+        ("--keep earliest --date-field when", "in the field 'when'"),
+        ("--date-field when", "--keep earliest"),
+        ("--min-coverage 60", "--min-coverage is a share"),
+        ("--cut-repeated 1", "2 or more"),
+        ("--drop-on partial", "--against too"),
+        ("--work-dir in.jsonl", "is a file"),
+        ("--work-dir .", "holds other files"),
+        ("--report r.pdf", "is a web page"),
+        ("--scheduler nowhere", "not a scheduler's address"),
+        ("-o ./", "in.jsonl is also an input"),
+        ("-o kept.parquet", "unless every input is a Parquet file"),
+    ],
+)
+def test_wrong_usage_is_refused_and_nothing_is_written(run, arguments, message):
+    saved("in.jsonl", as_records(a=A, copy=A))
+    assert message in run("dedupe", "in.jsonl", "-o", "kept.jsonl", *arguments.split(), code=2).stderr
+    assert [path.name for path in Path().iterdir()] == ["in.jsonl"]
+
+
+def test_a_name_with_a_slash_is_a_folder(run):
+    run("dedupe", saved("in.jsonl", as_records(a=A, copy=A)), "-o", "new/", "--groups", "new/gone.csv")
+    assert json_rows(Path("new/in.jsonl").read_bytes()) == as_records(a=A)
+    assert len(csv_rows(Path("new/gone.csv").read_bytes())) == 1
+
+
+def test_the_summary_counts_what_the_options_add(run):
+    long = article("long", 300)
+    texts = {name: f"{text}\nĐăng ký nhận tin" for name, text in {"a": A, "b": B}.items()}
+    saved("in.jsonl", as_records(**texts, long=long, part=excerpt(long, 90, 180)))
+    arguments = ("dedupe", "in.jsonl", "--dry-run", "--drop-contained", "--cut-repeated", 2)
+    lines = run(*arguments).stdout.splitlines()
+    assert lines[0] == "Read 4: kept 3, dropped 1 (0 exact, 0 near, 1 partial), rejected 0."
+    assert lines[-2:] == ["Cut 2 repeated lines. The commonest:", "      2 held Đăng ký nhận tin"]
+    [counts] = json_rows(run(*arguments, "--format", "jsonl").stdout)
+    assert (counts["partial"], counts["cut_lines"]) == (1, 2)

@@ -2,18 +2,22 @@
 
 from contextlib import nullcontext
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 from typer import Option
 
 from indexer.cli.exits import tell
-from indexer.cli.options.common import Format, Inputs, Workers
+from indexer.cli.options.common import Format, Inputs, Workers, listed
 from indexer.cli.options.matching import Judging
 from indexer.cli.options.reading import Reading
 from indexer.cli.options.store import Target
+from indexer.cli.options.stories import MinCoverage
 from indexer.errors import InputError
 
 _KEEP = "Which document of a group stays."
+DateField = Annotated[
+    str | None, Option(metavar="FIELD", help="The date for --keep earliest.  [default: the usual names]")
+]
 
 
 def groups(
@@ -40,13 +44,36 @@ def dedupe(
     inputs: Inputs,
     *,
     output: Annotated[
-        Path | None, Option("--output", "-o", metavar="KEPT", help="The kept records, or - for stdout.")
+        str | None,
+        Option(
+            "--output", "-o", metavar="KEPT", help="A file, a FOLDER/ for a file per input, or - for stdout."
+        ),
     ] = None,
     groups: Annotated[
         Path | None, Option(metavar="FILE", help="What was dropped, and for which record.")
     ] = None,
     keep: Annotated[str, Option(metavar="longest|earliest|first", help=_KEEP)] = "longest",
+    date_field: DateField = None,
+    min_coverage: MinCoverage = None,
+    drop_contained: Annotated[
+        bool, Option("--drop-contained", help="Also drop a text that lies inside a kept one.")
+    ] = False,
     against: Annotated[bool, Option("--against", help="Also drop what --index in --store holds.")] = False,
+    drop_on: Annotated[
+        list[str] | None,
+        Option(metavar="VERDICTS", help="With --against: partial also drops what shares a passage with it."),
+    ] = None,
+    cut_repeated: Annotated[
+        int | None, Option(metavar="N", help="Cut the lines that N or more kept documents hold.")
+    ] = None,
+    report: Annotated[
+        Path | None, Option(metavar="FILE.html", help="Also write a page on what went.")
+    ] = None,
+    report_language: Annotated[Literal["vi", "en"], Option(help="Of the report's labels.")] = "vi",
+    work_dir: Annotated[
+        Path | None, Option(metavar="DIR", help="Keep finished stages here, and go on from them.")
+    ] = None,
+    scheduler: Annotated[str | None, Option(metavar="ADDRESS", help="Run on this Dask cluster.")] = None,
     dry_run: Annotated[bool, Option("--dry-run", help="Report, and write no kept records.")] = False,
     format: Format = "table",
     workers: Workers = None,
@@ -66,7 +93,8 @@ def dedupe(
 
     if not (output or dry_run):
         raise InputError("Give -o a file for the kept records, or --dry-run for the figures alone.")
-    check_outputs([path for path in (output, groups) if path], judging.ignore or ())
+    files = [Path(path) for path in (output, groups, report) if path]
+    check_outputs([path for path in files if path.is_file()], judging.ignore or ())
     with target.open() if against else nullcontext() as index, Reporter() as reporter:
         outcome = indexer.dedupe(
             inputs,
@@ -78,10 +106,26 @@ def dedupe(
             evidence=judging.options(),
             workers=workers,
             observer=reporter,
+            date_field=date_field,
+            min_coverage=min_coverage,
+            drop_contained=drop_contained,
+            drop_on=listed(drop_on),
+            cut_repeated=cut_repeated,
+            report=report,
+            report_language=report_language,
+            work_dir=work_dir,
+            scheduler=scheduler,
+            list_groups=False,
         )
-    if format == "table" or STDOUT in (output, groups):
-        for line in dedupe_summary(outcome, reporter.rejected):
-            tell(line, to_stdout=STDOUT not in (output, groups))
+    asked = {
+        "partial": min_coverage or drop_contained or "partial" in listed(drop_on),
+        "template": "template" in listed(drop_on),
+        "cut_lines": cut_repeated,
+    }
+    counts = dedupe_counts(outcome, reporter.rejected, [name for name in asked if asked[name]])
+    if format == "table" or STDOUT in files:
+        for line in dedupe_summary(outcome, counts):
+            tell(line, to_stdout=STDOUT not in files)
     else:
-        print_counts(format, dedupe_counts(outcome, reporter.rejected), "")
+        print_counts(format, counts, "")
     reporter.exit_if_rejected()

@@ -1,0 +1,83 @@
+"""Where the results of `dedupe` go. What cannot be written is refused before any work is done."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from indexer.deduplication.stages.write import kind_of_shard
+from indexer.errors import InputError
+from indexer.readers import ReadOptions, Shard
+from indexer.report.labels import Labels
+from indexer.writers.output_files import STDOUT, check_outputs
+from indexer.writers.parquet import check_alike
+from indexer.writers.records import check_format, is_parquet
+
+
+@dataclass(frozen=True)
+class Outputs:
+    kept: Path | None
+    is_folder: bool
+    """Whether `kept` gets a file for each shard."""
+    groups: Path | None
+    report: Path | None
+    report_language: str
+
+    def check(self, inputs: Sequence[str], work_dir: Path | None) -> None:
+        files = [path for path in (None if self.is_folder else self.kept, self.groups) if path]
+        # One that lies in the output folder may be written, though that folder is yet to be made.
+        coming = self.kept.resolve() if self.kept and self.is_folder and not self.kept.exists() else None
+        listed = [path for path in (*files, self.report) if path]
+        check_outputs([path for path in listed if path.resolve().parent != coming], inputs)
+        for path in files:
+            if not (path == self.kept and is_parquet(path)):
+                check_format(path)
+        if self.report:
+            Labels(self.report_language)
+        if self.report == STDOUT:
+            raise InputError("The summary goes to stdout already. Give --report the name of a file.")
+        for flag, folder in {"-o": self.kept if self.is_folder else None, "--work-dir": work_dir}.items():
+            if folder and folder.exists() and not folder.is_dir():
+                raise InputError(f"{folder} is a file. Give {flag} a folder.")
+            for name in inputs:
+                if folder and os.path.isdir(name) and folder.resolve().is_relative_to(Path(name).resolve()):  # noqa: PTH112
+                    raise InputError(
+                        f"{folder} would be read as part of {name}. Give {flag} a folder outside it."
+                    )
+
+    def targets(
+        self, inputs: Sequence[str], shards: Sequence[Shard], options: ReadOptions
+    ) -> list[Path] | None:
+        """Each shard's output, if there is one for each. Files keep their paths below the inputs' folder."""
+        if not self.kept or not self.is_folder:
+            if self.kept and is_parquet(self.kept):
+                _check_parquet(shards, options, self.kept)
+            return None
+        named = [Path(os.path.abspath(name)) for name in inputs]  # noqa: PTH100 (a link keeps its own name)
+        homes = [path if os.path.isdir(path) else path.parent for path in named if os.path.exists(path)]  # noqa: PTH110, PTH112
+        home, folder = os.path.commonpath(homes) if homes else "", self.kept.resolve()
+        targets = [
+            folder / (os.path.relpath(shard.location, home) if shard.path else f"input-{number}")
+            for number, shard in enumerate(shards, 1)
+        ]
+        taken = {
+            os.path.realpath(path)
+            for path in (*(one.path for one in shards), self.groups, self.report)
+            if path
+        }
+        for target in targets:
+            if os.path.realpath(target) in taken:
+                raise InputError(
+                    f"{self.kept} is a folder in which {target.name} is also an input, or another output. "
+                    "Give -o another folder."
+                )
+        return targets
+
+
+def _check_parquet(shards: Sequence[Shard], options: ReadOptions, output: Path) -> None:
+    if not shards or any(kind_of_shard(shard, options) != "parquet" for shard in shards):
+        raise InputError(
+            f"Cannot write {output} as .parquet unless every input is a Parquet file. "
+            "Name it .jsonl, .json, .csv or .tsv."
+        )
+    check_alike([Path(shard.location) for shard in shards], output)

@@ -1,0 +1,116 @@
+"""The first stage: shards to parts."""
+
+import uuid
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import chain, compress, count
+
+from indexer.deduplication.options import Sizes
+from indexer.deduplication.work.corpus import Part, Record, write_part
+from indexer.deduplication.work.folder import Place
+from indexer.deduplication.work.runner import Runner
+from indexer.document import Rejected
+from indexer.readers import ReadOptions, Shard, read_shard
+
+_MOST_OF_INPUT = 0.3  # of its bytes: while one worker read more, the others would have nothing to do
+
+Stamp = tuple[int, int, int]
+
+
+@dataclass(frozen=True)
+class Unit:
+    """What one task reads: a large file, some small ones, or a stream."""
+
+    place: Place
+    records: Callable[[], Iterable[Record | Rejected]]
+    shards: tuple[Shard, ...] = ()
+    stamps: tuple[Stamp, ...] = ()
+    """One for each shard, where they are files. A stream can be read only once, and only by this process."""
+
+    @property
+    def bytes(self) -> int:
+        return sum(stamp[0] for stamp in self.stamps)
+
+
+def stamp_of(shard: Shard) -> Stamp | None:
+    """What changes whenever a file does, even if its time of modification is set back."""
+    status = shard.path.stat() if shard.path else None
+    return (status.st_size, status.st_mtime_ns, status.st_ctime_ns) if status else None
+
+
+def units_of(
+    shards: Sequence[Shard], options: ReadOptions, folder: Place, sizes: Sizes, *settings: object
+) -> list[Unit]:
+    """Each has a place of its own, so that one changed shard costs only its own reading."""
+    units: list[Unit] = []
+    files: dict[Shard, Stamp] = {}
+
+    def add(shards: tuple[Shard, ...], stamps: tuple[Stamp, ...] = ()) -> None:
+        place = folder.keyed("read", shards, stamps or uuid.uuid4(), options, sizes, settings, folder)
+        units.append(Unit(place, partial(_records, shards, options), shards, stamps))
+
+    def add_files() -> None:
+        if files:
+            add(tuple(files), tuple(files.values()))
+            files.clear()
+
+    for shard in shards:
+        if (stamp := stamp_of(shard)) is None:
+            add_files()
+            add((shard,))
+            continue
+        if (
+            len(files) == sizes.unit_files
+            or sum(one[0] for one in (*files.values(), stamp)) > sizes.unit_bytes
+        ):
+            add_files()
+        files[shard] = stamp
+    add_files()
+    return units
+
+
+def parts_of(units: Sequence[Unit], runner: Runner, sizes: Sizes) -> Iterator[Part]:
+    """Each part, in order.
+
+    A stream or a very large file is read here, a part at a time, so that workers can go on with each part.
+    """
+    most = _MOST_OF_INPUT * sum(unit.bytes for unit in units)
+    is_sent = [bool(unit.stamps) and unit.bytes <= most for unit in units]
+    sent = ((unit.place / "parts", unit) for unit in compress(units, is_sent))
+    results = runner.placed(partial(_read, sizes), sent)
+    shards = 0
+    for unit, was_sent in zip(units, is_sent, strict=True):
+        for part in next(results) if was_sent else _read_here(unit, sizes):
+            yield replace(part, first_shard=shards)
+        shards += len(unit.shards)
+
+
+def _read(sizes: Sizes, _: Place, unit: Unit) -> list[Part]:
+    return list(_written(unit, sizes))
+
+
+def _read_here(unit: Unit, sizes: Sizes) -> Iterator[Part]:
+    if (listed := unit.place / "parts").exists():
+        yield from listed.load()
+        return
+    parts = []
+    for part in _written(unit, sizes):
+        parts.append(part)
+        yield part
+    listed.save(parts)
+
+
+def _written(unit: Unit, sizes: Sizes) -> Iterator[Part]:
+    items, numbers = iter(unit.records()), count()
+    for first in items:
+        yield write_part(unit.place / next(numbers), chain([first], items), sizes)
+
+
+def _records(shards: Sequence[Shard], options: ReadOptions) -> Iterator[Record | Rejected]:
+    for number, shard in enumerate(shards):
+        for found in read_shard(shard, options):
+            if isinstance(found.outcome, Rejected):
+                yield found.outcome
+            else:
+                yield Record(found.outcome, found.original or b"", number, found.row or 0)

@@ -1,0 +1,97 @@
+"""What stands for a text when likely pairs are sought: a MinHash signature, its figures and its margins."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from indexer.analysis.arrays import Hashes, Ints, ranges
+from indexer.analysis.hashing import MULTIPLIER, hash_text, shingles
+from indexer.analysis.results import Syllables
+from indexer.deduplication.work.shuffle import Rows
+
+BINS = 126
+SHINGLE = 3
+ROUNDS = 3
+SALTS = np.array([hash_text(str(number)) | 1 for number in range(ROUNDS + BINS)], np.uint64)
+MARGINS = ((24, 1), (24, 32), (48, 128))
+"""At each end of a text: the length of a run of syllables, and of how many runs the least is taken."""
+
+SKETCH = np.dtype(
+    [
+        ("signature", "<u2", BINS),  # two agree in about the share of bins that is their Jaccard index
+        ("syllables", "<i4"),
+        ("wording", "<u8"),  # equal for the same syllables, accents aside
+        ("figures", "<u8", 4),  # a bit for each number that it holds
+        ("margins", "<u8", 2 * len(MARGINS)),  # 0 where the text is too short
+    ]
+)
+
+_EMPTY = np.uint64(2**64 - 1)
+_HALF = np.uint64(32)
+_GAP = np.zeros(SHINGLE - 1, np.uint64)  # after each text, so that even one syllable begins a shingle
+
+
+def mixed(hashes: Hashes) -> Hashes:
+    """One to one, with every bit stirred into the others."""
+    stirred = (hashes ^ hashes >> _HALF) * MULTIPLIER
+    stirred ^= stirred >> _HALF
+    return stirred
+
+
+def sketches_of(texts: Sequence[Syllables]) -> Rows:
+    """None of the texts may be empty."""
+    sketches = np.zeros(len(texts), SKETCH)
+    lengths = np.array(list(map(len, texts)), np.int64)
+    starts, owners = lengths.cumsum() - lengths, np.arange(len(texts)).repeat(lengths)
+    spaced = np.concatenate([piece for text in texts for piece in (text.folded, _GAP)])
+    places = ranges(starts + len(_GAP) * np.arange(len(texts)), lengths)
+    folded, items = spaced.take(places), mixed(shingles(spaced, SHINGLE).take(places))
+    numbers = np.flatnonzero(np.concatenate([text.numbers for text in texts]))
+    figures = np.zeros((len(texts), 256), bool)
+    figures[owners[numbers], folded[numbers] >> np.uint64(56)] = True
+    folded[numbers] = 1  # a footer may give the day, or a count of views
+    sketches["signature"] = _signatures(items, owners, starts, lengths)
+    sketches["syllables"] = lengths
+    sketches["wording"] = np.add.reduceat(items, starts)
+    sketches["figures"] = np.packbits(figures, axis=1).view("<u8")
+    sketches["margins"] = _margins(folded, starts, lengths)
+    return sketches
+
+
+def _signatures(items: Hashes, owners: Ints, starts: Ints, lengths: Ints) -> NDArray[np.uint16]:
+    """Fast similarity sketching (Dahlgaard, Knudsen and Thorup, 2017).
+
+    The trick: one hash throws an item into one bin, so a long text fills all its bins in a pass or two.
+    Only the bins that a short text leaves empty need a hash of every item each, as in plain MinHash.
+    """
+    least = np.full((len(starts), BINS), _EMPTY)
+    thrown = items
+    for turn in range(ROUNDS):
+        hashes = thrown * SALTS[turn]
+        bins = ((hashes >> _HALF) * np.uint64(BINS) >> _HALF).view(np.int64)
+        values = hashes & np.uint64(2**32 - 1) | np.uint64(turn) << _HALF
+        np.minimum.at(least.reshape(-1), owners * BINS + bins, values)
+        unfilled = (least == _EMPTY).any(axis=1)
+        again = unfilled.take(owners)
+        thrown, owners = thrown[again], owners[again]
+    for text in np.flatnonzero(unfilled).tolist():
+        own, empty = items[starts[text] : starts[text] + lengths[text]], least[text] == _EMPTY
+        own = np.unique(own) if len(own) > 4 * BINS else own  # it only repeats itself
+        least[text, empty] = (own[:, None] * SALTS[ROUNDS:][empty]).min(axis=0) >> _HALF
+    return least.astype(np.uint16)
+
+
+def _margins(folded: Hashes, starts: Ints, lengths: Ints) -> Hashes:
+    margins = np.zeros((len(starts), 2 * len(MARGINS)), np.uint64)
+    runs, size = shingles(np.concatenate((folded, np.zeros(MARGINS[-1][0], np.uint64))), SHINGLE), SHINGLE
+    for number, (length, window) in enumerate(MARGINS):
+        while size < length:  # the hash of a run is made of those of its halves
+            runs = runs[:-size] * np.uint64(pow(int(MULTIPLIER), size, 2**64)) + runs[size:]
+            size *= 2
+        long = np.flatnonzero(lengths >= length)
+        firsts, ends = starts[long], starts[long] + lengths[long] - length + 1
+        bounds = (firsts, np.minimum(firsts + window, ends), np.maximum(ends - window, firsts), ends)
+        least = np.minimum.reduceat(runs, np.column_stack(bounds).ravel())[::2]
+        margins[long, 2 * number : 2 * number + 2] = mixed(least).reshape(-1, 2)
+    return margins

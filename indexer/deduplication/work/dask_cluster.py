@@ -1,0 +1,71 @@
+"""A Dask cluster as an executor. Dask places the tasks, and runs again those of a worker that died."""
+
+import logging
+import os
+import re
+import uuid
+from collections.abc import Callable, Iterator
+from concurrent.futures import CancelledError, Executor
+from contextlib import closing, contextmanager
+from typing import Any
+
+from indexer.deduplication.work.folder import Place
+from indexer.errors import InputError, TrunglapError
+
+_CONNECT_SECONDS = 15
+
+
+@contextmanager
+def dask_cluster(address: str, folder: Place) -> Iterator[tuple[Executor, Callable[[], int]]]:
+    """Its executor, and a function that counts its threads: workers may come and go."""
+    try:
+        import distributed
+    except ImportError:
+        raise InputError("--scheduler needs Dask. Install it with: pip install 'trunglap[corpus]'") from None
+    if not re.fullmatch(r"(\w+://)?[^/\s]+:\d{1,5}/?", address):
+        raise InputError(f"{address!r} is not a scheduler's address. Give one such as tcp://127.0.0.1:8786.")
+    connect: Any = distributed.Client
+    try:
+        client = connect(address.rstrip("/"), timeout=_CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError, RuntimeError) as error:
+        raise TrunglapError(
+            f"No Dask scheduler answers at {address} ({error}). Start one with `dask scheduler`."
+        ) from None
+    with closing(client):
+        try:
+            if not client.nthreads():
+                logging.getLogger(__name__).warning("%s has no workers yet; waiting for one", address)
+                client.wait_for_workers(1)
+            _check_workers(client, folder)
+            yield client.get_executor(pure=False), lambda: max(sum(client.nthreads().values()), 1)
+        except distributed.KilledWorker:
+            raise TrunglapError(
+                "Several Dask workers died on one task, perhaps for want of memory. Give each more."
+            ) from None
+        except (CancelledError, distributed.comm.core.CommClosedError):
+            raise TrunglapError(
+                f"The Dask scheduler at {address} is gone. Start it, and run the same command again."
+            ) from None
+
+
+def _check_workers(client: Any, folder: Place) -> None:
+    """A worker of another version would give other results, and one with its own disk none."""
+    probe = folder / f"probe.{uuid.uuid4().hex}"
+    probe.save(None)
+    try:
+        seen = client.run(os.access, str(probe.path), os.W_OK, on_error="ignore")
+    finally:
+        probe.path.unlink()
+    for worker in sorted(worker for worker, is_shared in seen.items() if not is_shared):
+        raise InputError(
+            f"The Dask worker {worker} cannot write in {folder.path}. "
+            "Give --work-dir a folder that every worker has under that path."
+        )
+    fault = "The Dask workers do not all have this version of trunglap. Install it where they run."
+    try:
+        names = client.run(Place.keyed, folder, "version", on_error="return")
+    except ImportError:
+        raise InputError(fault) from None
+    # One that has just died is no fault: Dask gives its tasks to the others.
+    if any(name != folder.keyed("version") for name in names.values() if not isinstance(name, OSError)):
+        raise InputError(fault)

@@ -1,0 +1,120 @@
+"""The work folder. A file in it is finished or absent, under a name that says what it was made from."""
+
+import hashlib
+import os
+import pickle
+import re
+import shutil
+import sqlite3
+import tempfile
+import uuid
+from collections.abc import Collection, Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass, replace
+from importlib.metadata import version
+from pathlib import Path
+from typing import IO, Any
+
+from indexer.analysis.version import analyser_version
+from indexer.errors import InputError
+
+_LAYOUT = 1
+"""Raise it with any change to what a stage writes."""
+_LOCK = "trunglap-work.lock"
+_KEYED = re.compile(r"[a-z]+-[0-9a-f]{24}")
+
+
+@dataclass(frozen=True)
+class Place:
+    """A name in the work folder, for a file or for more names."""
+
+    path: Path
+    durable: bool
+    """Whether it outlives the run, and so must be on the disk before it takes its name."""
+
+    def __truediv__(self, name: str | int) -> "Place":
+        return replace(self, path=self.path / str(name))
+
+    def beside(self, suffix: str) -> "Place":
+        return replace(self, path=self.path.with_name(f"{self.path.name}.{suffix}"))
+
+    def keyed(self, kind: str, *sources: object) -> "Place":
+        """A name that changes with the `repr` of anything that its files are made from."""
+        text = ascii((_LAYOUT, version("trunglap"), analyser_version(), sources))
+        return self / f"{kind}-{hashlib.sha256(text.encode()).hexdigest()[:24]}"
+
+    def exists(self) -> bool:
+        return self.path.exists()
+
+    @contextmanager
+    def drafted(self) -> Iterator[Path]:
+        """A path to write, which takes this name at the end. Two workers may be writing the same file."""
+        self.path.parent.mkdir(parents=True, exist_ok=True)
+        draft = self.beside(f"{uuid.uuid4().hex[:12]}.partial").path
+        try:
+            yield draft
+            if self.durable:
+                with draft.open("r+b") as file:
+                    os.fsync(file.fileno())
+            draft.replace(self.path)
+        finally:
+            draft.unlink(missing_ok=True)
+
+    @contextmanager
+    def writing(self) -> Iterator[IO[bytes]]:
+        with self.drafted() as draft, draft.open("wb", buffering=1 << 20) as file:
+            yield file
+
+    def save(self, value: object) -> None:
+        with self.writing() as file:
+            pickle.dump(value, file, pickle.HIGHEST_PROTOCOL)
+
+    def load(self) -> Any:
+        with self.path.open("rb") as file:
+            return pickle.load(file)
+
+    def keep_only(self, wanted: Collection["Place"]) -> None:
+        """Delete what was made from other inputs or options."""
+        names = {place.path.name for place in wanted}
+        for path in self.path.iterdir():
+            if _KEYED.fullmatch(path.name) and path.name not in names:
+                shutil.rmtree(path, ignore_errors=True)
+
+
+@contextmanager
+def work_folder(given: Path | None) -> Iterator[Place]:
+    """The user's folder, held against other runs, or else a temporary one."""
+    try:
+        if given is None:
+            with tempfile.TemporaryDirectory(prefix="trunglap-", ignore_cleanup_errors=True) as temporary:
+                yield Place(Path(temporary), durable=False)
+        else:
+            with _held(given):
+                yield Place(given.resolve(), durable=True)
+    except BrokenPipeError:
+        raise
+    except (OSError, sqlite3.OperationalError) as error:
+        cause = getattr(error, "strerror", None) or error
+        raise InputError(
+            f"Cannot use {given or 'a temporary file'}: {cause}. "
+            "Give --work-dir, or TMPDIR, a folder that can be written and has more room."
+        ) from None
+
+
+@contextmanager
+def _held(folder: Path) -> Iterator[None]:
+    """SQLite's lock is the same on every system, and ends with the process."""
+    folder.mkdir(parents=True, exist_ok=True)
+    if not (folder / _LOCK).exists() and any(path.name != "lost+found" for path in folder.iterdir()):
+        raise InputError(f"{folder} holds other files. Give --work-dir a new or empty folder.")
+    with closing(sqlite3.connect(folder / _LOCK, timeout=0, isolation_level=None)) as lock:
+        try:
+            lock.execute("PRAGMA journal_mode = OFF")
+            lock.execute("BEGIN EXCLUSIVE")
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
+                raise
+            raise InputError(
+                f"Another run is using {folder}. Wait for it, or give another --work-dir."
+            ) from None
+        yield

@@ -1,0 +1,164 @@
+"""One result in one process, on a pool and on Dask, whatever is killed on the way."""
+
+import os
+import signal
+import subprocess
+import sys
+from contextlib import ExitStack
+from pathlib import Path
+
+import distributed
+import pytest
+
+import indexer
+from indexer import InputError, Observer
+from indexer.deduplication.work.folder import Place, work_folder
+from tests.articles import article, as_records
+from tests.deduplication.corpora import clean, mixed_rows, write_shards
+from tests.stores.command import write_rows
+
+_KILLED_AT = """
+import os, sys
+from pathlib import Path
+from indexer.deduplication import options
+from tests.deduplication.corpora import TINY, clean
+
+def replace(draft, path, replace=Path.replace):
+    if sys.argv[2] in str(path):
+        os.kill(os.getpid(), 9)
+    return replace(draft, path)
+
+options.SIZES, Path.replace = TINY, replace
+clean(Path(sys.argv[1]), "resumed", work_dir=Path(sys.argv[1], "work"))
+"""
+
+
+@pytest.fixture
+def folder(tmp_path):
+    write_shards(tmp_path / "in", mixed_rows())
+    return tmp_path
+
+
+@pytest.fixture
+def saved(monkeypatch):
+    """The stages of the tasks that this process runs."""
+    stages, save = [], Place.save
+
+    def noted(place, value):
+        if place.path.name.isdigit() or place.path.suffix == ".sketched":
+            stages.append(place.path.parent.name.split("-")[0])
+        save(place, value)
+
+    monkeypatch.setattr(Place, "save", noted)
+    return stages
+
+
+def test_the_size_of_tasks_and_a_pool_change_no_byte(folder, request, saved):
+    expected = clean(folder, "whole")
+    assert expected["gone.jsonl"].count(b'"id"') > 30
+    request.getfixturevalue("tiny")
+    assert clean(folder, "pieces") == expected
+    saved.clear()
+    assert clean(folder, "pool", workers=2) == expected
+    assert saved == []
+
+
+def test_a_workers_warnings_and_rejections_reach_the_caller(folder, tiny, caplog):
+    (folder / "in" / "empty.jsonl").touch()
+    write_rows(folder / "in" / "wordless.jsonl", as_records(dots="..."))
+    done = indexer.dedupe(folder / "in", workers=2)
+    assert "empty.jsonl holds no documents" in caplog.text
+    assert [one.origin for one in done.rejected] == [f"{folder}/in/wordless.jsonl:1"]
+
+
+@pytest.mark.parametrize(
+    ("file", "done"), [("verify-1/2", {"read", "members"}), ("2.jsonl", {"read", "verify"})]
+)
+def test_a_run_that_was_killed_goes_on_from_where_it_was(folder, tiny, saved, file, done):
+    expected = clean(folder, "whole")
+    assert done < set(saved)
+    killed = subprocess.run([sys.executable, "-c", _KILLED_AT, folder, file], cwd=Path(__file__).parents[2])
+    assert killed.returncode == -signal.SIGKILL
+    saved.clear()
+    assert clean(folder, "resumed", work_dir=folder / "work") == expected
+    assert done.isdisjoint(saved)
+    assert saved.count("write") == (2 if file == "2.jsonl" else 4)
+
+
+def test_a_rerun_notices_what_has_changed(tmp_path, tiny, saved, embedded):
+    a, b, c = (article(name, 60) for name in "abc")
+    paths = [
+        write_rows(tmp_path / f"{n}.jsonl", as_records(**{f"x{n}": text}))
+        for n, text in enumerate((a, b, f"{b} Hết."))
+    ]
+
+    def kept(**options):
+        saved.clear()
+        indexer.dedupe(paths, f"{tmp_path}/out/", work_dir=tmp_path / "work", workers=1, **options)
+        return [document.id for document in indexer.read(tmp_path / "out")]
+
+    assert kept() == kept() == ["x0", "x2"]
+    assert saved == []
+    (tmp_path / "out" / "0.jsonl").unlink()
+    assert (kept(), saved) == (["x0", "x2"], ["write"])
+    assert kept(keep="first") == ["x0", "x1"]
+    before = paths[1].stat()
+    paths[1].write_bytes(paths[0].read_bytes().replace(b"x0", b"x1").ljust(before.st_size))
+    os.utime(paths[1], ns=(before.st_atime_ns, before.st_mtime_ns))
+    assert (kept(keep="first"), saved.count("read")) == (["x0", "x2"], 1)
+    assert kept(keep="first", evidence=indexer.Evidence(min_passage=9)) and "members" in saved
+    for text, expected in ((c, ["x0", "x2"]), (a, ["x2"])):
+        embedded.add(as_records(item=text))
+        assert kept(keep="first", against=embedded) == expected
+    assert len(list((tmp_path / "work").glob("*-*/"))) == 5
+
+
+def test_two_runs_do_not_share_a_work_folder(folder):
+    with work_folder(folder / "work"), pytest.raises(InputError, match="Another run"):
+        clean(folder, "out", work_dir=folder / "work")
+
+
+def test_an_input_that_changes_during_the_run_is_not_written_from(folder):
+    class Meddler(Observer):
+        def begin(self, stage, total=None):
+            if stage == "Pairing":
+                write_rows(folder / "in" / "0.jsonl", [])
+
+    with pytest.raises(InputError, match="changed during the run"):
+        clean(folder, "out", observer=Meddler())
+
+
+@pytest.fixture
+def cluster(tmp_path):
+    """A scheduler's address, and its two workers. All listen on loopback only."""
+    with ExitStack() as stack:
+
+        def start(*arguments):
+            command = [sys.executable, "-m", "dask", *arguments, "--host", "127.0.0.1", "--no-dashboard"]
+            command += ["--dashboard-address", "127.0.0.1:0", "--scheduler-file", tmp_path / "scheduler.json"]
+            process = stack.enter_context(subprocess.Popen(command, cwd="/", stderr=subprocess.DEVNULL))
+            stack.callback(process.kill)
+            return process
+
+        start("scheduler", "--port", "0")
+        workers = [
+            start("worker", "--nthreads", "2", "--no-nanny", "--local-directory", tmp_path) for _ in range(2)
+        ]
+        with distributed.Client(scheduler_file=str(tmp_path / "scheduler.json"), timeout=120) as client:
+            client.wait_for_workers(2, timeout=120)
+            address = client.scheduler.address
+        yield address, workers
+
+
+def test_dask_gives_the_same_bytes_though_a_worker_is_killed(folder, tiny, saved, cluster):
+    address, workers = cluster
+
+    class Killer(Observer):
+        def advance(self, documents):
+            workers[0].kill()  # at the first result, with more tasks under way
+
+    expected = clean(folder, "local")
+    saved.clear()
+    assert clean(folder, "dask", scheduler=address, work_dir=folder / "work", observer=Killer()) == expected
+    assert saved == []
+    assert workers[0].wait(10) == -signal.SIGKILL
