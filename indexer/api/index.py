@@ -198,10 +198,17 @@ class Index:
             return cluster_index(store, k, seed, self._workers, observer_of(observer))
 
     def groups(
-        self, *, keep: str = "longest", evidence: Evidence | None = None, observer: Observer | None = None
+        self,
+        *,
+        keep: str = "longest",
+        evidence: Evidence | None = None,
+        observer: Observer | None = None,
+        min_coverage: float | None = None,
+        date_field: str | None = None,
     ) -> list[Group]:
         """The groups of duplicates, the largest first."""
-        return groups_in(self._store, keep, _matcher(None, evidence), self._workers, observer_of(observer))
+        matcher, observer = _matcher(None, evidence), observer_of(observer)
+        return groups_in(self._store, keep, matcher, self._workers, observer, min_coverage, date_field)
 
     def status(self) -> Status:
         return status_of(self._store, self._location.index)
