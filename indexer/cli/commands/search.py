@@ -20,6 +20,10 @@ from indexer.errors import InputError
 if TYPE_CHECKING:
     from indexer import Answer, Document, Index
 
+AnswerErrors = Annotated[
+    bool, Option("--answer-errors", help="Print a line of JSON for a record that cannot be read, too.")
+]
+
 
 def query(
     inputs: OptionalInputs = None,
@@ -30,6 +34,7 @@ def query(
         list[str] | None, Option("--id", metavar="ID", help="A stored document, in place of an input.")
     ] = None,
     format: Format = "table",
+    answer_errors: AnswerErrors = False,
     workers: Workers = None,
     reworded: Reworded = False,
     searching: Searching,
@@ -43,23 +48,25 @@ def query(
 
     Example: trunglap query thesis.pdf --report thesis.html
     """
-    from indexer.cli.views.progress import Reporter
+    from indexer.cli.views.error_answers import ErrorAnswers
 
     if not (inputs or ids) and text is None:
         raise InputError("There is nothing to look for. Give an INPUT, --text or --id.")
     outcome.check([*(inputs or ()), *(judging.ignore or ())])
     options = search, scoring, evidence = searching.options(), measuring.options(), judging.options(reworded)
-    documents, live = given_documents(inputs, text, title, reading), _is_live(inputs or [])
-    with target.open(workers) as index, Reporter(quiet=live or sys.stdout.isatty()) as reporter:
+    live = _is_live(inputs or [])
+    reporter = ErrorAnswers(answer_errors, format, quiet=live or sys.stdout.isatty())
+    documents = reporter.inputs(given_documents(inputs, text, title, reading, by_line=answer_errors))
+    with target.open(workers) as index, reporter:
         answers = index.query_many(
             chain([_stored(index, id) for id in ids or ()], documents),
             search=search,
             scoring=scoring,
             evidence=evidence,
             observer=reporter,
-            live=live,
+            live=live or answer_errors,
         )
-        outcome.conclude(_printed(answers, format, measuring), index, options)
+        outcome.conclude(_printed(reporter.answers(answers), format, measuring), index, options)
     reporter.exit_if_rejected()
 
 
@@ -68,6 +75,7 @@ def admit(
     *,
     format: Format = "table",
     reworded: Reworded = False,
+    answer_errors: AnswerErrors = False,
     searching: Searching,
     outcome: Outcome,
     judging: Judging,
@@ -82,15 +90,13 @@ def admit(
 
     Example: crawler | trunglap admit - --format jsonl
     """
-    from indexer.cli.views.progress import Reporter
+    from indexer.cli.views.error_answers import ErrorAnswers
 
     outcome.check([*inputs, *(judging.ignore or ())])
     options = search, scoring, evidence = searching.options(), measuring.options(), judging.options(reworded)
-    documents = given_documents(inputs, None, None, reading)
-    with (
-        target.open(creation=creation) as index,
-        Reporter(quiet=_is_live(inputs) or sys.stdout.isatty()) as reporter,
-    ):
+    reporter = ErrorAnswers(answer_errors, format, quiet=_is_live(inputs) or sys.stdout.isatty())
+    documents = reporter.inputs(given_documents(inputs, None, None, reading, by_line=answer_errors))
+    with target.open(creation=creation) as index, reporter:
         answers = index.admit_many(
             documents,
             search=search,
@@ -98,7 +104,9 @@ def admit(
             evidence=evidence,
             observer=reporter,
         )
-        outcome.conclude(_printed(answers, format, measuring, admitting=True), index, options)
+        outcome.conclude(
+            _printed(reporter.answers(answers), format, measuring, admitting=True), index, options
+        )
     reporter.exit_if_rejected()
 
 
