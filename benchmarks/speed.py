@@ -1,23 +1,33 @@
-"""trunglap and its peers, side by side on the planted test.
+"""trunglap, an earlier release of it, and its peers, side by side on the planted test.
 
-python -m benchmarks.speed [--corpus FILE.jsonl] [--runs 3] [--only embedded cluster dedupe start growth]
+python -m benchmarks.speed [--release VENV] [--corpus FILE.jsonl] [--runs 3] [--only PART...]
 """
 
 import argparse
 import json
+import os
 import random
 import shutil
 import sys
 import tempfile
 from collections import defaultdict
+from contextlib import nullcontext
 from pathlib import Path
 from statistics import median
 
 from benchmarks import planted
+from benchmarks.bulletins import bulletin
+from benchmarks.plant import write_jsonl
 from benchmarks.processes import timed
-from tests.servers import running
+from tests.servers import EXTERNAL, running
 
+PARTS = ("embedded", "admit", "cluster", "minhash", "dedupe", "start", "growth")
 TRUNGLAP = Path(sys.executable).with_name("trunglap")
+WARM_QUERY = Path(__file__).with_name("warm_query.py")
+RELEASE = " (release)"
+JSONL = ("--format", "jsonl")
+DECISION_ONLY = ("--top", "0", "--max-copies", "5")
+ADMITTED = 1000
 SEGMENT_ONE_WORD = "from underthesea import word_tokenize; word_tokenize('Hà Nội')"
 SEGMENT_SAMPLE = """
 import json, sys, time
@@ -29,7 +39,7 @@ for text in texts[::100]:
     word_tokenize(text)
 print(100 * (time.time() - began))
 """
-# What is measured, and what it is set against.
+# What is measured, and what it is set against. All that the release does too is also set against that.
 RATIOS = (
     ("index, embedded", "index, datasketch"),
     ("index, embedded", "index, rensa"),
@@ -37,6 +47,8 @@ RATIOS = (
     ("index again, embedded", "index, embedded"),
     ("index again, cluster", "index, cluster"),
     ("queries, embedded", "queries, more_like_this plain"),
+    ("queries --top 0, embedded", "queries, more_like_this plain"),
+    ("admit, the decision on bulletins", "admit, the decision on articles"),
     ("queries, cluster", "queries, more_like_this shingles"),
     ("dedupe, trunglap", "dedupe, datasketch"),
     ("one query, cold", "one word, underthesea"),
@@ -53,30 +65,34 @@ class Bench:
             folder, arguments.seed, arguments.corpus, arguments.size, arguments.each
         )
         self.news = planted.unpack(arguments.corpus, folder / "news.jsonl")
-        self.seconds, self.megabytes, self.quality = defaultdict(list), defaultdict(list), {}
+        self.shuffled = self.news.read_bytes().splitlines(keepends=True)
+        random.Random(0).shuffle(self.shuffled)
+        self.versions = {"": TRUNGLAP} | (
+            {RELEASE: arguments.release / "bin/trunglap"} if arguments.release else {}
+        )
+        self.figures, self.megabytes, self.quality = defaultdict(list), defaultdict(list), {}
 
     def measure(self, name, *command):
         run = timed(command, self.output)
         self.note(name, run.seconds, run.megabytes)
 
-    def note(self, name, seconds, megabytes):
-        self.seconds[name].append(seconds)
+    def note(self, name, figure, megabytes=0):
+        """The figure is in seconds, unless the name says otherwise."""
+        self.figures[name].append(figure)
         self.megabytes[name].append(megabytes)
-        print(f"{name}: {seconds:.2f} s, {megabytes:.0f} MB", file=sys.stderr)
+        print(f"{name}: {figure:.2f}, {megabytes:.0f} MB", file=sys.stderr)
 
-    def fresh_store(self):
-        shutil.rmtree(self.folder / "store", ignore_errors=True)
-        return "--store", self.folder / "store"
+    def fresh_store(self, version=""):
+        shutil.rmtree(folder := self.folder / f"store{version}", ignore_errors=True)
+        return "--store", folder
 
-    def ours(self, label, store):
-        self.measure(f"index, {label}", TRUNGLAP, "index", self.corpus, *store)
-        self.measure(f"index again, {label}", TRUNGLAP, "index", self.corpus, *store)
-        self.measure(
-            name := f"queries, {label}", TRUNGLAP, "query", self.queries, "--format", "jsonl", *store
-        )
+    def index_and_query(self, label, trunglap, store):
+        self.measure(f"index, {label}", trunglap, "index", self.corpus, *store)
+        self.measure(name := f"queries, {label}", trunglap, "query", self.queries, *JSONL, *store)
         if name not in self.quality:
             self.quality[name] = planted.score(self.folder, self.output)
-        timed([TRUNGLAP, "drop", "--yes", *store], self.output)
+        if trunglap == TRUNGLAP:
+            self.measure(f"index again, {label}", trunglap, "index", self.corpus, *store)
 
     def peer(self, label, module, kind, *more):
         command = [sys.executable, "-m", f"benchmarks.peers.{module}", kind, self.corpus, self.queries, *more]
@@ -88,16 +104,45 @@ class Bench:
             self.quality[name] = planted.score_at_best_cut_off(self.folder, answers)
 
     def embedded(self):
-        self.ours("embedded", self.fresh_store())
-        for kind in ("datasketch", "rensa", "rensa-windows"):
-            self.peer(kind, "minhash", kind)
-        self.peer("more_like_this plain", "more_like_this", "plain", self.url)
-        run = timed([sys.executable, "-c", SEGMENT_SAMPLE, self.corpus], self.output)
-        self.note("word_tokenize alone, from a 1% sample", float(self.output.read_text()), run.megabytes)
+        one, articles = (
+            self.saved("one.jsonl", self.shuffled[:1]),
+            self.saved("some.jsonl", self.shuffled[:450]),
+        )
+        stores = {version: self.fresh_store(version) for version in self.versions}
+        for version, trunglap in self.versions.items():
+            self.index_and_query(f"embedded{version}", trunglap, store := stores[version])
+            name = f"queries --top 0, embedded{version}"
+            self.measure(name, trunglap, "query", self.queries, "--top", "0", *JSONL, *store)
+            self.note(f"MB on disk{version}", sum(file.stat().st_size for file in store[1].rglob("*")) / 1e6)
+            timed([trunglap.with_name("python"), WARM_QUERY, store[1], articles], self.output)
+            self.note(f"one query, warm, ms{version}", 1000 * float(self.output.read_text()))
+        for _ in range(7):
+            for version, trunglap in self.versions.items():
+                self.measure(f"one query, cold{version}", trunglap, "query", one, *stores[version])
+
+    def admit(self):
+        """Each into an empty store."""
+        articles = self.saved("articles.jsonl", self.shuffled[:ADMITTED])
+        write_jsonl(bulletins := self.folder / "bulletins.jsonl", map(bulletin, range(ADMITTED)))
+        for version, trunglap in self.versions.items():
+            self.measure(
+                f"admit, articles{version}", trunglap, "admit", articles, *JSONL, *self.fresh_store()
+            )
+        for kind, file in (("articles", articles), ("bulletins", bulletins)):
+            options = (*DECISION_ONLY, *JSONL, *self.fresh_store())
+            self.measure(f"admit, the decision on {kind}", TRUNGLAP, "admit", file, *options)
 
     def cluster(self):
-        self.ours("cluster", ("--store", self.url))
-        self.peer("more_like_this shingles", "more_like_this", "shingles", self.url)
+        store = ("--store", self.url, "--index", f"speed-{os.getpid()}")
+        for version, trunglap in self.versions.items():
+            self.index_and_query(f"cluster{version}", trunglap, store)
+            timed([trunglap, "drop", "--yes", *store], self.output)
+        for kind in ("plain", "shingles"):
+            self.peer(f"more_like_this {kind}", "more_like_this", kind, self.url)
+
+    def minhash(self):
+        for kind in ("datasketch", "rensa", "rensa-windows"):
+            self.peer(kind, "minhash", kind)
 
     def dedupe(self):
         self.measure("dedupe, trunglap", TRUNGLAP, "dedupe", self.news, "-o", self.folder / "kept.jsonl")
@@ -105,19 +150,16 @@ class Bench:
         self.measure("dedupe, datasketch", *peer, self.news, "self")
 
     def start(self):
-        store = self.fresh_store()
-        timed([TRUNGLAP, "index", self.corpus, *store], self.output)
-        one = self.saved("one.jsonl", self.news.read_bytes().splitlines(keepends=True)[:1])
         for _ in range(5):
-            self.measure("one query, cold", TRUNGLAP, "query", one, *store)
             self.measure("one word, underthesea", sys.executable, "-c", SEGMENT_ONE_WORD)
             self.measure("--help", TRUNGLAP, "--help")
             self.measure("import typer", sys.executable, "-c", "import typer")
+        run = timed([sys.executable, "-c", SEGMENT_SAMPLE, self.corpus], self.output)
+        self.note("word_tokenize alone, from a 1% sample", float(self.output.read_text()), run.megabytes)
 
     def growth(self):
         """The queries are in neither index, so that both runs have as few copies to align."""
-        lines = self.news.read_bytes().splitlines(keepends=True)
-        random.Random(0).shuffle(lines)
+        lines = self.shuffled
         most = (len(lines) - 300) // 1000 * 1000
         queries = self.saved("held-out.jsonl", lines[most:])
         for name, size in (("a tenth", most // 10), ("all", most)):
@@ -125,24 +167,24 @@ class Bench:
             self.measure(
                 f"index of {name}", TRUNGLAP, "index", self.saved("part.jsonl", lines[:size]), *store
             )
-            self.measure(f"queries on {name}", TRUNGLAP, "query", queries, "--format", "jsonl", *store)
+            self.measure(f"queries on {name}", TRUNGLAP, "query", queries, *JSONL, *store)
 
     def saved(self, name, lines):
         (path := self.folder / name).write_bytes(b"".join(lines))
         return path
 
     def report(self):
-        seconds = {name: median(values) for name, values in self.seconds.items()}
+        seconds = {name: median(values) for name, values in self.figures.items()}
         print(f"| Work | Seconds | Peak MB | {' | '.join(planted.FIGURES)} |\n{'|---' * 8}|")
         for name, value in seconds.items():
             quality = self.quality.get(name, {})
             figures = " | ".join(
                 f"{quality[figure]:.3f}" if figure in quality else "" for figure in planted.FIGURES
             )
-            memory = f"{median(self.megabytes[name]):.0f}" if value > 2 else ""
+            memory = f"{median(self.megabytes[name]):.0f}" if value > 2 and any(self.megabytes[name]) else ""
             print(f"| {name} | {value:.2f} | {memory} | {figures} |")
         print("\n| Work | Against | Ratio |\n|---|---|---|")
-        for ours, theirs in RATIOS:
+        for ours, theirs in (*((name, name + RELEASE) for name in seconds), *RATIOS):
             if ours in seconds and theirs in seconds:
                 print(f"| {ours} | {theirs} | {seconds[ours] / seconds[theirs]:.2f} |")
         for name, quality in self.quality.items():
@@ -151,17 +193,24 @@ class Bench:
                 print(f"\n{name}: the hardest kind of copy is found at {least:.3f}")
 
 
+def server(parts):
+    """OpenSearch, because the peers need analysers that Elasticsearch's test build lacks."""
+    if "cluster" not in parts:
+        return nullcontext()
+    return running(EXTERNAL if os.environ.get("TRUNGLAP_TEST_URL") else "opensearch")
+
+
 def main():
-    parts = ("embedded", "cluster", "dedupe", "start", "growth")
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--runs", type=int, default=3)
+    parser.add_argument("--release", type=Path, help="a virtual environment with an earlier trunglap")
     planted.add_corpus_options(parser)
-    parser.add_argument("--only", nargs="+", choices=parts, default=parts)
+    parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
     arguments = parser.parse_args()
-    # OpenSearch, because the shingle peer needs an analyser that Elasticsearch's test build lacks.
-    with tempfile.TemporaryDirectory() as folder, running("opensearch") as url:
+    with tempfile.TemporaryDirectory() as folder, server(arguments.only) as url:
         bench = Bench(Path(folder), arguments, url)
-        timed([TRUNGLAP, "analyze", "--text", "Hà Nội"], bench.output)  # warms the table cache
+        for trunglap in bench.versions.values():
+            timed([trunglap, "analyze", "--text", "Hà Nội"], bench.output)  # warms the table cache
         for _ in range(arguments.runs):
             for part in arguments.only:
                 getattr(bench, part)()

@@ -13,16 +13,21 @@ import urllib3
 from benchmarks.peers.exchange import index_is_done, print_answer, records
 
 PIECE = 500
-SHINGLES = {
-    "filter": {
-        "three": {"type": "shingle", "min_shingle_size": 3, "max_shingle_size": 3, "output_unigrams": False}
-    },
-    "analyzer": {"default": {"tokenizer": "standard", "filter": ["lowercase", "asciifolding", "three"]}},
-}
+FILTERS = {"plain": ["lowercase", "asciifolding"], "shingles": ["lowercase", "asciifolding", "three"]}
 TUNING = {
-    "plain": {"min_term_freq": 1, "min_doc_freq": 1, "max_query_terms": 50, "minimum_should_match": "30%"},
-    "shingles": {"min_term_freq": 1, "min_doc_freq": 1, "max_query_terms": PIECE, "minimum_should_match": 5},
+    "plain": {"max_query_terms": 50, "minimum_should_match": "30%"},
+    "shingles": {"max_query_terms": PIECE, "minimum_should_match": 5},
 }
+
+
+def analysis(kind):
+    """`asciifolding` alone leaves the accents of decomposed text, which then matches nothing."""
+    three = {"type": "shingle", "min_shingle_size": 3, "max_shingle_size": 3, "output_unigrams": False}
+    return {
+        "char_filter": {"marks": {"type": "pattern_replace", "pattern": r"[\p{M}\p{Cf}]", "replacement": ""}},
+        "filter": {"three": three},
+        "analyzer": {"default": {"char_filter": ["marks"], "tokenizer": "standard", "filter": FILTERS[kind]}},
+    }
 
 
 def in_batches(items, size):
@@ -40,7 +45,8 @@ def main(kind, corpus, queries, url):
         return response.json()
 
     def search(text):
-        query = {"more_like_this": {"fields": ["text"], "like": text, **TUNING[kind]}}
+        like = {"fields": ["text"], "like": text, "min_term_freq": 1, "min_doc_freq": 1}
+        query = {"more_like_this": like | TUNING[kind]}
         return {"query": query, "size": 10, "_source": False, "track_total_hits": False}
 
     def pieces(text):
@@ -50,7 +56,7 @@ def main(kind, corpus, queries, url):
     settings = {
         "number_of_replicas": 0,
         "refresh_interval": "30s",
-        "analysis": SHINGLES if kind != "plain" else {},
+        "analysis": analysis(kind),
     }
     mappings = {"properties": {"text": {"type": "text", "index_options": "freqs"}}}
     send("PUT", "", [{"settings": settings, "mappings": mappings}])

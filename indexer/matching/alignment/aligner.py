@@ -84,7 +84,8 @@ def _steps(runs: Runs) -> Iterator[tuple[int, int, int, float]]:
         added = runs.lengths[later] - overlaps
         kept = ((match_gaps <= BRIDGE) & (added > 0)).nonzero()[0]
         gains = added - _DRIFT_COST * np.abs(query_gaps - match_gaps)
-        yield from zip(*(column[kept].tolist() for column in (earlier, later, overlaps, gains)), strict=True)
+        columns = earlier[kept].tolist(), later[kept].tolist(), overlaps[kept].tolist(), gains[kept].tolist()
+        yield from zip(*columns, strict=True)
 
 
 def _untaken(run: Run, taken: bytearray) -> Run | None:
