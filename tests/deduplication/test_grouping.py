@@ -170,6 +170,7 @@ def test_min_coverage_groups_a_story_that_was_edited_again_but_no_template(dedup
     embedded.add(rows)
     assert dedupe(rows)[1] == dedupe(rows, min_coverage=0.8)[1] == {}
     assert dedupe(rows, min_coverage=0.6)[1] == {"story": {"again": "partial"}}
+    assert members(embedded.groups(min_coverage=0.6)) == {"story": {"again": "partial"}}
 
 
 def test_min_coverage_finds_stories_that_share_only_two_fifths(dedupe):

@@ -23,6 +23,8 @@ DateField = Annotated[
 def groups(
     *,
     keep: Annotated[str, Option(metavar="longest|earliest", help=_KEEP)] = "longest",
+    date_field: DateField = None,
+    min_coverage: MinCoverage = None,
     format: Format = "table",
     workers: Workers = None,
     judging: Judging,
@@ -36,7 +38,13 @@ def groups(
     from indexer.cli.views.progress import Reporter
 
     with target.open(workers) as index, Reporter() as reporter:
-        found = index.groups(keep=keep, evidence=judging.options(), observer=reporter)
+        found = index.groups(
+            keep=keep,
+            evidence=judging.options(),
+            observer=reporter,
+            min_coverage=min_coverage,
+            date_field=date_field,
+        )
     print_groups(format, found)
 
 
