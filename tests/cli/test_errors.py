@@ -59,7 +59,7 @@ MISTAKES = {
     "dedupe in.jsonl -o .": "is a folder",
     "dedupe in.jsonl -o out.xlsx": ".jsonl, .json, .csv or .tsv",
     "dedupe in.jsonl -o out.parquet": ".jsonl, .json, .csv or .tsv",
-    "dedupe in.jsonl -o out.jsonl.zst": ".jsonl, .json, .csv or .tsv",
+    "dedupe in.jsonl -o out.jsonl.lz4": ".jsonl, .json, .csv or .tsv",
     "dedupe in.jsonl -o out.jsonl --groups gone.xlsx": ".jsonl",
     "dedupe in.jsonl -o out.jsonl --against --index other": "no index 'other'",
     "export -o out.csv": ".jsonl",

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from indexer.analysis.arrays import Ints, Mask
-from indexer.analysis.words.word_types import ABBREVIATION, COMMON, NUMBER, WORD_TYPES
+from indexer.analysis.words.word_types import COMMON, NUMBER, WORD_TYPES
 from indexer.matching.alignment.stretches import Alignment
 from indexer.matching.compared_text import ComparedText
 from indexer.matching.verdicts.edits import Change, Edit, is_wording
@@ -107,7 +107,7 @@ def _signed(text: ComparedText, place: int) -> Fact:
 def _new_names(facts: Facts, covered: Mask, aligned: Ints, other: Facts) -> list[Fact]:
     places = np.setdiff1d(np.flatnonzero(covered & facts.named), aligned).tolist()
     names = (name for place in places for name in facts.names_in(range(place, place + 1)))
-    return [name for name in names if name.word_type != ABBREVIATION and not other.mentions_name(name)]
+    return [name for name in names if not (name.is_shortened or other.mentions_name(name))]
 
 
 def _other_accents(a: ComparedText, b: ComparedText, alignment: Alignment) -> Changes:

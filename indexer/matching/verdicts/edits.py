@@ -8,7 +8,7 @@ from indexer.analysis.words.word_types import COMMON, NUMBER
 from indexer.matching.verdicts.facts import Fact, Facts
 from indexer.matching.verdicts.gaps import Gap
 from indexer.matching.verdicts.meaning import is_reversal
-from indexer.matching.verdicts.numbers import SPELT_NUMBERS, amount_of
+from indexer.matching.verdicts.numbers import SPELT_NUMBERS, amount_of, is_restated
 
 _TABLE = 20  # names in one gap: too many to try each against each
 _AROUND = 3  # other syllables in a gap: with more, a caption may face a sentence
@@ -86,6 +86,14 @@ class Edit:
     def _numbers(self) -> Iterator[Change]:
         ours, theirs = self._ours, self._theirs
         left, right = self._unmatched_numbers()
+        if not (left and right):  # `có 8` for `tám` adds no number
+            left, right = _unspelt(ours, left, self._words[1]), _unspelt(theirs, right, self._words[0])
+        if any(self._others) and is_restated(
+            list(map(ours.written, left)),
+            list(map(theirs.written, right)),
+            [*self._words[0], *self._words[1]],
+        ):
+            return
         if not (left and right and self._in_place):
             left = [place for place in left if not theirs.mentions_number(ours.written(place))]
             right = [place for place in right if not ours.mentions_number(theirs.written(place))]
@@ -123,6 +131,11 @@ class Edit:
             for name in names
             if not name.is_spelt_by(words) and (self._to_the_letter or not any(map(name.resembles, facing)))
         ]
+
+
+def _unspelt(facts: Facts, places: list[int], words: list[str]) -> list[int]:
+    spelt = {str(amount_of([word])) for word in words} if places and len(words) <= _SPELT else set()
+    return [place for place in places if facts.written(place) not in spelt]
 
 
 def _unmatched(ours: list[tuple[str, int]], theirs: list[tuple[str, int]]) -> tuple[list[int], list[int]]:

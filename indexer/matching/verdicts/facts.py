@@ -28,6 +28,10 @@ class Fact(NamedTuple):
     value: str = ""
     """Its unaligned part, in a form that ignores how it was typed."""
 
+    @property
+    def is_shortened(self) -> bool:
+        return self.word_type == ABBREVIATION or len(self.value) == 1
+
     def resembles(self, other: "Fact") -> bool:
         """Whether one name may be the other misspelt. `Hùng` and `Dũng` are both well spelt."""
         a, b = self.value, other.value
@@ -43,7 +47,7 @@ class Fact(NamedTuple):
         if letters == "".join(bare) or f" {self.value} " in f" {' '.join(bare)} ":
             return True
         initials = iter("".join(word[:1] for word in bare))
-        return self.word_type == ABBREVIATION and all(letter in initials for letter in letters)
+        return self.is_shortened and all(letter in initials for letter in letters)
 
 
 class Facts:

@@ -23,6 +23,8 @@ class OwnText(NamedTuple):
     """Of the text's length, with room for a new lead."""
     length: int = 0
     """In syllables. Like `share`, it is that of the side with more."""
+    in_title: int = 0
+    """How many pairs of syllables its title takes from it: the news of a follow-up story."""
     on_each_side: int = 0
     """The shorter of the two sides' longest stretches."""
     in_one_place: int = 0

@@ -46,6 +46,7 @@ SPELT_NUMBERS = frozenset(hash_phrase([key_of(word)]) for word in (*NUMBER_WORDS
 def parts_of(written: str, dot_is_date: bool = False) -> tuple[str, ...]:
     """The plain numbers in one: `03/05` has 3 and 5, as `3 - 5` has. `2.000` is 2000, and `7.20` is 7,2."""
     written = key_of(written).rstrip("%").replace("−", "-").replace("–", "-")
+    written = written.lstrip("-") if "/" in written else written  # the dash of `3 -8/7` is no minus
     if _DOTTED_DATE.fullmatch(written) or (dot_is_date and _DAY_AND_MONTH.fullmatch(written)):
         written = written.replace(".", "/")
     return tuple(map(_plain, _JOINER.split(written)))
@@ -79,3 +80,12 @@ def amount_of(words: Sequence[str]) -> Decimal | None:
                 Decimal(),
             )
     return total + group if words else None
+
+
+def is_restated(ours: Sequence[str], theirs: Sequence[str], reworded: Sequence[str]) -> bool:
+    """Whether numbers differ only as their words do: `1.500 kg` for `1,5 tấn`, or an age for a year."""
+    if not (ours and theirs):
+        return False
+    digits = [re.sub(r"\D", "", "".join(side)) for side in (ours, theirs)]
+    is_age = "tuổi" in reworded and sorted(map(len, digits)) in ([1, 4], [2, 4])
+    return is_age or digits[0].strip("0") == digits[1].strip("0")

@@ -14,11 +14,13 @@ from indexer.matching.verdicts.thresholds import CLAUSE, LEAD
 
 def own_text_of(a: ComparedText, b: ComparedText, alignment: Alignment) -> OwnText:
     sides = [(a, _own_stretches(a, b)), (b, _own_stretches(b, a))]
-    lengths = [_distinct_length(text, stretches) for text, stretches in sides]
+    # Counted by distinct pairs, since a lead that comes again in the body is lost only once.
+    lengths = [len(_pairs_in(text, stretches)) + len(stretches) for text, stretches in sides]
     counted = [len(text) - int(np.count_nonzero(text.ignored)) for text in (a, b)]
     return OwnText(
         share=max(length / (whole + LEAD) for length, whole in zip(lengths, counted, strict=True)),
         length=max(lengths),
+        in_title=max(_headlined(a, sides[0][1], b), _headlined(b, sides[1][1], a)),
         on_each_side=min(max(map(len, stretches), default=0) for _, stretches in sides),
         in_one_place=_longest_facing(sides[0][1], sides[1][1], alignment),
     )
@@ -30,12 +32,19 @@ def _own_stretches(text: ComparedText, other: ComparedText) -> list[range]:
     return [run for run in map(range, starts.tolist(), ends.tolist()) if len(run) >= CLAUSE]
 
 
-def _distinct_length(text: ComparedText, stretches: list[range]) -> int:
-    """A lead that comes again in the body is lost only once."""
+def _pairs_in(text: ComparedText, stretches: list[range]) -> set[int]:
     pairs = shingles(text.strand.hashes, 2)
-    return len(stretches) + len(
-        {pair for one in stretches for pair in pairs[one.start : one.stop - 1].tolist()}
-    )
+    return {pair for one in stretches for pair in pairs[one.start : one.stop - 1].tolist()}
+
+
+def _headlined(text: ComparedText, stretches: list[range], other: ComparedText) -> int:
+    """How many pairs of syllables its title takes from its own text, that the other text has nowhere."""
+    if not (stretches and (title := text.analysis.title)):
+        return 0
+    news = _pairs_in(text, stretches).intersection(shingles(title.syllables.folded, 2).tolist())
+    for part in filter(None, (other.analysis.body, other.analysis.title)):
+        news = news.difference(shingles(part.syllables.folded, 2).tolist())
+    return len(news)
 
 
 def _longest_facing(in_a: list[range], in_b: list[range], alignment: Alignment) -> int:

@@ -61,7 +61,7 @@ def _refilled(pair: PairFeatures) -> bool:
 def _own_text(pair: PairFeatures) -> bool:
     own = pair.own_text
     return _alike(pair) and (
-        own.share >= limit.OWN_TEXT
+        own.share >= limit.OWN_TEXT / (2 if own.in_title >= limit.HEADLINED else 1)
         or (own.length > 0 and pair.length < limit.NOTICE)
         or own.length >= limit.PAGE
         or own.on_each_side >= limit.NOTICE
@@ -74,12 +74,13 @@ def _too_little(pair: PairFeatures) -> bool:
 
 
 RULES = (
-    Rule("other_title", _other_title, "template"),
     Rule("other_meaning", _other_meaning, "template"),
     Rule("other_numbers", _other_numbers, "template"),
-    Rule("other_dates", lambda pair: _alike(pair) and pair.other_dates, "template"),
     Rule("other_names", _other_names, "template"),
     Rule("refilled_frame", _refilled, "template"),
+    Rule("own_text", _own_text, "partial"),
+    Rule("other_title", _other_title, "template"),
+    Rule("other_dates", lambda pair: _alike(pair) and pair.other_dates, "template"),
     Rule("unread_parts", lambda pair: _alike(pair) and pair.unread, "partial"),
     Rule("same_text", lambda pair: pair.identical and not pair.edits, "exact"),
     Rule("no_passage", _too_little, "related"),
@@ -88,7 +89,6 @@ RULES = (
         lambda pair: _alike(pair) and pair.beyond_boilerplate < limit.SAME_WORDING,
         "partial",
     ),
-    Rule("own_text", _own_text, "partial"),
     Rule(
         "edited_sentence",
         lambda pair: _alike(pair) and pair.length < limit.SENTENCE and pair.edits > 0,

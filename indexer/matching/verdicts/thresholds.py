@@ -16,6 +16,8 @@ SAME_FRAME = 0.25
 OWN_TEXT = 0.13
 LEAD = 50
 """Real reprints add less than `OWN_TEXT` of their length plus `LEAD`: a new lead, teasers, a closing line."""
+HEADLINED = 3
+"""Where a title takes so many pairs of syllables from a text's own part, half as much of it is too much."""
 
 # Of the facts in the shared text, how many must change. A reprint corrects one number in many, and restyles
 # more of its names. A follow-up story updates figures too, so a loose frame asks for more.

@@ -27,9 +27,14 @@ def titles_of(a: Analysis, b: Analysis) -> Titles:
     reworded = max(
         sum(facts[0].others_in(gap.ours) for gap in gaps), sum(facts[1].others_in(gap.theirs) for gap in gaps)
     )
-    kinds = set()
+    kinds: set[str] = set()
     if same >= max(_WORDING, 2 * reworded):
-        kinds = {change.kind for gap in gaps for change in Edit(*facts, gap, to_the_letter=False).changes()}
+        for gap in gaps:
+            found = {change.kind for change in Edit(*facts, gap, to_the_letter=False).changes()}
+            # Titles are reworded freely, so a name counts only where nothing else is in its place.
+            kinds |= (
+                found - {"name"} if facts[0].others_in(gap.ours) and facts[1].others_in(gap.theirs) else found
+            )
     unrelated = _is_news_to(a.title, b.title, b.body) and _is_news_to(b.title, a.title, a.body)
     return Titles("name" in kinds or "reversal" in kinds, "number" in kinds, unrelated)
 

@@ -146,6 +146,28 @@ def test_a_date_is_the_others_in_any_form(day, expected):
     assert verdicts(a, b) == {expected}
 
 
+@pytest.mark.parametrize(
+    ("a", "b", "expected"),
+    [
+        ("anh Hiếu (31 tuổi)", "anh Hiếu (SN 1985)", "near"),
+        ("anh Hiếu (31 tuổi)", "anh Hiếu (45 tuổi)", "template"),
+        ("tám người", "đủ 8 người", "near"),
+        ("đoàn từ 3 - 8/7/2017", "đoàn từ 3 -8/7", "near"),
+        ("anh Hiếu", "anh H.", "near"),
+        ("anh Hiếu", "anh K.", "template"),
+        ("lô 1.500 kg", "lô 1,5 tấn", "near"),
+        ("lô 1.500 kg", "lô 1,6 tấn", "template"),
+    ],
+)
+def test_a_fact_told_another_way_is_no_change(a, b, expected):
+    assert verdicts(*(f"{SHORT_STORY} Xe chở {one} đã về đến bến." for one in (a, b))) == {expected}
+
+
+def test_a_reworded_title_may_name_its_subject_another_way():
+    titles = "Nhà Trắng báo tin giao 18 tàu tuần tra cho Việt Nam", "Mỹ sẽ giao 18 tàu tuần tra cho Việt Nam"
+    assert verdicts(*(Document(STORY, title=title) for title in titles)) == {"exact"}
+
+
 def test_a_name_that_ends_the_last_sentence_is_no_byline():
     assert verdicts(*(f"{SHORT_STORY} Đội thắng là {name}" for name in ("Cà Mau", "Lào Cai"))) == {"template"}
 
@@ -153,6 +175,13 @@ def test_a_name_that_ends_the_last_sentence_is_no_byline():
 def test_a_lead_that_repeats_the_body_loses_nothing():
     body = article("body", 200)
     assert verdicts(body, f"{excerpt(body, 90, 150)}\n{body}") == {"near"}
+
+
+@pytest.mark.parametrize(("about", "expected"), [("news", "partial"), ("body", "near")])
+def test_a_follow_up_is_known_by_a_title_about_its_own_part(about, expected):
+    earlier = Document(article("body", 400), title=excerpt(article("body", 400), 0, 8))
+    later = Document(f"{article('news', 45)} {earlier.text}", title=excerpt(article(about, 400), 20, 28))
+    assert verdicts(earlier, later) == {expected}
 
 
 def test_captions_lose_nothing():
