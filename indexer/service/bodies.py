@@ -13,11 +13,15 @@ if TYPE_CHECKING:
 
 Options = TypeVar("Options", bound="DataclassInstance")
 
+_USUAL_RECORD: dict[str, Any] = {
+    "properties": {"text": {"type": "string", "minLength": 1}, "title": {"type": "string"}},
+    "required": ["text"],
+}
 Record = Annotated[
     dict[str, Any],
     Field(
         description="As in JSON Lines: `text`, an optional `id` and `title`, and any metadata.",
-        json_schema_extra={"properties": {name: {"type": "string"} for name in ("text", "title")}},
+        json_schema_extra={"anyOf": [_USUAL_RECORD, {"description": "The text under another usual name."}]},
         examples=[{"id": "a1", "title": "Giá xăng", "text": "Giá xăng giảm từ chiều nay.", "site": "vnn"}],
     ),
 ]

@@ -9,6 +9,7 @@ from typing import Annotated, Any
 
 from fastapi import Body, FastAPI, Query, Request, Response
 from fastapi.responses import HTMLResponse
+from starlette.convertors import PathConvertor, register_url_convertor
 
 from indexer import Index, ReadOptions, TrunglapError, UnknownIndexError, compare
 from indexer.api.requests import check_upload, document_from, put_record, record_of
@@ -24,6 +25,15 @@ _WITH_BODY = replies.failures(400, 401, 403, 408, 409, 413, 415, 422, 429, 503)
 _UPLOAD = {"required": True, "content": {UPLOAD_TYPE: {"schema": {"type": "string", "format": "binary"}}}}
 _NAME = "The file's name. With none, the body is one text in UTF-8."
 _OPEN: dict[str, Any] = {"security": []}
+
+
+class _Anything(PathConvertor):
+    """Starlette's `path` stops at a line break, so that `a%0A` would name the document `a`."""
+
+    regex = r"[\s\S]*"
+
+
+register_url_convertor("anything", _Anything())
 
 
 class _Service:
@@ -149,7 +159,7 @@ def create_app(index: Index, settings: Settings, index_exists: bool) -> FastAPI:
         redirect_slashes=False,
         generate_unique_id_function=lambda route: route.name,
     )
-    document = "/documents/{id:path}"
+    document = "/documents/{id:anything}"
     app.post("/query", response_model=replies.Answer, responses=_WITH_BODY)(service.query)
     app.post("/admit", response_model=replies.Admission, responses=_WITH_BODY)(service.admit)
     app.post("/compare", response_model=replies.Match, responses=_WITH_BODY)(service.compare)

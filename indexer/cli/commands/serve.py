@@ -7,7 +7,7 @@ from typer import Context, Option
 
 from indexer.cli.exits import tell
 from indexer.cli.options.common import listed
-from indexer.cli.options.matching import Judging, Measuring
+from indexer.cli.options.matching import Judging, Measuring, Reworded
 from indexer.cli.options.search import Searching
 from indexer.cli.options.store import Creation, Target, read_secret
 from indexer.service.settings import Settings
@@ -34,6 +34,7 @@ def serve(
     max_waiting: Annotated[
         int, Option(metavar="N", help="How many requests may wait.")
     ] = Settings.max_waiting,
+    reworded: Reworded = False,
     searching: Searching,
     judging: Judging,
     measuring: Measuring,
@@ -57,7 +58,7 @@ def serve(
         max_waiting=max_waiting,
         search=searching.options(),
         scoring=measuring.options(),
-        evidence=judging.options(),
+        evidence=judging.options(reworded),
     )
     if getattr(context.get_parameter_source("retries"), "name", "") == "DEFAULT":
         target.retries = _RETRIES
