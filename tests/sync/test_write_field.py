@@ -1,0 +1,117 @@
+"""The one write to an index that is not trunglap's."""
+
+import pytest
+import urllib3
+
+from indexer import InputError
+from tests.articles import article, edited
+from tests.servers.admin import call
+from tests.sync.newsroom import grouping, now, stories_in
+
+A, B = article("a"), article("b")
+
+
+def during_the_write(proxy, action, times=1):
+    """Do something after the sync has read the documents, and before its write reaches them."""
+    left = iter(range(times))
+
+    def fault(request):
+        if request.path == "/_bulk" and next(left, None) is not None:
+            action()
+        return proxy.forward(request)
+
+    proxy.fault = fault
+
+
+def test_nothing_is_written_unless_it_is_asked_for(newsroom, sync):
+    newsroom.put({"a": A, "b": A})
+    sync(write_field=None)
+    assert newsroom.versions() == {"a": 1, "b": 1}
+
+
+def test_only_that_field_is_set_and_only_where_it_differs(newsrooms, sync, ours):
+    newsroom = newsrooms(mappings={"_routing": {"required": True}}, number_of_shards=2)
+    own = {"views": 2**62, "tags": [{"a": None}, {}], "a.b": 0.1, "updated_at": now()}
+    documents = {"a": {"body": A, **own}, "b": {"body": edited(A), **own}, "c": {"body": B, **own}}
+    newsroom.bulk(
+        line for id in documents for line in ({"index": {"_id": id, "routing": "r"}}, documents[id])
+    )
+    sync()
+    stories = stories_in(ours)
+    assert newsroom.documents() == {id: documents[id] | {"story_id": stories[id]} for id in documents}
+    assert (grouping(stories), newsroom.collapsed()) == ("ab c", sorted(set(stories.values())))
+    again = sync(overlap=0, updated_field=None)  # other options, so all are read again
+    assert (again.unchanged, again.updated, newsroom.versions()) == (3, 0, dict.fromkeys("abc", 2))
+
+
+def test_an_old_document_that_was_saved_without_the_field_gets_it_again(newsroom, sync):
+    newsroom.put({"a": (old := {"body": A, "updated_at": 0}), "b": B})
+    sync()
+    before = newsroom.written()
+    newsroom.put({"a": old})
+    assert (sync().written, newsroom.written()) == (1, before)
+
+
+def test_a_concurrent_edit_is_kept_and_a_deleted_document_stays_deleted(newsroom, sync, ours, proxy):
+    newsroom.put({"a": A, "b": A, "c": A})
+    during_the_write(proxy, lambda: (newsroom.put({"b": B}), newsroom.delete("c")))
+    sync()
+    assert {id: fields["body"] for id, fields in newsroom.documents().items()} == {"a": A, "b": B}
+    assert newsroom.written() == stories_in(ours)
+    assert grouping(newsroom.written()) == "a b"
+
+
+def test_a_document_that_is_never_at_rest_is_tried_again_in_the_next_round(newsroom, sync, ours, proxy):
+    restless = {"a": {"body": A, "updated_at": 0, "story_id": "s-0000000000000000"}}
+    newsroom.put(restless | {"b": B})
+    during_the_write(proxy, lambda: newsroom.put(restless), times=4)
+    assert sync().deferred == 1
+    assert (sync().deferred, newsroom.written()) == (0, stories_in(ours))
+
+
+def test_the_write_runs_no_pipeline_that_would_stamp_it_as_an_edit(newsroom, sync):
+    pipeline = f"{newsroom.server}/_ingest/pipeline/{newsroom.name}"
+    stamping = {"processors": [{"set": {"field": "updated_at", "value": "{{_ingest.timestamp}}"}}]}
+    if urllib3.request("PUT", pipeline, json=stamping).status != 200:
+        pytest.skip("this build of the server has no ingest processors")
+    try:
+        call(
+            "PUT",
+            f"{newsroom.url}/_settings",
+            dict.fromkeys(("default_pipeline", "final_pipeline"), newsroom.name),
+        )
+        newsroom.put({"a": A})
+        before = newsroom.documents()["a"]
+        assert sync().written == 1
+        assert before.items() < newsroom.documents()["a"].items()
+    finally:
+        newsroom.drop()
+        call("DELETE", pipeline)
+
+
+@pytest.mark.parametrize(
+    ("mappings", "cause"),
+    [
+        ({"properties": {"story_id": {"type": "text"}}}, "mapped as text"),
+        ({"properties": {"story_id": {"type": "keyword", "doc_values": False}}}, "doc_values"),
+        ({"properties": {"story_id": {"type": "keyword", "ignore_above": 8}}}, "ignores values"),
+        ({"dynamic": "strict", "properties": {"body": {"type": "text"}}}, "PUT /.*/_mapping"),
+        ({"dynamic": False}, "PUT /.*/_mapping"),
+        ({"_source": {"excludes": ["vector"]}}, "would erase"),
+        ({"_source": {"enabled": False}}, "keeps no _source"),
+    ],
+)
+def test_a_mapping_that_would_not_do_is_refused_before_any_write(newsrooms, sync, proxy, mappings, cause):
+    newsrooms(mappings=mappings)
+    with pytest.raises(InputError, match=cause):
+        sync(updated_field=None)
+    assert {request.method for request in proxy.requests} == {"GET"}
+
+
+def test_a_field_that_holds_the_users_own_values_is_not_overwritten(newsroom, sync, ours):
+    newsroom.put({"a": {"body": A, "story_id": "tet-2026"}, "b": {"body": B, "story_id": ""}})
+    with pytest.raises(InputError, match="tet-2026"):
+        sync()
+    assert newsroom.versions() == {"a": 1, "b": 1}
+    sync(force=True)
+    assert newsroom.written() == stories_in(ours)
