@@ -12,6 +12,10 @@ from indexer.topics.centroids import Centroids
 
 SHORT_TEXT = 60
 """A text of fewer syllables has too few fingerprints to be found by, so all its shingles are used."""
+SENTENCE_MARK = "sentence"
+"""A text under half as long would still be outscored by longer ones that share stock phrases with a query.
+So its shingles go in `body_hash` too, where it has no such rivals, with this term, which finds them all.
+"""
 
 Prepared = tuple[dict[str, str], str | None, bytes]
 """A document's token fields, its cluster label and its profile. Workers do not send the text back."""
@@ -28,8 +32,13 @@ class Preparer:
     def prepare(self, analysis: Analysis) -> Prepared:
         syllables = analysis.body.syllables
         folded = syllables.folded
-        chosen = possible_fingerprints(folded, 1) if len(folded) < SHORT_TEXT else fingerprints(folded)
-        tokens = searchable_words(analysis) | {"fingerprints": as_terms(chosen), "body_hash": syllables.hash}
+        terms = as_terms(
+            possible_fingerprints(folded, 1) if len(folded) < SHORT_TEXT else fingerprints(folded)
+        )
+        whole = (
+            f"{syllables.hash} {SENTENCE_MARK} {terms}" if 2 * len(folded) < SHORT_TEXT else syllables.hash
+        )
+        tokens = searchable_words(analysis) | {"fingerprints": terms, "body_hash": whole}
         label = self.centroids.label(self.centroids.nearest(analysis)[0]) if self.centroids else None
         return tokens, label, Profile.of(analysis).encode()
 

@@ -7,7 +7,7 @@ from indexer.analysis.arrays import Hashes, Mask, true_runs
 from indexer.analysis.fingerprints import SHINGLE, WINDOW, as_terms, possible_fingerprints
 from indexer.analysis.results import Analysis
 from indexer.analysis.words.word_types import WORD_TYPES
-from indexer.indexing.entries import SHORT_TEXT, searchable_words
+from indexer.indexing.entries import SENTENCE_MARK, SHORT_TEXT, searchable_words
 from indexer.matching.options import DEFAULT_WEIGHTING
 from indexer.stores.protocol import Clause, Probe
 
@@ -26,6 +26,9 @@ _PIECE_HITS = 10
 _FACT_FIELDS = ("number", "proper", "entity")
 _FACTS_KEPT = 12
 _FACT_HITS = 5
+
+EVERY_SENTENCE = Probe([Clause("body_hash", [SENTENCE_MARK])], 8)
+"""Most indices have so few texts of one sentence that this brings them all, and spares `sentence_probes`."""
 
 
 def word_probe(analysis: Analysis, limit: int) -> Probe:
@@ -57,8 +60,13 @@ def passage_probes(folded: Hashes, masked: Mask) -> Iterator[Probe]:
             yield _piece_probe(folded[first : min(first + size + _OVERLAP, end)])
 
 
+def sentence_probes(folded: Hashes, masked: Mask) -> Iterator[Probe]:
+    """For stored texts of one sentence that the query holds."""
+    for probe in passage_probes(folded, masked):
+        yield Probe([Clause("body_hash", clause.terms) for clause in probe.clauses], probe.limit)
+
+
 def _piece_probe(folded: Hashes) -> Probe:
-    """One fingerprint is enough for a hit: a sentence that is stored by itself may have no more."""
     terms = as_terms(possible_fingerprints(folded, 1 if len(folded) < SHORT_TEXT else 0.25)).split()
     return Probe([Clause("fingerprints", terms)], _PIECE_HITS)
 

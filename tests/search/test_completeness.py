@@ -62,10 +62,13 @@ def test_all_of_40_tables_of_numbers_are_listed(index):
     assert (copies_in(answer), answer.truncated) == ({f"t{day}": "template" for day in range(40)}, False)
 
 
-def test_a_stored_sentence_is_found_inside_a_query(index):
+def test_a_stored_sentence_is_found_though_other_texts_share_more_phrases(index):
     sentences = {f"s{n}": article(("sentence", n), 13) for n in range(20)}
-    index.add([*records(30), *as_records(**sentences)])
-    queries = [f"{article((id, 1), 200)} {text} {article((id, 2), 200)}" for id, text in sentences.items()]
+    phrases = [article(("phrase", n), 12) for n in range(48)]
+    rivals = [" ".join(f"{one} {article((n, one), 40)}" for one in phrases[n::12]) for n in range(12)]
+    index.add([*rivals, *as_records(**sentences)])
+    stock = " ".join(phrases)
+    queries = [f"{stock} {text}" for text in sentences.values()]
     assert [copies_in(answer) for answer in index.query_many(queries)] == [
         {id: "partial"} for id in sentences
     ]

@@ -14,7 +14,7 @@ _DRIFT_COST = 0.25  # for each syllable that one side has and the other lacks
 _PAIRS = 1 << 20  # of runs that are weighed at once
 _HOP = 3  # syllables
 _FORWARD = sorted(product(range(1, _HOP + 1), repeat=2), key=lambda hop: (sum(hop), max(hop)))
-_HOPS = {1: _FORWARD, -1: [(-i, -j) for i, j in _FORWARD]}
+_HOPS: dict[int, Sequence[tuple[int, ...]]] = {1: _FORWARD, -1: [(-i, -j) for i, j in _FORWARD]}
 
 Run = tuple[int, int, int]
 """Where it begins in the query, where in the match, and its length."""
