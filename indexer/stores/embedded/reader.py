@@ -9,7 +9,7 @@ from typing import TypeVar
 from indexer.errors import StoreError
 from indexer.stores.embedded.folder import Folder
 from indexer.stores.embedded.records import About, Records
-from indexer.stores.embedded.search_files import are_whole, is_tantivy_failure, stamp_of
+from indexer.stores.embedded.search_files import are_whole, is_tantivy_failure, is_withheld, stamp_of
 from indexer.stores.embedded.search_index import SearchIndex
 from indexer.stores.embedded.view import View
 from indexer.stores.embedded.writer import COMMIT_SECONDS, Writer
@@ -67,12 +67,17 @@ class Reader:
                 elif self._view and self._view.committed.is_in_memory:
                     self._view = None
                 may_lag = self.read(_has_busy_writer)
-                time.sleep(_PAUSE_SECONDS)  # a commit that is under way can look like damage
+                if tries_left < _TRIES - 1:
+                    time.sleep(_PAUSE_SECONDS)  # a commit that is under way can look like damage
         raise StoreError(f"{self._folder.search} is damaged. Delete it, and it is rebuilt.")
 
     def problems(self) -> tuple[str, ...]:
         """Every file of the search index is checked, and it is mended where that can be done."""
         search = self._folder.search
+        if is_withheld(search):
+            return (
+                f"You may not read {search}, so searches start slowly. Ask its owner to run `chmod -R +r`.",
+            )
         with self._folder.failures():
             if (stamp := stamp_of(search)) is None or are_whole(search, all_of_them=True):
                 return ()

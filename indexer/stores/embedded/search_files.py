@@ -1,6 +1,7 @@
 """The files of a tantivy index: whether they have changed, whether they are whole, and who may use them."""
 
 import json
+import os
 import shutil
 import stat
 import struct
@@ -52,22 +53,14 @@ def are_whole(folder: Path, *, all_of_them: bool = False) -> bool:
         spent += status.st_size
         if all_of_them or spent <= _CHECKED_ON_OPENING or path.suffix == ".fast":
             with suppress(FileNotFoundError):
-                if not _matches_checksum(path, status.st_size, None if all_of_them else status.st_ctime_ns):
+                if not _matches_checksum(path, status.st_size, status.st_ctime_ns):
                     return False
     return True
 
 
-def _matches_checksum(path: Path, size: int, changed: int | None) -> bool:
-    """With the time at which it was last `changed`, a file is read only once."""
-    return _read_checksum(path, size) if changed is None else _remembered(path, size, changed)
-
-
 @lru_cache(maxsize=4096)
-def _remembered(path: Path, size: int, changed: int) -> bool:
-    return _read_checksum(path, size)
-
-
-def _read_checksum(path: Path, size: int) -> bool:
+def _matches_checksum(path: Path, size: int, changed: int) -> bool:
+    """The time at which it was last `changed` lets a file be read only once."""
     with path.open("rb") as file:
         try:
             file.seek(max(size - _FOOTER_END.size, 0))
@@ -80,6 +73,11 @@ def _read_checksum(path: Path, size: int) -> bool:
         while block := file.read(min(left, _BLOCK)):
             checksum, left = zlib.crc32(block, checksum), left - len(block)
     return bool(checksum == written)
+
+
+def is_withheld(folder: Path) -> bool:
+    """Whether another user has kept its listing to themselves."""
+    return stamp_of(folder) is not None and not os.access(folder / _LISTING, os.R_OK)
 
 
 def share(folder: Path, like: Path) -> None:

@@ -1,10 +1,12 @@
 """The Store protocol in a folder."""
 
+import os
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager, suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
+from weakref import WeakSet
 
 from indexer.document import Rejected
 from indexer.errors import TrunglapError
@@ -23,6 +25,7 @@ class EmbeddedStore:
         self._writer = writer_of(self._folder)
         self._reader = Reader(self._folder, self._writer)
         self._owes_commit = False
+        _stores.add(self)
 
     def create(self, analyser: str) -> None:
         with self._folder.failures():
@@ -126,6 +129,10 @@ class EmbeddedStore:
             self._owes_commit = False
             with suppress(TrunglapError):
                 self._writer.try_to_mend()
+        self.close_files()
+
+    def close_files(self) -> None:
+        """They are opened again when they are next needed."""
         self._reader.close()
         self._writer.close()
 
@@ -134,3 +141,16 @@ class EmbeddedStore:
         with self._writer.transaction() as records:
             yield records
         self._owes_commit = True
+
+
+_stores: WeakSet[EmbeddedStore] = WeakSet()
+
+
+def _close_before_fork() -> None:
+    """A child that inherits an open SQLite file believes that it holds locks on it, and may corrupt it."""
+    for store in list(_stores):
+        store.close_files()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(before=_close_before_fork)

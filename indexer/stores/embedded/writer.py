@@ -1,5 +1,6 @@
 """The one writer of an index. All the threads of a process queue for it."""
 
+import os
 import threading
 import time
 from collections.abc import Iterable, Iterator, Sequence
@@ -21,6 +22,8 @@ _FEW = range(16, 256)  # rows that may wait for a commit: as many as it holds, w
 
 _writers: WeakValueDictionary[Path, "Writer"] = WeakValueDictionary()
 _choosing = threading.Lock()
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_writers.clear)  # a child holds none of its parent's locks
 
 
 def writer_of(folder: Folder) -> "Writer":
@@ -182,6 +185,8 @@ class Writer:
         # A large write is likely to have more behind it, and few commits make few segments to search.
         if commit or not is_large or time.monotonic() > self._committed_at + COMMIT_SECONDS:
             self._commit(search, records, go_on=is_large and not commit)
+        else:
+            share(self._folder.search, like=self._folder.records)  # a merge may have made a new listing
 
     def _commit(self, search: SearchIndex, records: Records, *, go_on: bool = False) -> None:
         try:

@@ -115,6 +115,37 @@ def test_a_reader_who_cannot_mend_searches_in_memory(location, monkeypatch):
     assert Path(location.store, "test", "search", "meta.json").read_text() == "{"
 
 
+def test_status_tells_a_reader_what_they_may_not_read(location, monkeypatch):
+    add(location, entry("a"))
+    monkeypatch.setattr(os, "access", lambda *_: False)
+    with closing(open_store(location)) as reader:
+        [problem] = reader.info().problems
+    assert "chmod" in problem
+
+
+def test_a_forked_child_inherits_no_open_file(store, location):
+    fill(store, [entry("a")])
+    assert find(store, "giá") == ["a"]
+    log = Path(location.store, "test", "records.sqlite-wal")
+    assert log.exists()
+    if not (child := os.fork()):
+        os._exit(log.exists())
+    assert os.waitpid(child, 0)[1] == 0
+    assert find(store, "giá") == ["a"]
+
+
+def test_a_reader_goes_on_beside_a_long_write_and_then_sees_it_all(store, location, monkeypatch):
+    monkeypatch.setattr("indexer.stores.embedded.view._MOST_RECENT", 10)
+    monkeypatch.delattr("indexer.stores.embedded.reader._in_memory")
+    fill(store, [entry("a"), entry("b")])
+    with store.writing(), monkeypatch.context() as patch:
+        store.delete(["b"])
+        store.put(numbered(50))
+        patch.setattr(store._writer, "try_to_mend", lambda anew: False)  # as from another process
+        assert find(store, "giá") == ["a"]
+    assert len(find(store, "giá", limit=100)) == 51
+
+
 def test_sqlite_is_used_as_its_older_versions_and_newer_pythons_allow(location, monkeypatch):
     statements, connect = [], sqlite3.connect
 
