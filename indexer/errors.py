@@ -1,5 +1,7 @@
 """The failures that a user can act on. Each message is one line: the cause, then the fix."""
 
+from numbers import Integral, Real
+
 
 class TrunglapError(Exception):
     """The base of every error that this package raises on purpose."""
@@ -22,3 +24,10 @@ class UnknownIndexError(InputError):
 
 class StoreError(TrunglapError):
     """The store failed or refused, so no answer can be trusted. Commands exit with 4."""
+
+
+def require_between(flag: str, value: object, least: float, most: float, *, whole: bool = False) -> None:
+    """Refuse an option that is no number in this range, whatever a program passed for it."""
+    is_number = isinstance(value, Integral if whole else Real) and not isinstance(value, bool)
+    if not (is_number and least <= value <= most):  # type: ignore[operator]
+        raise InputError(f"Give {flag} a {'whole ' * whole}number from {least:,} to {most:,}, not {value!r}.")

@@ -1,13 +1,15 @@
 """What users can change about how two texts are compared."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from indexer.errors import InputError
+from indexer.errors import InputError, require_between
 from indexer.matching.scoring.weights import Weighting, heading_weights, type_weights
 
 MEASURES = ("fuzzy", "euclidean", "cosine", "jaccard", "pearson", "divergence", "rms")
 LOWER_IS_CLOSER = ("divergence", "rms")
+_SHORTEST_PASSAGE = 5  # syllables: any two texts share shorter ones
+_LONGEST_PASSAGE = 1_000_000_000
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -26,6 +28,9 @@ class Scoring:
     def __post_init__(self) -> None:
         if self.measure not in MEASURES:
             raise InputError(f"{self.measure!r} is not a measure. Use one of: {', '.join(MEASURES)}.")
+        for name in ("rules", "weights", "heading_weights"):
+            if not isinstance(getattr(self, name), Mapping):
+                raise InputError(f"Give `{name}` a dict, not {getattr(self, name)!r}.")
         weighting_of(self)
 
 
@@ -54,11 +59,9 @@ class Evidence:
     """Also look for passages that say the same in other words."""
 
     def __post_init__(self) -> None:
-        if self.min_passage < 5:
-            raise InputError("Any two texts share passages that short. Give --min-passage 5 or more.")
-        if not 0 <= self.min_overlap <= 1:
-            raise InputError("--min-overlap is a share. Give a number from 0 to 1.")
-        if isinstance(self.ignore, str):
+        require_between("--min-passage", self.min_passage, _SHORTEST_PASSAGE, _LONGEST_PASSAGE)
+        require_between("--min-overlap", self.min_overlap, 0, 1)
+        if isinstance(self.ignore, str) or not isinstance(self.ignore, Iterable):
             raise InputError("`ignore` is a list of texts. Put the one text in a list.")
         if not all(isinstance(text, str) for text in self.ignore):
             raise InputError("`ignore` is a list of texts. For a file, give the texts that `read` yields.")

@@ -171,7 +171,16 @@ def test_pairs_with_few_word_forms_in_common_can_be_rejected_early():
 
 
 @pytest.mark.parametrize(
-    "options", [{"min_passage": 4}, {"min_overlap": 1.5}, {"ignore": "one text"}, {"ignore": [7]}]
+    "options",
+    [
+        {"min_passage": 4},
+        {"min_overlap": 1.5},
+        {"ignore": "one text"},
+        {"ignore": [7]},
+        {"min_passage": "30"},
+        {"min_passage": 2**63},
+        {"ignore": None},
+    ],
 )
 def test_bad_evidence_is_refused(options):
     with pytest.raises(InputError):

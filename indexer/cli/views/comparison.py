@@ -35,7 +35,7 @@ _LONGEST_NAME = 200
 def show_comparison(console: Console, answer: Answer) -> None:
     """The verdict, the measures, the changed facts and the shared passages. A is the query."""
     labels, query, [match] = Labels("en"), answer.document, answer.matches
-    summary = (
+    summary: tuple[RenderableType, ...] = (
         _verdict(match, labels),
         "",
         _coverage(query, match, labels),

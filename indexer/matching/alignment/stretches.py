@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from indexer.analysis.arrays import Ints, Mask, ranges, running_count, true_runs
+from indexer.analysis.arrays import Hashes, Ints, Mask, among, ranges, running_count, true_runs
 
 BRIDGE = 15
 """A gap of up to this many syllables is an edit inside a passage, not its end."""
@@ -102,6 +102,14 @@ class Alignment:
 
 
 NOTHING = Alignment(np.zeros(0, np.int64), np.zeros(0, np.int64))
+
+
+def in_runs(runs: Hashes, listed: Hashes, length: int, size: int) -> Mask:
+    """Which of a text's `size` syllables lie in one of its `runs` of that length that is `listed`."""
+    starts, held = among(runs, listed), np.zeros(size, bool)
+    for offset in range(length):
+        held[offset : offset + len(starts)] |= starts
+    return held
 
 
 def bridged(covered: Mask) -> Mask:

@@ -4,11 +4,11 @@ from functools import cached_property
 
 import numpy as np
 
-from indexer.analysis.arrays import Mask, among
+from indexer.analysis.arrays import Mask
 from indexer.analysis.hashing import shingles
 from indexer.matching.alignment.aligner import align
 from indexer.matching.alignment.passages import NEARLY_ALL, passages_in
-from indexer.matching.alignment.stretches import NOTHING, UNBROKEN, Alignment
+from indexer.matching.alignment.stretches import NOTHING, UNBROKEN, Alignment, in_runs
 from indexer.matching.compared_text import ComparedText
 from indexer.matching.verdicts import thresholds as limit
 from indexer.matching.verdicts.changes import Changes, changes_between, other_dates, other_signs
@@ -43,11 +43,8 @@ class AlignedTexts:
     def is_one_to_one(self) -> bool:
         """Whether neither text repeats what they share, so that aligning `b` with `a` would find the same."""
         _, in_b = self.alignment.covered(len(self.a), len(self.b))
-        if sum(last - first + 1 for *_, first, last in self.alignment.stretches) > np.count_nonzero(in_b):
-            return False
-        runs = shingles(self.b.strand.hashes, _REPEAT)
-        starts_inside = in_b[: len(runs)]
-        return not among(runs[~starts_inside], np.sort(runs[starts_inside])).any()
+        aligned = sum(last - first + 1 for *_, first, last in self.alignment.stretches)
+        return aligned == np.count_nonzero(in_b) and not self._repeats_in_b.any()
 
     def changes(self, passages: Alignment, features: PairFeatures) -> Changes:
         """Those in all that is aligned, or only in the passages where the rest is shared by chance."""
@@ -77,21 +74,27 @@ class AlignedTexts:
             length=longer,
             length_ratio=shorter / longer,
         )
-        if (
-            len(self._counted) < limit.SAME_FRAME * (len(a.wording) - np.count_nonzero(a.ignored))
-            and not self.identical
-        ):
+        if self.identical:
+            features = features._replace(word_for_word=1.0, titles=titles_of(a.analysis, b.analysis))
+            return self._with_changes(passages, features)
+        if len(self._counted) < limit.SAME_FRAME * (len(a.wording_places) - np.count_nonzero(a.ignored)):
             return features  # most pairs that share a passage end here, before the costly part
-        word_for_word = (
-            1.0 if self.identical else self._word_for_word(~(a.ignored | a.asides), ~(b.ignored | b.asides))
+        word_for_word = self._word_for_word(
+            ~(a.ignored | a.asides), ~(b.ignored | b.asides | self._repeats_in_b)
         )
         features = self._beyond(widely_held, features._replace(word_for_word=word_for_word))
         if word_for_word >= limit.SAME_WORDING:
-            features = features._replace(titles=titles_of(a.analysis, b.analysis))
-            features = (
-                features if self.identical else features._replace(own_text=own_text_of(a, b, self._counted))
-            )
+            own_text = own_text_of(a, b, self._counted)
+            features = features._replace(titles=titles_of(a.analysis, b.analysis), own_text=own_text)
         return self._with_changes(passages, features)
+
+    @cached_property
+    def _repeats_in_b(self) -> Mask:
+        """Where `b` says again what is aligned elsewhere in it. Those of `a` have partners of their own."""
+        _, in_b = self.alignment.covered(len(self.a), len(self.b))
+        runs = shingles(self.b.strand.hashes, _REPEAT)
+        repeats: Mask = in_runs(runs, np.sort(runs[in_b[: len(runs)]]), _REPEAT, len(self.b)) & ~in_b
+        return repeats
 
     @cached_property
     def _counted(self) -> Alignment:
@@ -112,7 +115,7 @@ class AlignedTexts:
 
     def _beyond(self, widely_held: tuple[Mask | None, Mask | None], features: PairFeatures) -> PairFeatures:
         """What is widely held in one text is so in the other. A text with nothing else is judged whole."""
-        if self.identical or not any(mask is not None and mask.any() for mask in widely_held):
+        if not any(mask is not None and mask.any() for mask in widely_held):
             return features
         sides, alignment = (self.a, self.b), self._counted
         in_a, in_b = (

@@ -4,9 +4,9 @@ from bisect import bisect_left, bisect_right
 
 import numpy as np
 
-from indexer.analysis.arrays import Hashes, Mask, among, true_runs
+from indexer.analysis.arrays import true_runs
 from indexer.analysis.hashing import shingles
-from indexer.matching.alignment.stretches import BRIDGE, UNBROKEN, Alignment
+from indexer.matching.alignment.stretches import BRIDGE, UNBROKEN, Alignment, in_runs
 from indexer.matching.compared_text import ComparedText
 from indexer.matching.verdicts.features import OwnText
 from indexer.matching.verdicts.thresholds import CLAUSE, LEAD
@@ -28,7 +28,8 @@ def own_text_of(a: ComparedText, b: ComparedText, alignment: Alignment) -> OwnTe
 
 def _own_stretches(text: ComparedText, other: ComparedText) -> list[range]:
     """Its clauses that the other has nowhere. A repeated lead or a moved sentence is none."""
-    starts, ends = true_runs(~(_in_runs_of(other.phrases, text.strand.hashes) | text.ignored | text.asides))
+    shared = in_runs(shingles(text.strand.hashes, UNBROKEN), other.phrases, UNBROKEN, len(text))
+    starts, ends = true_runs(~(shared | text.ignored | text.asides))
     return [run for run in map(range, starts.tolist(), ends.tolist()) if len(run) >= CLAUSE]
 
 
@@ -63,10 +64,3 @@ def _longest_facing(in_a: list[range], in_b: list[range], alignment: Alignment) 
         ),
         default=0,
     )
-
-
-def _in_runs_of(phrases: Hashes, hashes: Hashes) -> Mask:
-    starts, held = among(shingles(hashes, UNBROKEN), phrases), np.zeros(len(hashes), bool)
-    for offset in range(UNBROKEN):
-        held[offset : offset + len(starts)] |= starts
-    return held

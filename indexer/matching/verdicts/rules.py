@@ -16,7 +16,7 @@ class Rule(NamedTuple):
 
 def _alike(pair: PairFeatures) -> bool:
     """Most of each text is the other's wording."""
-    return pair.identical or (pair.has_passages and pair.word_for_word >= limit.SAME_WORDING)
+    return pair.word_for_word >= limit.SAME_WORDING
 
 
 def _telling(pair: PairFeatures, changes: int) -> bool:

@@ -177,6 +177,13 @@ def test_a_lead_that_repeats_the_body_loses_nothing():
     assert verdicts(body, f"{excerpt(body, 90, 150)}\n{body}") == {"near"}
 
 
+def test_a_repeat_in_the_shorter_text_loses_nothing_either():
+    body = article("body", 120)
+    assert verdicts(
+        f"{excerpt(body, 30, 105)}\n{body}", f"{body} {excerpt(body, 0, 30)} {excerpt(body, 60, 120)}"
+    ) == {"near"}
+
+
 @pytest.mark.parametrize(("about", "expected"), [("news", "partial"), ("body", "near")])
 def test_a_follow_up_is_known_by_a_title_about_its_own_part(about, expected):
     earlier = Document(article("body", 400), title=excerpt(article("body", 400), 0, 8))
