@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from indexer.analysis.analyser import syllables_of
+from indexer.analysis.arrays import Mask
 from indexer.results import Answer, Discount, Match, Span
 
 
@@ -54,8 +55,14 @@ class WholeText:
     @cached_property
     def assessed(self) -> int:
         """How many syllables lie outside what is ignored and the reference list."""
-        spans = [one.span for one in self.answer.discounts if one.why in ("ignored", "references")]
-        return int(np.count_nonzero(~self._syllables.within(spans)))
+        return int(np.count_nonzero(~self._discounted_as("ignored", "references")))
+
+    @cached_property
+    def quoted(self) -> int:
+        """How many of those are quoted."""
+        return self.assessed - int(
+            np.count_nonzero(~self._discounted_as("ignored", "references", "quotation"))
+        )
 
     @cached_property
     def unit(self) -> float:
@@ -106,6 +113,9 @@ class WholeText:
                 discounts[discount] if discount >= 0 else None,
                 heading >= 0,
             )
+
+    def _discounted_as(self, *whys: str) -> Mask:
+        return self._syllables.within([one.span for one in self.answer.discounts if one.why in whys])
 
     def _count(self, spans: list[Span]) -> int:
         return int(np.count_nonzero(self._syllables.within(spans) & self._counted))

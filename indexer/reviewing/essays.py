@@ -4,12 +4,13 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 import numpy as np
 
 from indexer.analysis.analyser import analyse, syllables_of
 from indexer.analysis.arrays import Mask
+from indexer.analysis.hashing import shingles
 from indexer.analysis.results import Analysis, Syllables
 from indexer.document import Document, Heading, ReadWarning, Rejected, empty
 from indexer.matching.matcher import Matcher
@@ -19,10 +20,11 @@ from indexer.report.excerpts import merged
 from indexer.report.labels import Labels
 from indexer.results import Discount, Span
 from indexer.reviewing.front_matter import front_matter_of
-from indexer.reviewing.submissions import Submission
+from indexer.reviewing.submissions import Submission, moodle_key
 
 _MOSTLY = 0.5
 _LEAST_WORK = 12  # syllables: fewer are what is left of a cover
+_RUN, _OVERLAP = 8, 24  # so many runs of so many syllables are about a passage
 _BETWEEN_FILES = "\n\n"
 # Across paragraphs too, which a quotation that is counted apart never runs.
 _IN_MARKS = re.compile(r'“[^“”]+”|«[^«»]+»|\A\s*"[^"]+"\s*\Z')
@@ -36,6 +38,7 @@ class Essay:
     set_aside: list[Discount]
     """The front matter, what is to be ignored, and the reference lists."""
     quotations: list[Span]
+    file_starts: Sequence[int]
 
     @cached_property
     def syllables(self) -> Syllables:
@@ -82,6 +85,15 @@ class Essay:
             yield warning("only_front_matter")
         if self.is_mostly_quoted:
             yield warning("mostly_quoted")
+        if len(self.submission.files) > 1 and not moodle_key(self.submission.id) and self._files_overlap():
+            yield warning("files_overlap")
+
+    def _files_overlap(self) -> bool:
+        """Whose a file is was guessed from its path. A wrong guess must not hide a copy in silence."""
+        bounds = self.syllables.starts.searchsorted(self.file_starts)
+        files = (self.syllables.folded[first:end][self.work[first:end]] for first, end in pairwise(bounds))
+        runs = np.concatenate([np.unique(shingles(file, _RUN)) for file in files])
+        return len(runs) - len(np.unique(runs)) >= _OVERLAP
 
 
 def warning(code: str) -> ReadWarning:
@@ -134,7 +146,9 @@ def _essay(
     if _length(set_aside, "references") > _MOSTLY * (len(document.text) - _length(set_aside, "ignored")):
         set_aside = [discount for discount in set_aside if discount.why != "references"]
         document = replace(document, warnings=(*document.warnings, warning("mostly_references")))
-    return Essay(submission, document, set_aside, [one.span for one in discounts if one.why == "quotation"])
+    return Essay(
+        submission, document, set_aside, [one.span for one in discounts if one.why == "quotation"], starts
+    )
 
 
 def _length(discounts: Iterable[Discount], why: str) -> int:

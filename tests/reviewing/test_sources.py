@@ -88,3 +88,13 @@ def test_a_journal_issue_may_be_a_file_of_records(tmp_path):
         ("c", "Bài c", None),
     ]
     assert [row.copied for row in rows] == pytest.approx([0.5, 0.25, 0], abs=0.01)
+
+
+def test_copies_inside_a_folder_that_was_taken_for_one_students_get_a_warning(tmp_path):
+    for path, seed in {"a/1.txt": 0, "a/2.txt": 0, "b/1.txt": 1, "b/2.txt": 2}.items():
+        (tmp_path / path).parent.mkdir(exist_ok=True)
+        (tmp_path / path).write_text(own(seed, 90), "utf-8")
+    assert [(row.name, codes(row)) for row in review(tmp_path).submissions] == [
+        ("a", ["files_overlap"]),
+        ("b", []),
+    ]
