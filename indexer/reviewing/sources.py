@@ -22,7 +22,9 @@ MAX_CLASSMATES = 30
 MAX_REWORDED = 5
 """How many of the most alike classmates are searched for rewording, beside those that share wording."""
 
-_LEAD_IN = 12  # syllables around a quotation, as in "the report says", that do not make it copying
+# Syllables around a quotation, as in "the report says", that do not make it copying. A reworded passage
+# runs to the ends of its sentences.
+_LEAD_IN = {"verbatim": 12, "reworded": 30}
 
 
 class Classmates(NamedTuple):
@@ -97,14 +99,15 @@ def _beyond_quotations(match: Match, essay: Essay, classmate: Essay | None = Non
     """The match without the passages that either side only quotes, if any are left."""
 
     def counts(passage: Passage) -> bool:
-        return not (_quotes(essay, passage.query) or (classmate and _quotes(classmate, passage.match)))
+        sides = [(essay, passage.query), *([(classmate, passage.match)] if classmate else [])]
+        return not any(_quotes(side, span, _LEAD_IN[passage.kind]) for side, span in sides)
 
     if passages := tuple(filter(counts, match.passages)):
         yield replace(match, passages=passages)
 
 
-def _quotes(essay: Essay, span: Span) -> bool:
+def _quotes(essay: Essay, span: Span, lead_in: int) -> bool:
     """Where most of an essay is in quotation marks, the lecturer needs to see whose text it is."""
     inside: Mask = essay.syllables.within([span]) & essay.work
     quoted, unquoted = (int(np.count_nonzero(inside & part)) for part in (essay.quoted, ~essay.quoted))
-    return unquoted < min(_LEAD_IN, quoted) and not essay.is_mostly_quoted
+    return unquoted < min(lead_in, quoted) and not essay.is_mostly_quoted
