@@ -5,16 +5,16 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.sparse import csr_matrix
 
-from indexer.analysis.arrays import Floats, Hashes, Ints, Mask, ranges
+from indexer.analysis.arrays import Floats, Hashes, Ints, Mask, ranges, running_count
 from indexer.analysis.hashing import shingles
+from indexer.matching.alignment.stretches import FIRM_SHARE, UNBROKEN
 
-_SHINGLE = 4
-_DENSE = 0.6  # of the shortest passage, within twice its length: looser than any verdict
 _SCATTERED = 0.05  # of the shorter text's shingles, for a copy that is edited all through
 
 _WINDOW = 80  # syllables; each overlaps the next by half
 _RARE = 64  # windows: a pair of syllables in more tells little, and costs the square
 _LEAST_COSINE = 0.08
+_MOSTLY = 0.6
 
 
 class SharedShingles:
@@ -22,7 +22,7 @@ class SharedShingles:
 
     def __init__(self, texts: Sequence[Hashes], min_passage: int) -> None:
         self._texts, self._min_passage = texts, min_passage
-        each = [np.unique(shingles(text, _SHINGLE)) for text in texts]
+        each = [np.unique(shingles(text, UNBROKEN)) for text in texts]
         self._sizes = np.array([len(own) for own in each])
         every = np.concatenate(each)
         order = every.argsort()
@@ -30,18 +30,18 @@ class SharedShingles:
 
     def sharing(self, essay: int, wanted: Mask) -> list[int]:
         """Those that may share a passage with its `wanted` syllables; the one that shares most first."""
-        own = shingles(self._texts[essay], _SHINGLE)
+        own = shingles(self._texts[essay], UNBROKEN)
         places = np.flatnonzero(wanted[: len(own)])
         firsts = self._shingles.searchsorted(own[places])
         counts = self._shingles.searchsorted(own[places], "right") - firsts
         # Each holder's hits are laid on a line of their own, so far apart that no window spans two.
         line = len(own) + 2 * self._min_passage
         hits = np.sort(self._holders[ranges(firsts, counts)] * line + places.repeat(counts))
-        covered = np.minimum(np.diff(hits, prepend=-_SHINGLE), _SHINGLE).cumsum()
-        in_window = covered[hits.searchsorted(hits + 2 * self._min_passage) - 1] - covered + _SHINGLE
+        covered = np.minimum(np.diff(hits, prepend=-UNBROKEN), UNBROKEN).cumsum()
+        in_window = covered[hits.searchsorted(hits + 2 * self._min_passage) - 1] - covered + UNBROKEN
         totals = np.bincount(hits // line, minlength=len(self._texts))
         likely = totals > _SCATTERED * np.minimum(self._sizes, len(own))
-        likely[hits[in_window >= _DENSE * self._min_passage] // line] = True
+        likely[hits[in_window >= round(FIRM_SHARE * self._min_passage)] // line] = True
         likely[essay] = False
         return _best_first(likely, totals)
 
@@ -68,9 +68,15 @@ class SimilarWindows:
         vectors.eliminate_zeros()
         self._vectors, self._transposed = vectors, vectors.T.tocsr()
 
-    def resembling(self, essay: int) -> list[int]:
-        """Those with a window like one of its own; the most alike first."""
-        cosines = self._vectors[self._bounds[essay] : self._bounds[essay + 1]] @ self._transposed
+    def resembling(self, essay: int, wanted: Mask) -> list[int]:
+        """Those with a window like one of its own that is mostly `wanted`; the most alike first."""
+        windows = np.arange(self._bounds[essay], self._bounds[essay + 1])
+        firsts = (windows - windows[0]) * (_WINDOW // 2)
+        ends, count = np.minimum(firsts + _WINDOW, len(wanted)), running_count(wanted)
+        cosines = (
+            self._vectors[windows[count[ends] - count[firsts] >= _MOSTLY * (ends - firsts)]]
+            @ self._transposed
+        )
         high = cosines.data >= _LEAST_COSINE
         best = np.zeros(len(self._bounds) - 1)
         np.maximum.at(best, self._owners[cosines.indices[high]], cosines.data[high])

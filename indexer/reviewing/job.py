@@ -5,14 +5,13 @@ from dataclasses import replace
 
 from indexer.document import Document
 from indexer.errors import InputError
-from indexer.matching.matcher import Matcher
 from indexer.matching.options import Evidence
 from indexer.pipeline.observer import Observer
 from indexer.results import Answer
 from indexer.reviewing.essays import essays_of
 from indexer.reviewing.results import Review
 from indexer.reviewing.rows import ranked, row_of, unread_row
-from indexer.reviewing.sources import ClassFiles, among_classmates
+from indexer.reviewing.sources import ClassFiles, ClassSearch
 from indexer.reviewing.submissions import Submission
 
 Library = Callable[[Iterable[Document], Evidence], Iterator[Answer]]
@@ -42,7 +41,7 @@ def review_class(
         texts, own_files = [essay.compared for essay in essays], ClassFiles(everyone)
         answers = library(texts, evidence) if library else (Answer("", (), 0.0, text) for text in texts)
         observer.begin("Reviewing", len(essays))
-        found = among_classmates(essays, Matcher(evidence=evidence))
+        found = map(ClassSearch(essays, evidence).sources_of, range(len(essays)))
         for essay, classmates, answer in zip(essays, found, answers, strict=True):
             matches = own_files.in_library(essay, answer.matches)
             rows.append(row_of(essay, classmates, replace(answer, matches=tuple(matches))))

@@ -11,6 +11,7 @@ from indexer.analysis.analyser import analyse
 from indexer.analysis.arrays import Mask
 from indexer.document import Document
 from indexer.matching.matcher import Matcher
+from indexer.matching.options import Evidence
 from indexer.pipeline.batching import batched
 from indexer.results import Match, Passage, Span
 from indexer.reviewing.candidates import SharedShingles, SimilarWindows
@@ -20,7 +21,7 @@ from indexer.reviewing.submissions import moodle_key
 MAX_CLASSMATES = 30
 """Past so many sources in the class, only those that hold some other part of the essay are listed."""
 MAX_REWORDED = 5
-"""How many of the most alike classmates are searched for rewording, beside those that share wording."""
+"""How many of the most alike classmates are searched for rewording."""
 
 # Syllables around a quotation, as in "the report says", that do not make it copying. A reworded passage
 # runs to the ends of its sentences.
@@ -32,40 +33,44 @@ class Classmates(NamedTuple):
     truncated: bool
 
 
-def among_classmates(essays: Sequence[Essay], matcher: Matcher) -> Iterator[Classmates]:
-    """For each essay in turn. Nothing is boilerplate here, however many hold it."""
-    sides = [
-        matcher.prepare(analysis)
-        for batch in batched(essay.compared for essay in essays)
-        for analysis in analyse(batch)
-    ]
-    texts = [side.analysis.body.syllables.folded for side in sides]
-    shared = SharedShingles(texts, matcher.evidence.min_passage)
-    similar = SimilarWindows(texts) if matcher.evidence.reworded else None
+class ClassSearch:
+    """Finds an essay's sources among its classmates. Nothing is boilerplate here, however many hold it."""
 
-    def matches_of(ours: int, others: Iterable[int]) -> Iterator[Match]:
-        for theirs in others:
-            other, judgement = essays[theirs], matcher.judge(sides[ours], sides[theirs])
-            if judgement.verdict != "related":
-                match = matcher.match(other.submission.id, sides[ours], sides[theirs], judgement)
-                yield from _beyond_quotations(replace(match, document=other.document), essays[ours], other)
+    def __init__(self, essays: Sequence[Essay], evidence: Evidence) -> None:
+        self._essays = essays
+        self._verbatim = Matcher(evidence=replace(evidence, reworded=False))
+        self._reworded = Matcher(evidence=evidence)
+        batches = batched(essay.compared for essay in essays)
+        self._texts = [self._verbatim.prepare(analysis) for batch in batches for analysis in analyse(batch)]
+        folded = [text.syllables.folded for text in self._texts]
+        self._shingles = SharedShingles(folded, evidence.min_passage)
+        self._windows = SimilarWindows(folded) if evidence.reworded else None
 
-    for number, side in enumerate(sides):
-        unexplained = np.ones(len(side), bool)
-        waiting = sharing = shared.sharing(number, unexplained)
-        matches: list[Match] = []
+    def sources_of(self, essay: int) -> Classmates:
+        matches: dict[int, Match] = {}
+        waiting = sharing = self._shingles.sharing(essay, self._unexplained(essay, []))
         tried: set[int] = set()
         while waiting:
             tried.update(batch := waiting[: max(MAX_CLASSMATES - len(matches), 1)])
-            matches += matches_of(number, batch)
+            matches.update(self._matches(essay, batch, self._verbatim))
             if len(matches) >= MAX_CLASSMATES:
-                unexplained = ~side.analysis.body.syllables.within(verbatim_spans(matches))
-                waiting = shared.sharing(number, unexplained)
+                waiting = self._shingles.sharing(essay, self._unexplained(essay, matches.values()))
             waiting = [other for other in waiting if other not in tried]
-        if similar:
-            alike = [other for other in similar.resembling(number) if other not in sharing]
-            matches += matches_of(number, alike[:MAX_REWORDED])
-        yield Classmates(matches, len(tried) < len(sharing))
+        if self._windows:
+            alike = self._windows.resembling(essay, self._unexplained(essay, matches.values()))
+            matches.update(self._matches(essay, alike[:MAX_REWORDED], self._reworded))
+        return Classmates(list(matches.values()), len(tried) < len(sharing))
+
+    def _unexplained(self, essay: int, matches: Iterable[Match]) -> Mask:
+        return ~self._texts[essay].syllables.within(verbatim_spans(matches))
+
+    def _matches(self, essay: int, others: Iterable[int], matcher: Matcher) -> Iterator[tuple[int, Match]]:
+        for other in others:
+            texts, classmate = (self._texts[essay], self._texts[other]), self._essays[other]
+            if (judgement := matcher.judge(*texts)).verdict != "related":
+                match = matcher.match(classmate.submission.id, *texts, judgement)
+                for kept in _beyond_quotations(match, self._essays[essay], classmate):
+                    yield other, replace(kept, document=classmate.document)
 
 
 class ClassFiles:
