@@ -12,7 +12,7 @@ from indexer.report.excerpts import merged
 from indexer.report.facing import MAX_FACTS, MAX_PASSAGES, facing_passages
 from indexer.report.labels import Labels
 from indexer.report.scope import Scope
-from indexer.report.templating import render_page, render_part
+from indexer.report.templating import render_page, render_part, title_of
 from indexer.report.whole_text import WholeText
 from indexer.results import VERDICTS, Answer, Span, Verdict
 
@@ -65,7 +65,7 @@ def _summary(key: str, answer: Answer) -> _Summary:
     verdicts = [match.verdict for match in answer.matches if match.passages]
     return _Summary(
         key,
-        answer.document.title or answer.query,
+        title_of(answer.document) or answer.query,
         min(verdicts, key=VERDICTS.index, default="related"),
         answer.copied,
         answer.reworded,

@@ -35,6 +35,12 @@ def render_part(template: str, language: str, **values: object) -> Iterator[str]
     return _environment(language).get_template(template).generate(**values)
 
 
+def title_of(document: Document) -> str:
+    """Its title, or else the heading that it opens with, if it does."""
+    opening = (document.text[start:end] for start, end, _ in document.headings[:1] if start == 0)
+    return document.title or next(opening, "")
+
+
 @cache
 def _environment(language: str) -> "Environment":
     from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -50,7 +56,12 @@ def _environment(language: str) -> "Environment":
         auto_reload=False,
     )
     environment.filters |= {"percent": labels.percent, "number": labels.number, "pages": labels.pages}
-    environment.globals |= {"label": labels, "english": _english, "web_address": _web_address}
+    environment.globals |= {
+        "label": labels,
+        "english": _english,
+        "title_of": title_of,
+        "web_address": _web_address,
+    }
     return environment
 
 

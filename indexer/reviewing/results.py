@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from indexer.document import ReadWarning
+from indexer.report.templating import title_of
 from indexer.results import Answer
 
 SHARES = ("copied", "from_library", "from_peers", "reworded", "quoted")
@@ -26,7 +27,7 @@ class Reviewed:
     top_source: str | None = None
     """The id of the submission or stored document that holds most of it."""
     peers: dict[str, float] = field(default_factory=dict)
-    """The share of it that each classmate holds, verbatim or reworded, by id."""
+    """By id, the classmates who hold enough of it to be in its group, and the share that each holds."""
     group: int | None = None
     report: Path | None = None
     """The page that is safe to send to the student."""
@@ -62,4 +63,4 @@ class Review:
 
 def top_source_name(row: Reviewed) -> str:
     """As a person would call it."""
-    return next((match.document.title or match.id for match in row.answer.matches), "")
+    return next((title_of(match.document) or match.id for match in row.answer.matches), "")

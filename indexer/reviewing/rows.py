@@ -13,6 +13,9 @@ from indexer.reviewing.essays import Essay, warning
 from indexer.reviewing.results import Reviewed
 from indexer.reviewing.sources import Classmates, verbatim_spans
 
+# What puts two essays in one group: any of these. One stock sentence would chain a whole class together.
+_LINK_SYLLABLES, _LINK_VERBATIM, _LINK_REWORDED = 80, 0.05, 0.1
+
 
 def unread_row(essay: Essay) -> Reviewed:
     document = replace(essay.document, warnings=tuple(essay.warnings()))
@@ -33,6 +36,11 @@ def row_of(essay: Essay, classmates: Classmates, library: Answer) -> Reviewed:
 
     def share_of(match: Match) -> float:
         return essay.share(shared([match]) if essay.is_mostly_quoted else shared([match]) & ~essay.quoted)
+
+    def is_link(match: Match) -> bool:
+        same = essay.syllables.within(verbatim_spans([match]))
+        is_long = np.count_nonzero(same & essay.work) >= _LINK_SYLLABLES
+        return bool(is_long or essay.share(same) >= _LINK_VERBATIM or share_of(match) >= _LINK_REWORDED)
 
     # Where both hold as much, the library is the likelier origin.
     matches = sorted([*library.matches, *classmates.matches], key=lambda match: -round(share_of(match), 2))
@@ -56,7 +64,7 @@ def row_of(essay: Essay, classmates: Classmates, library: Answer) -> Reviewed:
         reworded=answer.reworded,
         quoted=essay.share(essay.quoted),
         top_source=matches[0].id if matches else None,
-        peers={match.id: share_of(match) for match in classmates.matches},
+        peers={match.id: share_of(match) for match in classmates.matches if is_link(match)},
     )
 
 

@@ -102,6 +102,7 @@ def test_passages_carry_their_chapters():
     thesis, early, late = Document(text, "a", headings=headings), (9, 30), (len(text) - 30, len(text))
     page = page_of(answer_of(thesis, placed(thesis, (late, early))))
     assert texts(page, "where") == ["Chương 2 › a. Sóng", "Chương 1"]
+    assert texts(page, "name") == ["Chương 1"]  # with no title, the heading that it opens with
 
 
 def test_sources_go_by_their_share_and_the_larger_colours_what_both_hold():
