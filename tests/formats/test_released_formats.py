@@ -99,7 +99,8 @@ def test_the_terms_change_only_with_the_analysers_version(folder):
     for source, (terms, _, profile) in zip(sources, prepared, strict=True):
         if "profile" in source:
             assert base64.b64decode(source["profile"]) == profile
-        else:  # format 1 gave a short text fewer fingerprints
-            assert set(source["fingerprints"].split()) <= set(terms["fingerprints"].split())
-            terms["fingerprints"] = source["fingerprints"]
+        else:  # format 1 gave a short text fewer terms
+            for field in ("fingerprints", "body_hash"):
+                assert set(source[field].split()) <= set(terms[field].split())
+                terms[field] = source[field]
         assert terms == {field: source[field] for field in TOKEN_FIELDS}
