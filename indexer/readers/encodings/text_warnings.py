@@ -17,21 +17,23 @@ from indexer.document import (
     name_of,
 )
 from indexer.readers.encodings.broken_syllables import count_broken
+from indexer.readers.encodings.syllables import is_syllable
 
 log = logging.getLogger(__name__)
 
 # Most texts hold nothing but Latin letters, accents and common punctuation, and end at this one search. It
 # also stops at ấ, ệ, ộ or ớ between spaces: they are common, and no word by themselves.
 _UNUSUAL = re.compile(
-    "[^\t\n\r -~\xa0-\u024f\u0300-\u0323Ạ-ẤẦ-ỆỈ-ỘỚỜ-ỹ\u2010-\u2027\u2030-\u205e\u20a0-\u20bf]"
+    "[^\t\n\r -~\xa0-\xac\xae-\u024f\u0300-\u0323Ạ-ẤẦ-ỆỈ-ỘỚỜ-ỹ\u2010-\u2027\u2030-\u205e\u20a0-\u20bf]"
     "(?:(?<![ấệộớ])|(?<= .) )"
 )
 _LOST_LETTER = re.compile(r"\ufffd|\?(?<=[^\W\d]\?)(?=[^\W\d_](?!\w*=))")
 
-# A soft hyphen is honest hyphenation, and a variation selector belongs to its emoji.
+# A soft hyphen may be honest hyphenation, and a variation selector belongs to its emoji.
 _INVISIBLE = regex.compile(
     r"[[\p{Default_Ignorable_Code_Point}\u200a\u2800]--[\xad\ufe0e\ufe0f]]++", regex.V1
 )
+_SOFT_HYPHEN_IN_WORD = re.compile(r"(?<![\w\xad])\w++(?:\xad++\w++)++")
 _ALPHABETIC = regex.compile(r"[\p{Latin}\p{Cyrillic}]")
 _REVERSING = "\u202e"
 
@@ -99,9 +101,13 @@ def _invisible_characters(text: str) -> list[str]:
     touching, inside = [], 0
     for run in _INVISIBLE.finditer(text):
         sides = text[max(run.start() - 1, 0) : run.start()] + text[run.end() : run.end() + 1]
-        if letters := len(_ALPHABETIC.findall(sides)):
+        if (letters := len(_ALPHABETIC.findall(sides))) or _REVERSING in run[0]:
             touching.append(run[0])
             inside += letters == 2
+    if "\xad" in text:  # no Vietnamese syllable is ever hyphenated
+        words = (word.replace("\xad", "") for word in _SOFT_HYPHEN_IN_WORD.findall(text))
+        split = sum(not word.isascii() and is_syllable(word) for word in words)
+        touching, inside = touching + ["\xad"] * split, inside + split
     is_deliberate = inside > _FEW or len(touching) > max(3 * _FEW, text.count(" ") / 10)
     return touching if is_deliberate or any(_REVERSING in run for run in touching) else []
 
@@ -109,5 +115,5 @@ def _invisible_characters(text: str) -> list[str]:
 def _mixed_words(text: str) -> list[str]:
     mixed = [word for word in dict.fromkeys(text.split()) if not word.isascii() and _LATIN.search(word)]
     words = [found for word in mixed for found in _MIXED_WORD.findall(word)]
-    mostly_latin = sum(2 * len(_LATIN.findall(word)) >= len(word) for word in words)
-    return words if mostly_latin > _FEW or len(words) > max(_FEW, _SLIPS * text.count(" ")) else []
+    mostly_latin = sum(2 * len(_LATIN.findall(word)) > len(word) for word in words)
+    return words if mostly_latin > 1 or len(words) > max(_FEW, _SLIPS * text.count(" ")) else []

@@ -1,13 +1,16 @@
 """What trafilatura missed. It picks one container, and an article may be spread over several."""
 
 import re
+from collections.abc import Iterator
 from functools import cache
+from itertools import groupby, pairwise
 from typing import Any, NamedTuple
 
 from indexer.readers.formats.html.markup import Placed, letters_of
 from indexer.readers.formats.layout.outline import Block
 
 PROSE = 100  # characters
+_VERSE_LINE = 20  # characters, on average
 _STORY_LINK = 15  # characters of link: the text after it is a teaser
 _NOT_ARTICLE = re.compile(
     r"relat|lien-?quan|sidebar|widget|footer|menu|nav|share|social|promo|banner|advert|\bads?\b|sponsor|author|"
@@ -25,7 +28,8 @@ class Completed(NamedTuple):
 def completed(main: list[Block], everything: list[Placed], headline: str) -> Completed:
     """`main`, with the other prose of the smallest element that holds both it and the headline."""
     is_read = _are_read(main, everything)
-    anchors = [place for place, each in enumerate(everything) if is_read[place] and is_prose(each)]
+    runs_on = _are_prose(everything)
+    anchors = [place for place in range(len(everything)) if is_read[place] and runs_on[place]]
     titles = [
         place for place, each in enumerate(everything) if each.block.level and each.block.text == headline
     ]
@@ -50,30 +54,29 @@ def completed(main: list[Block], everything: list[Placed], headline: str) -> Com
 
     missed, left_out = [], 0
     for place, each in enumerate(everything):
-        if not is_read[place] and is_prose(each) and not _is_teaser(everything, place):
+        if not is_read[place] and runs_on[place] and not _is_teaser(everything, place):
             if standing(each.element) == "inside" and (place > first or not titles):
                 missed.append(place)
             elif standing(each.element) != "furniture":
                 left_out += len(each.block.text)
     if not missed:
         return Completed(main, left_out)
-    prose = {*anchors, *missed}
-    start, end = min(prose), max(prose)
-    last_parent = everything[end].element.getparent()
-    return Completed(
-        [
-            each.block
-            for place, each in enumerate(everything)
-            if place in prose
-            or (place >= min(first, start) and is_read[place] and standing(each.element) == "inside")
-            or (
-                (start < place < end or (place > end and each.element.getparent() is last_parent))
-                and not (each.linked or is_prose(each) or (place > end and each.element.tag != "p"))
-                and standing(each.element) == "inside"
-            )
-        ],
-        left_out,
-    )
+    prose = sorted({*anchors, *missed})
+    kept = {*prose, *(place for place in range(min(first, prose[0]), len(everything)) if is_read[place])}
+    kept |= {place for place in _short_lines(everything, prose, set(missed)) if not runs_on[place]}
+    inside = (everything[place] for place in sorted(kept) if standing(everything[place].element) == "inside")
+    return Completed([each.block for each in inside], left_out)
+
+
+def _short_lines(everything: list[Placed], prose: list[int], missed: set[int]) -> Iterator[int]:
+    """The headings, items and last lines next to prose that was missed."""
+    for before, after in pairwise(prose):
+        if before in missed or after in missed:
+            yield from (place for place in range(before + 1, after) if not everything[place].linked)
+    container = everything[prose[-1]].element.getparent()
+    for place, each in enumerate(everything[prose[-1] + 1 :], prose[-1] + 1):
+        if each.element.tag == "p" and each.element.getparent() is container and not each.linked:
+            yield place
 
 
 def _lineage(element: Any) -> list[Any]:
@@ -102,6 +105,21 @@ def _are_read(main: list[Block], everything: list[Placed]) -> list[bool]:
 def _runs_of_words(text: str) -> set[int]:
     words = text.split()
     return set(map(hash, zip(words, words[1:], words[2:], words[3:], strict=False)))
+
+
+def _are_prose(everything: list[Placed]) -> list[bool]:
+    """Short lines count too where many follow each other with no link, as in verse or dialogue."""
+    found: list[bool] = []
+    for _, alike in groupby(everything, lambda each: (_container(each.element), bool(each.linked))):
+        lines = list(alike)
+        length = sum(len(each.block.text) for each in lines)
+        is_verse = not lines[0].linked and length >= max(2 * PROSE, _VERSE_LINE * len(lines))
+        found += (is_verse or is_prose(each) for each in lines)
+    return found
+
+
+def _container(element: Any) -> Any:
+    return element.getparent() if element.tag in ("p", "li") else element
 
 
 def is_prose(each: Placed) -> bool:

@@ -1,6 +1,7 @@
 """An element tree to paragraphs and headings. It may be HTML, or the simpler tree that trafilatura makes."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -37,10 +38,20 @@ def parse(html: str) -> Any:
 
 def flatten(page: Any) -> None:
     """Unwraps the elements that unclosed tags have nested too deep, keeping their line breaks."""
-    depth, deep = 0, []
+    if not page.xpath("/*" * _DEPTH):
+        return
+    opened, tallest, deep = Counter[str](), [0], []
+    runaway = set()
     for event, element in lxml.etree.iterwalk(page, events=("start", "end")):
-        depth += 1 if event == "start" else -1
-        if event == "start" and depth > _DEPTH and len(element) and element.tag not in NOT_TEXT | FURNITURE:
+        opened[element.tag] += 1 if event == "start" else -1
+        if event == "start":
+            tallest.append(0)
+            if opened[element.tag] > _DEPTH / 5:
+                runaway.add(element.tag)
+            continue
+        height = tallest.pop()
+        tallest[-1] = max(tallest[-1], height + 1)
+        if element.tag in runaway and len(tallest) + height >= _DEPTH / 2:
             deep.append(element)
     for element in deep:
         if element.tag in BLOCKS:

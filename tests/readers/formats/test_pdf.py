@@ -1,0 +1,118 @@
+import pytest
+
+from tests.readers.formats.written import PICTURE, SCAN, codes, drawn, pdf_string, shown
+from tests.readers.samples import FERRY, LIBRARY, MARKET, cause, document
+from tests.shared_data import data_file
+
+
+@pytest.fixture
+def read(saved):
+    return lambda *pages, **more: document(saved("a.pdf", drawn(*pages, **more)))
+
+
+def prose(text, top=600, **style):
+    words = text.split()
+    lines = (" ".join(words[first : first + 12]) for first in range(0, len(words), 12))
+    return [shown(line, top - 14 * number, **style) for number, line in enumerate(lines)]
+
+
+def flat(found):
+    return " ".join(found.text.split())
+
+
+@pytest.mark.parametrize(
+    "style",
+    [{"state": "1 g"}, {"state": "0 0 0 0 k"}, {"state": "3 Tr"}, {"state": "/Clear gs"}, {"size": 1}],
+)
+def test_unseen_text_is_left_out(read, style):
+    line = [shown("Bến", 700), shown("x", 700, 68, **style), shown("phà.", 700, 74)]
+    found = read([*line, *prose(FERRY), *prose(LIBRARY, 400, **style)])
+    assert (flat(found), codes(found)) == (f"Bến phà. {FERRY}", ["hidden_text"])
+
+
+@pytest.mark.parametrize(
+    ("behind", "state"),
+    [("0 0 0.4 rg 0 300 600 150 re f 0 g", "1 g"), (PICTURE.format("600 0 0 150 0 300"), "3 Tr")],
+)
+def test_text_on_a_dark_fill_or_a_picture_is_text(read, behind, state):
+    found = read([behind, *prose(FERRY), *prose(LIBRARY, 400, state=state)])
+    assert (flat(found), codes(found)) == (f"{FERRY} {LIBRARY}", [])
+
+
+def test_a_recognised_scan_is_read(read):
+    found = read([SCAN, *prose(f"{FERRY} {LIBRARY}", state="3 Tr")])
+    assert (flat(found), codes(found)) == (f"{FERRY} {LIBRARY}", [])
+
+
+def test_a_watermark_or_a_stamp_does_not_make_a_scan_text(saved):
+    marked = [[SCAN, shown("Thư viện số Sông Xanh", 400), shown(f"Bản số {n}", 300)] for n in range(3)]
+    signed = [[SCAN, shown("Ký bởi: Uỷ ban nhân dân huyện", 600), shown("Ngày ký: 03.05", 580)], [SCAN]]
+    for pages in marked, marked[:1], signed:
+        assert "scanned" in cause(saved("a.pdf", drawn(*pages)))
+
+
+def test_scans_behind_a_typed_cover_are_unread(read):
+    scan = [SCAN, shown("Thư viện số Sông Xanh", 400)]
+    found = read(prose(FERRY), scan, scan)
+    assert (flat(found), codes(found)) == (FERRY, ["unread_parts"])
+    assert found.file_hash
+
+
+def test_fields_and_typed_notes_are_read_beside_their_labels(read):
+    annotations = [
+        f"/Subtype /Widget /FT /Tx /T (a) /V {pdf_string('Lê An')} /Rect [200 595 400 610]",
+        "/Subtype /Widget /FT /Btn /T (nam) /V /Yes /AS /Yes /Rect [200 495 210 510]",
+        "/Subtype /Widget /FT /Btn /T (nu) /V /Off /AS /Off /Rect [300 495 310 510]",
+        f"/Subtype /FreeText /Contents {pdf_string('Đã nộp.')} /Rect [50 300 400 320]",
+    ]
+    found = read([shown("Tên:", 600), shown("Giới:", 500)], annotations=annotations)
+    assert found.text == "Tên:\nLê An\nGiới:\n☑ nam: Yes\nĐã nộp."
+
+
+def test_a_body_line_in_the_margin_is_no_footer(read):
+    def page(text):
+        lines = prose(text, 130)
+        return [*lines, shown("d. Cả ba đều đúng", 130 - 14 * len(lines)), shown("Đề thi thử", 30)]
+
+    found = read(*map(page, (FERRY, LIBRARY, MARKET)))
+    assert (found.text.count("Cả ba đều đúng"), found.text.count("Đề thi thử")) == (3, 0)
+
+
+def test_a_dot_that_is_drawn_late_goes_under_its_letter(read):
+    before, after = (text.encode("utf-16-be").hex() for text in ("tồn tai h", "ơn ba năm"))
+    found = read([f"BT /F 10 Tf 50 600 Td [<{before}> 2400 <0323> -1800 <{after}>] TJ ET"])
+    assert found.text == "tồn tại hơn ba năm"
+
+
+@pytest.mark.parametrize("hyphen", ["\uf000", "-", "\xad"])
+def test_tcvn3_keeps_its_u(read, hyphen):
+    line = "Ng_êi ViÖt ®_îc biÕt ®Õn nhiÒu nh_ thÕ, c¶ ki-l« còng vËy".replace("_", hyphen)
+    assert read([shown(line, 600)]).text == "Người Việt được biết đến nhiều như thế, cả ki-lô cũng vậy"
+
+
+def test_a_title_and_a_note_that_are_drawn_last_do_not_break_a_sentence(read):
+    first = [
+        *prose(FERRY),
+        shown("Cầu mới làm xong thì người", 500),
+        shown("Ảnh chụp năm ngoái", 200, size=7),
+    ]
+    first += [shown("Làng ven sông đổi khác", 680, size=20), shown("Lê An", 650, size=12)]
+    found = read(first, [shown("dân đi lại dễ hơn.", 600)])
+    assert found.title == "Làng ven sông đổi khác"
+    assert flat(found) == (
+        f"{found.title} Lê An {FERRY} Ảnh chụp năm ngoái Cầu mới làm xong thì người dân đi lại dễ hơn."
+    )
+
+
+def test_a_declared_title_counts_only_if_the_page_shows_it(read):
+    page = [shown("Tạp chí Ven Sông", 690, size=30), shown("Làng cũ đổi khác", 650, size=14), *prose(FERRY)]
+    assert read(page, title="Làng cũ đổi khác").title == "Làng cũ đổi khác"
+    assert read(prose(FERRY), title="Microsoft Word - bai1.doc").title == ""
+
+
+def test_real_journals_have_their_titles_and_whole_sentences():
+    costs, climate = (document(data_file(f"files/journal-{n}.pdf")) for n in (2, 16))
+    assert costs.title.startswith("ĐỊNH MỨC KINH TẾ") and costs.title.endswith("CÔNG NGHỆ")
+    assert climate.title.startswith("Biến đổi khí hậu có thể")
+    assert "là cần thiết để tăng cường" in costs.text
+    assert "cháy rừng, bão, lũ lụt" in climate.text

@@ -1,0 +1,116 @@
+"""A page is read whole, and as a browser shows it."""
+
+import pytest
+
+from tests.readers.formats.written import codes, quotations
+from tests.readers.samples import FERRY, LIBRARY, MARKET, cause, document
+
+HEADLINE = "<h1>Làng ven sông trước ngày có cầu mới</h1>"
+PARAGRAPHS = [
+    f"Ngày {n}: {' '.join(text.split()[:: 1 - 2 * (n % 2)])}."
+    for n, text in enumerate([FERRY, LIBRARY, MARKET] * 2)
+]
+
+
+@pytest.fixture
+def read(saved):
+    def page(body, css=""):
+        return document(saved("a.html", f"<html><head><style>{css}</style></head><body>{body}</body></html>"))
+
+    return page
+
+
+def tagged(tag, paragraphs):
+    return "".join(f"<{tag}>{text}</{tag}>" for text in paragraphs)
+
+
+@pytest.mark.parametrize(
+    ("attributes", "css"),
+    [
+        ("hidden", ""),
+        ('style="DISPLAY: none !important"', ""),
+        ('style="visibility:hidden"', ""),
+        ('style="opacity:0"', ""),
+        ('style="font-size:0"', ""),
+        ('style="color:rgb(255, 255, 254)"', ""),
+        ('style="color:transparent"', ""),
+        ('style="color:#000;background:black"', ""),
+        ('style="position:absolute;left:-9999px"', ""),
+        ('style="height:0;overflow:hidden"', ""),
+        ('class="a b"', "/* x */ article .a.b, i {color: white} .a {color: red}"),
+        ('id="a"', "@media screen {#a {font: 1px/1 serif}}"),
+    ],
+)
+def test_unseen_text_is_left_out(read, attributes, css):
+    salted = FERRY.replace(" ", f"<span {attributes}>x</span> ")
+    for body in f"<p>{salted}</p>", f"<p>{FERRY}</p><p {attributes}>{MARKET}</p>":
+        found = read(f"<article>{HEADLINE}{body}<p>{LIBRARY}</p></article>", css)
+        assert (found.text, codes(found)) == (f"{FERRY}\n{LIBRARY}", ["hidden_text"])
+
+
+@pytest.mark.parametrize(
+    "css",
+    [
+        ".a {color: #fff} article {background: #003}",
+        ".a {color: #fff; background: url(a.png)}",
+        "@media print {.a {display: none}}",
+        ".a {display: none} .a:first-of-type {display: block}",
+        ".a:hover, .a::after, nav .a {display: none}",
+        "article {font-size: 0} p {font-size: 1rem}",
+        "body {opacity: 0}",
+    ],
+)
+def test_what_can_be_seen_is_text(read, css):
+    found = read(f'<article>{HEADLINE}<p class="a">{FERRY}</p><p>{LIBRARY}</p></article>', css)
+    assert (found.text, codes(found)) == (f"{FERRY}\n{LIBRARY}", [])
+
+
+def test_a_page_that_a_script_uncovers_is_read(read):
+    found = read(
+        f'<p>Đang tải</p><div class="a">{HEADLINE}{tagged("p", PARAGRAPHS)}</div>', ".a {display: none}"
+    )
+    assert found.text.endswith("\n".join(PARAGRAPHS))
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "".join(
+            f'<section><div class="text">{tagged("p", PARAGRAPHS[n : n + 2])}</div></section>'
+            for n in (0, 2, 4)
+        ),
+        f"<article>{tagged('p', PARAGRAPHS[:2])}{tagged('div', PARAGRAPHS[2:4])}"
+        f"{tagged('p', PARAGRAPHS[4:])}</article>",
+        f'<div class="entry-content">{tagged("p", PARAGRAPHS[:3])}</div>'
+        f'<div>{tagged("p", PARAGRAPHS[3:])}</div>',
+    ],
+    ids=["sections", "bare divs", "two containers"],
+)
+def test_an_article_in_several_parts_is_read_whole(read, body):
+    teaser = f'<div class="related"><p>{"Tin khác của báo, không thuộc về bài này. " * 4}</p></div>'
+    found = read(f"<div>{HEADLINE}{body}{teaser}</div>")
+    assert (found.text, codes(found)) == ("\n".join(PARAGRAPHS), [])
+
+
+def test_much_prose_outside_the_article_is_accounted_for(read):
+    above = "".join(f"<section><div>{text}</div></section>" for text in PARAGRAPHS[2:])
+    found = read(f"{above}<article>{HEADLINE}{tagged('p', PARAGRAPHS[:2])}</article>")
+    assert codes(found) == ["unread_parts"]
+
+
+def test_verse_in_two_parts_is_read_whole(read):
+    lines = [f"Con đò số {n} đã sang sông rồi" for n in range(40)]
+    parts = (f'<section><div class="text">{tagged("p", lines[n : n + 20])}</div></section>' for n in (0, 20))
+    assert read(f"<div>{HEADLINE}{''.join(parts)}</div>").text.split("\n") == lines
+
+
+@pytest.mark.parametrize("tag", ["font", "div"])
+def test_unclosed_tags_lose_no_line(read, saved, tag):
+    lines = [f"Dòng số {n} của bài." for n in range(600)]
+    assert read("".join(f"<{tag}>{line}<br>" for line in lines)).text.split("\n") == lines
+    assert "unclosed" in cause(saved("b.html", f"<{tag}>dòng" * 3000))
+
+
+def test_a_block_quote_is_a_quotation(read):
+    found = read(f"<article>{HEADLINE}<p>{FERRY}</p><blockquote><p>{LIBRARY}</p></blockquote></article>")
+    assert quotations(found) == [LIBRARY]
