@@ -67,3 +67,12 @@ def test_not_on_an_interrupted_batch(monkeypatch):
         patch.setattr(vocabulary, "shape_of", interrupt)
         outcomes(documents)
     assert outcomes(documents) == expected
+
+
+def test_a_thread_inherits_the_memo_of_one_that_has_ended_and_shares_none():
+    def in_a_thread():
+        with ThreadPoolExecutor(1) as pool:
+            return pool.submit(vocabulary.current_vocabulary).result()
+
+    own = vocabulary.current_vocabulary()
+    assert in_a_thread() is in_a_thread() is not own

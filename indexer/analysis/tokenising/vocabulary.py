@@ -6,6 +6,7 @@ all that is known about it is then an array lookup away.
 
 import threading
 from array import array
+from collections import deque
 from collections.abc import Callable
 from typing import Any
 
@@ -115,12 +116,26 @@ class Vocabulary:
         return len(self.piece_bounds) - 2
 
 
+_left_behind: deque[Vocabulary] = deque(maxlen=4)
 _of_thread = threading.local()
+
+
+class _Loan:
+    """A thread's vocabulary, which passes to a later thread: a server may start one for each request."""
+
+    def __init__(self) -> None:
+        try:
+            self.vocabulary = _left_behind.pop()
+        except IndexError:
+            self.vocabulary = Vocabulary()
+
+    def __del__(self, leave: Callable[[Vocabulary], None] = _left_behind.append) -> None:
+        leave(self.vocabulary)
 
 
 def current_vocabulary() -> Vocabulary:
     """This thread's memo, begun afresh when it has grown too large."""
-    vocabulary: Vocabulary | None = getattr(_of_thread, "vocabulary", None)
-    if vocabulary is None or vocabulary.unfinished or vocabulary.characters > _MAX_CHARACTERS:
-        vocabulary = _of_thread.vocabulary = Vocabulary()
-    return vocabulary
+    loan = _of_thread.loan = getattr(_of_thread, "loan", None) or _Loan()
+    if loan.vocabulary.unfinished or loan.vocabulary.characters > _MAX_CHARACTERS:
+        loan.vocabulary = Vocabulary()
+    return loan.vocabulary
