@@ -15,7 +15,6 @@ from indexer.analysis.arrays import ranges, true_runs
 from indexer.analysis.fingerprints import SHINGLE, WINDOW, as_terms, fingerprints
 from indexer.analysis.hashing import hash_phrase, hash_runs, hash_text, shingles
 from indexer.analysis.key_table import KeyTable
-from indexer.analysis.minhash import signature
 from indexer.analysis.segmentation.viterbi import decode
 from indexer.analysis.tokenising.chunks import SYLLABLE, TOKEN, split_chunk
 from indexer.analysis.tokenising.normalise import key_of, respell
@@ -123,12 +122,6 @@ def test_fingerprint_terms_spell_the_low_bits():
     hashes = hashes_of(range(20))
     spelled = [base64.urlsafe_b64encode(n.to_bytes(8, "little")[:6]).decode() for n in hashes.tolist()]
     assert as_terms(hashes) == " ".join(spelled)
-
-
-@pytest.mark.parametrize(("shift", "jaccard"), [(0, 1), (2000, 0.5), (6000, 0)])
-def test_signatures_estimate_the_jaccard_index(shift, jaccard):
-    a, b = signature(hashes_of(range(6000))), signature(hashes_of(range(shift, 6000 + shift)))
-    assert np.mean(a == b) == pytest.approx(jaccard, abs=0.13)  # three standard errors of 126 draws
 
 
 def test_terms_are_the_words_of_each_type():

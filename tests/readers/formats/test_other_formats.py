@@ -28,7 +28,8 @@ def test_odt_structure(saved):
     styles += odt_style("c", 'fo:background-color="#000060"', "table-cell", kind="table-cell")
     body = """<text:tracked-changes><text:p>đã xoá</text:p></text:tracked-changes>
         <text:h text:outline-level="2">Bến<text:s/>phà</text:h>
-        <text:p>Giải<text:note><text:note-citation>1</text:note-citation><text:p>Chú thích</text:p></text:note>
+        <text:p>Giải<text:note><text:note-citation>1</text:note-citation><text:p>Chú thích</text:p>
+            </text:note>
             <draw:frame><draw:object xlink:href="./Object 1"/></draw:frame>
             <office:annotation><text:p>Sai</text:p></office:annotation></text:p>
         <text:p text:style-name="P1">Phà đã cũ</text:p>

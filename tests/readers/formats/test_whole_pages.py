@@ -82,7 +82,7 @@ def test_a_page_that_a_script_uncovers_is_read(read):
         f"<article>{tagged('p', PARAGRAPHS[:2])}{tagged('div', PARAGRAPHS[2:4])}"
         f"{tagged('p', PARAGRAPHS[4:])}</article>",
         f'<div class="entry-content">{tagged("p", PARAGRAPHS[:3])}</div>'
-        f'<div>{tagged("p", PARAGRAPHS[3:])}</div>',
+        f"<div>{tagged('p', PARAGRAPHS[3:])}</div>",
     ],
     ids=["sections", "bare divs", "two containers"],
 )
