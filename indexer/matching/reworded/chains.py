@@ -32,8 +32,12 @@ class Link(NamedTuple):
     evidence: float
 
 
-def chains(shared: SharedTerms) -> Iterator[list[Link]]:
-    """In the query's order. Only the surroundings of seeds are searched."""
+def evidence_of(links: list[Link]) -> float:
+    return sum(link.evidence for link in links)
+
+
+def chains(shared: SharedTerms, least: float) -> Iterator[list[Link]]:
+    """Those with this much evidence or more, in order. Only the surroundings of seeds are searched."""
     seed_rows, seed_columns = shared.seeds()
     if not len(seed_rows):
         return
@@ -42,11 +46,15 @@ def chains(shared: SharedTerms) -> Iterator[list[Link]]:
         for rows in np.array_split(run, -(-len(run) // _BLOCK)):
             first, end = seed_rows.searchsorted((rows[0], rows[-1] + 1))
             columns = shared.match.near(seed_columns[first:end], _SOURCE_REACH)
-            for chain in best_chains(shared.table(rows, columns), shared.counted_lengths(rows)):
-                yield [
-                    Link(int(rows[row]), int(columns[max(first, 0)]), int(columns[last]), evidence)
-                    for row, first, last, evidence in chain
-                ]
+            table = shared.table(rows, columns)
+            if table.max(axis=(1, 2), initial=0).sum() - JUMP < least:
+                continue
+            for chain in best_chains(table, shared.counted_lengths(rows)):
+                if evidence_of(chain) >= least:
+                    yield [
+                        Link(int(rows[row]), int(columns[max(first, 0)]), int(columns[last]), evidence)
+                        for row, first, last, evidence in chain
+                    ]
 
 
 def best_chains(table: Floats, lengths: Ints) -> list[list[Link]]:

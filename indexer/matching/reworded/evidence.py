@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from indexer.analysis.arrays import Floats, Ints, Mask, among, ranges, run_bounds
-from indexer.matching.reworded.sentences import Sentences
+from indexer.matching.reworded.sentences import Sentences, distinct
 
 _KEPT_WORD, _KEPT_PAIR = 0.35, 0.12  # the chance that a heavy rewording keeps one
 _PAIR_WEIGHT = 0.5  # its two words have been counted already
@@ -21,10 +21,6 @@ _SHORTEST, _USUAL = 12, 20  # words of a source's sentence; in a shorter one, no
 _SEED = 10.0
 _SEED_RATE = 0.01
 _SEED_PARTNERS = 32  # occurrences in the source; trying every one of a frequent term would be quadratic
-
-_CONTEXT = 200  # words on each side of a passage
-_OVERLAPS = np.arange(0, 0.6, 0.02)
-_UNKNOWN_OVERLAP, _UNKNOWN_WEIGHT = 0.25, 80  # what is assumed without context, and how many words undo it
 
 
 class Occurrences(NamedTuple):
@@ -78,7 +74,7 @@ class SharedTerms:
         width, lengths = len(columns), self.match.lengths[columns]
         sizes = np.concatenate((lengths, lengths[:1], lengths[1:] + lengths[:-1]))
         alone = theirs.terms * 2 * width + (column := columns.searchsorted(theirs.sentences))
-        held = np.unique(np.concatenate((alone, alone + width, alone[column < width - 1] + width + 1)))
+        held = distinct(np.concatenate((alone, alone + width, alone[column < width - 1] + width + 1)))
         terms, windows = np.divmod(held, 2 * width)
         left, right = _join(ours.terms, terms)
         cells = rows.searchsorted(ours.sentences)[left] * 2 * width + windows[right]
@@ -90,7 +86,7 @@ class SharedTerms:
         the source's sentences `firsts` and `lasts`. The words of other rows add nothing."""
         query, match = self.query, self.match
         ours = self._within(query, self.query_counted, rows)
-        theirs = self._within(match, self.match_counted, np.union1d(firsts, lasts))
+        theirs = self._within(match, self.match_counted, distinct(np.append(firsts, lasts)))
         link, stride = rows.searchsorted(ours.sentences), len(match.lengths)
         held = (theirs.terms * stride + theirs.sentences).view(np.uint64)
         wanted = ours.terms * stride + np.stack((firsts, lasts))[:, link]
@@ -98,7 +94,8 @@ class SharedTerms:
         sizes = match.lengths[lasts] + match.lengths[firsts] * (firsts != lasts)
         start, end = query.bounds[rows[0]], query.bounds[rows[-1] + 1]
         gains = np.bincount(ours.slots // 2 - start, self._gains(ours.terms, sizes[link]) * kept, end - start)
-        costs = self.query_counted[start:end] & np.isin(query.sentence_of[start:end], rows, kind="table")
+        sentences = query.sentence_of[start:end]
+        costs = self.query_counted[start:end] & (rows[rows.searchsorted(sentences)] == sentences)
         evidence: Floats = gains - WORD_COST * costs
         return evidence
 
@@ -109,21 +106,10 @@ class SharedTerms:
         lengths: Ints = counts[rows - rows[0]].astype(np.int64)
         return lengths
 
-    def subject_overlap(self, start: int, end: int) -> float:
-        """How far the query, around these words, is on the source's subject.
-
-        It is the share of those words that is best explained as drawn from the source rather than from the
-        language: about 0.05 for two articles in one section of a paper, and 0.35 for reports of one event.
-        """
-        slots = self.query.slots
-        before, after = slots[2 * max(start - _CONTEXT, 0) : 2 * start], slots[2 * end : 2 * (end + _CONTEXT)]
-        words = np.concatenate((before[::2], after[::2]))
-        terms = self._hashes.searchsorted(words[among(words, self._hashes)])
-        ratios = self.match.counts[self._theirs[terms]] / len(self.match) / self._language_rates[terms]
-        likelihoods = np.log1p(np.outer(_OVERLAPS, ratios - 1)).sum(axis=1)
-        likelihoods += (len(words) - len(terms)) * np.log1p(-_OVERLAPS)
-        doubt = math.exp(-len(words) / _UNKNOWN_WEIGHT)
-        return float(_OVERLAPS[likelihoods.argmax()]) * (1 - doubt) + _UNKNOWN_OVERLAP * doubt
+    def new_facts(self, words: slice) -> int:
+        """How many different names and numbers among these words of the query the source has nowhere."""
+        facts = self.query.slots[::2][words][self.query.is_fact[words]]
+        return len(set(facts[~among(facts, self._hashes)].tolist()))
 
     def _gains(self, terms: Ints, sizes: Ints | int) -> Floats:
         """For finding each term in a stretch of the source with this many words."""

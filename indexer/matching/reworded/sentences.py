@@ -43,7 +43,7 @@ class Sentences:
         self.lengths = self.bounds[1:] - self.bounds[:-1]
         self.sentence_of = np.arange(len(self.lengths)).repeat(self.lengths)
 
-        word_rates = rates_of(words, self.ends - self.starts, analysis.language, folded)
+        self.word_rates = word_rates = rates_of(words, self.ends - self.starts, analysis.language, folded)
         self.slots, rates = words.repeat(2), word_rates.repeat(2)
         self.slots[1::2] = words * MULTIPLIER + np.append(words[1:], np.uint64(0)) + np.uint64(1)
         rates[1:-1:2] = np.maximum(_COLLOCATION * word_rates[1:] * word_rates[:-1], _RAREST_PAIR)
@@ -62,11 +62,20 @@ class Sentences:
     def __len__(self) -> int:
         return len(self.starts)
 
+    def words_of(self, sentences: Ints) -> Hashes:
+        return self.slots[2 * ranges(self.bounds[sentences], self.lengths[sentences])]
+
     def near(self, sentences: Ints, reach: int) -> Ints:
         """These sentences, and those within `reach` words of one, in order."""
         firsts = self.sentence_of.take(self.bounds[sentences] - reach, mode="clip")
         lasts = self.sentence_of.take(self.bounds[sentences + 1] + reach - 1, mode="clip")
-        return np.unique(ranges(firsts, lasts - firsts + 1))
+        return distinct(ranges(firsts, lasts - firsts + 1))
+
+
+def distinct(values: Ints) -> Ints:
+    """`np.unique`, without the overhead that outweighs the work on a paragraph."""
+    ordered = np.sort(values)
+    return ordered[run_bounds(ordered)[:-1]]
 
 
 def _words(analysis: Analysis, folded: bool) -> tuple[Hashes, Ints, Ints, Ints]:
@@ -86,7 +95,7 @@ def _words(analysis: Analysis, folded: bool) -> tuple[Hashes, Ints, Ints, Ints]:
 
 def _sentence_bounds(text: str, starts: Ints) -> Ints:
     ends = [0, *(found.end() for found in _SENTENCE_END.finditer(text)), len(text)]
-    bounds = np.unique(starts.searchsorted(ends))
+    bounds = distinct(starts.searchsorted(ends))
     lengths = bounds[1:] - bounds[:-1]
     pieces = -(-lengths // _LONGEST)
     nth = ranges(np.zeros_like(pieces), pieces)

@@ -1,0 +1,42 @@
+"""Whether a passage stands in text that is on its source's subject anyway."""
+
+import math
+
+import numpy as np
+
+from indexer.analysis.arrays import Floats, Hashes, Ints
+from indexer.matching.reworded.sentences import Sentences
+
+_OTHER_SUBJECT, _SAME_SUBJECT = 0.13, 0.27  # overlaps
+_OVERLAPS = np.arange(0, 0.6, 0.01)
+_CONTEXT, _SOURCE_CONTEXT = 200, 250  # words on each side of a passage
+_ONE_SIDE = 0.8  # of the overlap of one side alone, which is less sure; a section may begin with the passage
+_DOUBT = 80  # words of context: with fewer, the subject is mostly taken to be the same
+
+
+def closeness_of_subject(query: Sentences, words: slice, match: Sentences, sentences: Ints) -> float:
+    """From 0 to 1, for these words of the query and these sentences of the source.
+
+    It rests on the overlap: the share of the words around the passage that is best explained as drawn from
+    around its source, rather than from the language at large. That is about 0.05 for two articles in one
+    section of a paper, and 0.35 for two reports of one event.
+    """
+    source = np.sort(match.words_of(match.near(sentences, _SOURCE_CONTEXT)))
+    before = np.arange(max(words.start - _CONTEXT, 0), words.start)
+    after = np.arange(words.stop, min(words.stop + _CONTEXT, len(query)))
+    sides = [(len(side), _log_likelihoods(query, side, source)) for side in (before, after)]
+    alone = [_ONE_SIDE * _OVERLAPS[side.argmax()] for length, side in sides if 2 * length >= _CONTEXT]
+    overlap = max([_OVERLAPS[(sides[0][1] + sides[1][1]).argmax()], *alone])
+    doubt = math.exp(-(len(before) + len(after)) / _DOUBT)
+    return float(
+        np.interp(overlap + doubt * (_SAME_SUBJECT - overlap), (_OTHER_SUBJECT, _SAME_SUBJECT), (0, 1))
+    )
+
+
+def _log_likelihoods(query: Sentences, context: Ints, source: Hashes) -> Floats:
+    """Of each of `_OVERLAPS`. `source` is sorted."""
+    words = query.slots[2 * context]
+    counts = source.searchsorted(words, side="right") - source.searchsorted(words)
+    ratios = (counts / len(source) / query.word_rates[context])[counts > 0]
+    of_held: Floats = np.log1p(np.outer(_OVERLAPS, ratios - 1)).sum(axis=1)
+    return of_held + (len(words) - len(ratios)) * np.log1p(-_OVERLAPS)
