@@ -23,7 +23,11 @@ from indexer.results import Coverage, Match, Passage, Span
 class Matcher:
     """Compares texts under one set of options."""
 
-    def __init__(self, scoring: Scoring | None = None, evidence: Evidence | None = None) -> None:
+    def __init__(
+        self, scoring: Scoring | None = None, evidence: Evidence | None = None, *, same_subject: bool = False
+    ) -> None:
+        """`same_subject` says that all the texts are on one subject, so that a rewording must be plainer."""
+        self._same_subject = same_subject
         self.scoring, self.evidence = scoring or Scoring(), evidence or Evidence()
         self._weighting = weighting_of(self.scoring)
         self._ignored = [Strand(syllables.folded) for syllables in syllables_of(self.evidence.ignore)]
@@ -53,7 +57,12 @@ class Matcher:
         if judgement.verdict not in ("partial", "related"):
             return judgement
         found = reworded_stretches(
-            pair.query, pair.match, judgement.alignment, left_out, self.evidence.min_passage
+            pair.query,
+            pair.match,
+            judgement.alignment,
+            left_out,
+            self.evidence.min_passage,
+            self._same_subject,
         )
         if not found:
             return judgement
