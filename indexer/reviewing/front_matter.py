@@ -24,6 +24,7 @@ _COMMON = 0.6  # of a paragraph's syllables: the rest is a name, or a date
 _COVER_LINES = 25
 # In syllables.
 _LINE = 25  # the longest line of a cover
+_JOINED_LINES = 60  # a PDF's reader may join a few of them
 _QUESTION = 250
 _UNLABELLED = 100  # of text that only its place and its being common mark as front matter
 
@@ -35,12 +36,16 @@ _COVER_LINE = re.compile(
     r"|giang vien|gvhd|sinh vien|ho (va )?ten|mssv|ma (so|sinh vien|sv)|lop"
     r"|university|faculty|department|course|lecturer|instructor|student|name|class)\b"
 )
+_LABEL = r"de (bai|tai|thi)|cau hoi|yeu cau|question|task|assignment"
 _TASK = re.compile(
-    r"\W*(de (bai|tai|thi)|cau hoi|yeu cau|question|task|assignment)( so)?( \d+)?\s*[:.(]"
-    r"|.{0,80}\b(anh ?[/(] ?chi\)? hay|xin cam (doan|ket)|i (hereby )?(declare|certify))\b"
-    r"|\W*cau \d+.*\?\W*$",
+    rf"\W*({_LABEL})( so)?( \d+)?\s*[:.(]"
+    r"|\W*cau \d+.*\?\W*$"
+    r"|.{0,80}\b(anh ?[/(] ?chi\)? hay|hay (phan tich|trinh bay|binh luan|viet)"
+    r"|(xin|toi|em) cam (doan|ket)|i (hereby )?(declare|certify))\b",
     re.DOTALL,
 )
+_TASK_HEADING = re.compile(rf"\W*({_LABEL}|(loi )?cam (doan|ket|on)|declaration|acknowledge?ments?)\W*")
+_BODY_HEADING = re.compile(r"\W*((phan )?(bai lam|noi dung|tra loi)|answers?)\W*")
 
 
 class _Paragraph(NamedTuple):
@@ -51,6 +56,8 @@ class _Paragraph(NamedTuple):
     """Whether it is short and no sentence, as a cover's lines and headings are."""
     is_cover_line: bool
     is_task: bool
+    """Whether it is labelled as the question, the pledge or the thanks."""
+    opens_body: bool
 
     @property
     def size(self) -> int:
@@ -89,12 +96,19 @@ def _holders(submissions: Sequence[Sequence[Analysis]]) -> tuple[Hashes, Ints]:
 def _paragraphs(file: Analysis) -> Iterator[_Paragraph]:
     found = list(_PARAGRAPH.finditer(file.document.text))
     bounds = file.body.syllables.starts.searchsorted([one.span() for one in found]).tolist()
+    before = ""
     for one, (first, end) in zip(found, bounds, strict=True):
-        if first < end:
-            words = fold(one[0].lower()) if end - first <= _QUESTION else ""
-            is_cover_line = end - first <= _LINE and bool(_COVER_LINE.match(words))
-            is_line = end - first <= _LINE and (not re.search(r"\w[.!?]\W*$", words) or ":" in words)
-            yield _Paragraph(one.span(), first, end, is_line, is_cover_line, bool(_TASK.match(words)))
+        if size := end - first:
+            words = fold(one[0].lower()) if size <= _QUESTION else ""
+            is_sentence = size > _JOINED_LINES or bool(re.search(r"\w[.!?]\W*$", words))
+            is_short = size <= _LINE and (not is_sentence or ":" in words)
+            is_cover_line = (is_short or not is_sentence) and bool(_COVER_LINE.match(words))
+            is_task = bool(_TASK.match(words) or (words and _TASK_HEADING.fullmatch(before)))
+            opens_body = bool(_BODY_HEADING.fullmatch(words))
+            yield _Paragraph(
+                one.span(), first, end, is_short or is_cover_line, is_cover_line, is_task, opens_body
+            )
+            before = words
 
 
 def _has_cover(paragraphs: Sequence[_Paragraph]) -> bool:
@@ -110,10 +124,14 @@ def _front_matter(
     tasks = {one for one in common if one.is_task}
 
     opening = list(takewhile(lambda one: one.is_line or one in tasks or one in everyones, paragraphs))
-    prose = [one for one in opening if not (one.is_line or one in tasks)]
-    if sum(one.size for one in prose) > min(allowance, len(folded) / 4):
+    # What stands between a cover and "Bài làm" was given; what follows that, or the question, was written.
+    body = next((one.first for one in opening if one.opens_body), 0) if has_cover else 0
+    prose = [one for one in opening if one.first >= body and not (one.is_line or one in tasks)]
+    if prose and (body or tasks or sum(one.size for one in prose) > min(allowance, len(folded) / 4)):
         opening = opening[: opening.index(prose[0])]
-    labelled = _up_to_last(opening, {one for one in opening[:_COVER_LINES] if one.is_cover_line} | tasks)
+    labelled = _up_to_last(
+        opening, {one for one in opening[:_COVER_LINES] if one.is_cover_line or one.opens_body} | tasks
+    )
     if sum(one.size for one in opening[len(labelled) :] if one.is_line) > _UNLABELLED:
         opening = labelled  # the short lines after it are a list or a poem
     cover = _up_to_last(opening, common.union(labelled))

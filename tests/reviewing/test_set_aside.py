@@ -37,6 +37,24 @@ def test_an_unlabelled_question_that_everyone_begins_with_is_set_aside(tmp_path)
     )
 
 
+@pytest.mark.parametrize(
+    "front",
+    [
+        cover().replace(QUESTION, "").replace("Đề bài: ", article("rules", 150)),
+        cover().replace("\n", " ", 4),
+        f"ĐỀ BÀI\n{article('question', 120)}\nLỜI CẢM ƠN\n{article('thanks', 60)}\n",
+    ],
+    ids=["prose inside the cover", "lines joined", "under headings"],
+)
+def test_other_shapes_of_front_matter(tmp_path, front):
+    assert copied(class_of(tmp_path, *(front + text for text in HONEST[:3]), with_cover=False)) == [0] * 3
+
+
+def test_after_the_question_even_a_short_common_opening_is_copying(tmp_path):
+    class_of(tmp_path, *(f"{article('opening', 75)}\n{text}" for text in HONEST[:4]))
+    assert copied(tmp_path) == pytest.approx([0.2] * 4, abs=0.01)
+
+
 def test_a_question_between_the_answers_is_set_aside(tmp_path):
     texts = [text.replace("\n", f"\nCâu 2. {QUESTION}\n") for text in HONEST]
     assert copied(class_of(tmp_path, *texts, with_cover=False)) == [0] * 6
