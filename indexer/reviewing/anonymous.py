@@ -16,6 +16,7 @@ from indexer.document import Document, ReadWarning
 from indexer.report.labels import Labels
 from indexer.results import Answer, Coverage, Match, Passage, Span
 from indexer.reviewing.results import Reviewed
+from indexer.reviewing.submissions import moodle_key
 
 _BLOT = "▒"
 _OMITTED = "…"
@@ -59,8 +60,8 @@ class Anonymiser:
         document = self._document(row.answer.document, own)
         [files] = self._blotted([", ".join(file.rpartition("/")[2] for file in row.files)], own)
         matches = [
-            _classmate(self._labels("classmate", number=next(numbers)), row.answer.document.text, match)
-            if self._essays.get(match.id) is match.document.text
+            _withheld(self._labels(label, number=next(numbers)), row.answer.document.text, match)
+            if (label := self._label_for(match, row, own))
             else match
             for match in row.answer.matches
         ]
@@ -71,8 +72,19 @@ class Anonymiser:
             matches=tuple(self._match(match, document.text, own) for match in matches),
         )
 
+    def _label_for(self, match: Match, row: Reviewed, own: Names) -> str | None:
+        """The key of a neutral label, if the source is a student's work. The library may hold some too."""
+        text, names = match.document.text, [match.id, match.document.title]
+        if self._essays.get(match.id) is text:
+            return "classmate"
+        is_classmates = any(
+            text in essay and len(text) > len(essay) / 2 for id, essay in self._essays.items() if id != row.id
+        )
+        is_named = moodle_key(match.id) or self._blotted(names, own) != names
+        return "earlier_submission" if is_classmates or is_named else None
+
     def _match(self, match: Match, query_text: str, own: Names) -> Match:
-        """A library may hold a classmate's earlier work. What is amiss with another's file is not said."""
+        """What is amiss with another's file is not said."""
         document = replace(self._document(match.document, own), warnings=())
         differences = {
             word_type: replace(
@@ -82,8 +94,7 @@ class Anonymiser:
             )
             for word_type, one in match.differences.items()
         }
-        [id] = self._blotted([match.id], own)
-        return replace(match, id=id, document=document, differences=differences)
+        return replace(match, document=document, differences=differences)
 
     def _document(self, document: Document, own: Names) -> Document:
         """A student who hands in a classmate's file hands in the name on its cover too."""
@@ -104,7 +115,7 @@ class Anonymiser:
         return blotted
 
 
-def _classmate(label: str, query_text: str, match: Match) -> Match:
+def _withheld(label: str, query_text: str, match: Match) -> Match:
     """The match against a text made only of the wording that the student's own passages have too."""
     passages, lines, start = [], [], 0
     for passage in match.passages:

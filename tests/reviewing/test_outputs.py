@@ -45,12 +45,30 @@ def test_a_classmates_name_is_blotted_out_of_the_students_own_text_and_of_the_li
     borrowed = cover(NAMES[1].upper()) + SHARED
     hand_in(tmp_path / "class", NAMES[0], borrowed, "Khuc Diep Khue.txt", with_cover=False)
     hand_in(tmp_path / "class", NAMES[1], SHARED)
-    embedded.add([{"id": "2025/Khuc_Diep_Khue.docx", "title": f"Bài của {NAMES[1]}", "text": borrowed}])
+    embedded.add([{"id": "book", "text": f"Theo {NAMES[1]}: {SHARED}"}])
     [(safe, full), _] = reports(tmp_path / "class", against=embedded)
 
     assert "khuê" in full.lower() and "khue" in full.lower()
     assert "khuê" not in safe.lower() and "khue" not in safe.lower()
-    assert "Bài của ▒▒▒" in safe and NAMES[0] in safe
+    assert "Theo ▒▒▒" in safe and NAMES[0] in safe
+
+
+@pytest.mark.parametrize(
+    ("id", "draft"),
+    [
+        ("2025/Khuc_Diep_Khue.docx", " nháp"),
+        ("Ai Đó_7_assignsubmission_file_/a.txt", " nháp"),
+        ("copy/7.txt", ""),
+    ],
+)
+def test_a_students_work_in_the_library_is_withheld_as_a_classmates_is(tmp_path, embedded, id, draft):
+    theirs = f"{SHARED} narwhal {own(1, 150)}"
+    class_of(tmp_path / "class", SHARED, theirs, with_cover=False)
+    embedded.add([{"id": id, "text": theirs + draft}])
+    [(safe, full), _] = reports(tmp_path / "class", against=embedded)
+
+    assert id in full and "Submission 1, in the library" in safe
+    assert id not in safe and "narwhal" not in safe
 
 
 def test_a_copy_with_its_numbers_changed_is_called_a_copy(tmp_path):
