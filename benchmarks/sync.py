@@ -1,8 +1,11 @@
 """`sync --watch` beside three editors, killed twice: is it right at the end, and what does a round cost?
 
-python -m benchmarks.sync [elasticsearch|opensearch] [ARTICLES]
+python -m benchmarks.sync [time] [kill] [--articles 8000]
+
+It uses the first of the tests' servers.
 """
 
+import argparse
 import json
 import random
 import sys
@@ -157,12 +160,17 @@ def check(newsroom, location, editors):
 
 
 def main():
-    server = sys.argv[1] if sys.argv[1:] else chosen_servers()[0]
-    with running(server) as url, filled_newsroom(url, int(sys.argv[2]) if sys.argv[2:] else 8000) as made:
+    parser = argparse.ArgumentParser()
+    parser.add_argument("parts", nargs="*", default=["time", "kill"])
+    parser.add_argument("--articles", type=int, default=8000)
+    options = parser.parse_args()
+    with running(chosen_servers()[0]) as url, filled_newsroom(url, options.articles) as made:
         newsroom, location, editors = made
-        time_rounds(newsroom, location, editors[0])
-        edit_and_kill(newsroom, location, editors)
-        sys.exit(not check(newsroom, location, editors))
+        if "time" in options.parts:
+            time_rounds(newsroom, location, editors[0])
+        if "kill" in options.parts:
+            edit_and_kill(newsroom, location, editors)
+            sys.exit(not check(newsroom, location, editors))
 
 
 if __name__ == "__main__":

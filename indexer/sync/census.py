@@ -42,6 +42,10 @@ class IdSet:
             yield from (page[place] for place in np.flatnonzero(absent).tolist())
 
 
+class ClashError(InputError):
+    """Two of the source's documents have one id."""
+
+
 class Census:
     """The ids that the source held at one moment. Making one fails unless they were all read."""
 
@@ -73,7 +77,7 @@ class Census:
     def _refuse_clash(self, hashed: int) -> None:
         twins = list(islice((one for one in self._listing() if hash(self._reader.id_of(one)) == hashed), 2))
         if len(twins) == 2 and len({self._reader.id_of(one) for one in twins}) == 1:
-            raise InputError(
+            raise ClashError(
                 f"{twins[0].address} and {twins[1].address} have the id {self._reader.id_of(twins[0])!r}. "
                 "Give --id-field a field that tells all documents apart, or narrow --from-index."
             )

@@ -11,7 +11,7 @@ from indexer.errors import InputError
 from indexer.pipeline.observer import Observer
 from indexer.stores.elasticsearch.followed import Address, Version
 from indexer.sync.bookmark import Bookmark, new_among
-from indexer.sync.census import Census, pages
+from indexer.sync.census import Census, ClashError, pages
 from indexer.sync.intake import Intake
 from indexer.sync.mirror import Mirror
 from indexer.sync.options import SyncOptions
@@ -140,7 +140,12 @@ class Round:
     def _compare(self) -> None:
         """Add what came too late for the overlap, and under --prune delete what the source has not."""
         self._observer.begin("Comparing")
-        census = Census(self._source.index, self._source.reader)
+        try:
+            census = Census(self._source.index, self._source.reader)
+        except ClashError:
+            # One has replaced the other by now, so whichever the user keeps must be read again.
+            replace(self._bookmark, settings="").save(self._mirror)
+            raise
         extra, missing = census.compare(self._mirror.ids())
         unreadable, self._bookmark.unreadable = self._bookmark.unreadable, {}
         self._take(new_among(missing, unreadable, self._bookmark.unreadable))

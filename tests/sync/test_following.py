@@ -116,6 +116,17 @@ def test_two_indices_that_share_an_id_are_refused_before_anything_is_stored(news
     assert texts_in(ours) == {}
 
 
+def test_after_a_clash_is_mended_the_document_that_was_kept_is_read_again(newsroom, sync, ours):
+    newsroom.put({"1": {"id": "a", "body": A}})
+    sync()
+    newsroom.put({"2": {"id": "a", "body": B}})
+    with pytest.raises(InputError, match="have the id 'a'"):
+        sync()
+    newsroom.delete("2")
+    sync()
+    assert texts_in(ours) == {"a": A}
+
+
 def test_prune_does_not_act_on_a_partial_read(newsrooms, sync, ours, proxy):
     first, second = newsrooms("-1"), newsrooms("-2")
     first.put({"a": A, "b": B})
