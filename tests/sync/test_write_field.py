@@ -16,7 +16,7 @@ def during_the_write(proxy, action, times=1):
     left = iter(range(times))
 
     def fault(request):
-        if request.path == "/_bulk" and next(left, None) is not None:
+        if request.path.startswith("/_bulk") and next(left, None) is not None:
             action()
         return proxy.forward(request)
 

@@ -19,6 +19,8 @@ _SEARCH = f"{_EVERY_INDEX}&preference=trunglap"
 _MGET = BatchApi(
     "application/json", lambda docs: b'{"docs":[%b]}' % b",".join(docs), lambda body: body.get("docs", [])
 )
+# Without `_shards`, where a replica that is away would look like a part of the answer that is missing.
+_BULK_PATH = "/_bulk?filter_path=items.*.status,items.*.error,items.*._seq_no,items.*._primary_term"
 _LISTING_PAGE = 5000
 _SEQUENCE_BITS = 48
 
@@ -149,7 +151,7 @@ class FollowedIndex:
             term, sequence = divmod(number, 1 << _SEQUENCE_BITS)
             target = address.target() | {"if_primary_term": term, "if_seq_no": sequence}
             actions.append(b"%b\n%b\n" % (encode({"update": target}), encode({"doc": {field: value}})))
-        return list(map(_outcome_of, self._client.batch(BULK, "/_bulk", actions)))
+        return list(map(_outcome_of, self._client.batch(BULK, _BULK_PATH, actions)))
 
     def _listing(self, body: Json) -> Iterator[Version]:
         body |= {"size": _LISTING_PAGE, "seq_no_primary_term": True}
