@@ -104,8 +104,11 @@ def time_rounds(newsroom, location, editor):
         newsroom.refresh()
         while len(rounds) < 7:
             newsroom.bulk(editor.changes(CHANGES))
-            done = json.loads(process.stdout.readline())
-            if done["added"] + done["updated"] + done["deleted"] == CHANGES:
+            seen = 0
+            while seen < CHANGES:  # a round that was under way may have taken some of them
+                done = json.loads(process.stdout.readline())
+                seen += (changes := done["added"] + done["updated"] + done["deleted"])
+            if changes == CHANGES:
                 rounds.append(done["seconds"])
         process.terminate()
         process.wait()
