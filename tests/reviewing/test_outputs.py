@@ -48,7 +48,7 @@ def test_a_classmates_name_is_blotted_out_of_the_students_own_text_and_of_the_li
     embedded.add([{"id": "book", "text": f"Theo {NAMES[1]}: {SHARED}"}])
     [(safe, full), _] = reports(tmp_path / "class", against=embedded)
 
-    assert "khuê" in full.lower() and "khue" in full.lower()
+    assert NAMES[1].upper() in full and f"Theo {NAMES[1]}" in full
     assert "khuê" not in safe.lower() and "khue" not in safe.lower()
     assert "Theo ▒▒▒" in safe and NAMES[0] in safe
 
