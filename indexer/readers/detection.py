@@ -7,9 +7,8 @@ from pathlib import PurePosixPath
 from pkgutil import resolve_name
 
 from indexer.document import Document, Rejected
-from indexer.readers import archives, limits
+from indexer.readers import archives
 from indexer.readers.encodings import decoding
-from indexer.readers.encodings.garbled import mend
 from indexer.readers.failures import Unreadable
 from indexer.readers.options import ReadOptions
 from indexer.readers.records.conversion import Record
@@ -60,6 +59,7 @@ _READERS = {
     "workbook": "records.workbook:read_workbook",
     "parquet": "records.parquet:read_parquet",
     "warc": "web.warc:read_warc",
+    "text": "formats.plain:read_text",
     "html": "formats.html:read_html",
     "markdown": "formats.markdown:read_markdown",
     "pdf": "formats.pdf:read_pdf",
@@ -132,16 +132,10 @@ def is_record(line: str, options: ReadOptions) -> bool:
 
 def reader_for(kind: str) -> Callable[[Source], Iterator[Item]]:
     """The libraries behind most formats are slow to import, so each waits until it is needed."""
-    if kind not in _READERS:
-        return _read_text
-    reader: Callable[[Source], Iterator[Item]] = resolve_name(f"indexer.readers.{_READERS[kind]}")
+    reader: Callable[[Source], Iterator[Item]] = resolve_name(
+        f"indexer.readers.{_READERS.get(kind, _READERS['text'])}"
+    )
     return reader
-
-
-def _read_text(source: Source) -> Iterator[Document]:
-    text = source.text()
-    limits.check_length(len(text))
-    yield source.document(mend(text))
 
 
 def _zipped_kind(source: Source, expected: str | None) -> str:
