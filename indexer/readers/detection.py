@@ -132,9 +132,7 @@ def is_record(line: str, options: ReadOptions) -> bool:
 
 def reader_for(kind: str) -> Callable[[Source], Iterator[Item]]:
     """The libraries behind most formats are slow to import, so each waits until it is needed."""
-    reader: Callable[[Source], Iterator[Item]] = resolve_name(
-        f"indexer.readers.{_READERS.get(kind, _READERS['text'])}"
-    )
+    reader: Callable[[Source], Iterator[Item]] = resolve_name(f"indexer.readers.{_READERS[kind]}")
     return reader
 
 
