@@ -21,12 +21,13 @@ class View:
 
     def follow(self, records: Records, about: About) -> bool:
         """Take in what was written since the last call. False if that is too much to hold in memory."""
-        if (last := self._recent.last_change) == about.last_change:
+        if self._recent.last_change == about.last_change:
             return True
-        room = _MOST_RECENT - len(self._recent)
-        if records.count_changes_after(last, room + 1) > room:
+        if records.count_changes_after(self.committed.last_change, _MOST_RECENT + 1) > _MOST_RECENT:
             return False
-        self._recent.apply(records.changes_after(last), about.last_change)
+        if len(self._recent) > _MOST_RECENT:  # most are earlier versions of a few documents
+            self._recent = Recent(self.committed)
+        self._recent.apply(records.changes_after(self._recent.last_change), about.last_change)
         return True
 
     def search(self, probe: Probe) -> list[int]:

@@ -4,7 +4,7 @@ import os
 import threading
 import time
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager, nullcontext, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from weakref import WeakValueDictionary
 
@@ -77,14 +77,18 @@ class Writer:
         with self.turn(), self._working() as records:
             with records.transaction():
                 yield records
-            self._follow(records, commit=False)
+            if search := self._usable_search(records):
+                self._follow(search, records, commit=False)
+            else:
+                with self._folder.mending():
+                    self._make_search(records)
 
     def commit(self) -> None:
         """Commit what a run of large writes has given to the search index."""
         with self._queue:
-            if self._search and self._search.is_writing:
+            if (search := self._search) and search.is_writing:
                 with self._working() as records:
-                    self._follow(records, commit=True)
+                    self._commit(search, records)
 
     def try_to_mend(self, *, anew: bool = False) -> bool:
         """Bring the search index up to date, or make it `anew`. False if another writer is at work."""
@@ -95,9 +99,12 @@ class Writer:
                 if self._is_rebuilding or not self._take_lock(0):
                     return False
                 with self._working() as records, self._folder.mending():
-                    if anew or not (self._search and self._search.is_writing):
-                        self._close_search()
-                    self._follow(records, commit=True, anew=anew, is_mending=True)
+                    self.commit()
+                    self._close_search()  # what is open may be whole while its files are not
+                    if not anew and (search := self._usable_search(records)):
+                        self._follow(search, records, commit=True)
+                    else:
+                        self._make_search(records)
                 return True
         finally:
             self._queue.release()
@@ -114,7 +121,7 @@ class Writer:
                     mending.enter_context(self._folder.mending())
             finally:
                 self._is_rebuilding = False
-            self._follow(records, commit=True, anew=True, is_mending=True)
+            self._make_search(records)
 
     def drop(self) -> None:
         with self.turn(), self._folder.failures():
@@ -160,28 +167,28 @@ class Writer:
             self._close_files()  # the search index may have missed a write: the next use catches it up
             raise
 
-    def _follow(
-        self, records: Records, *, commit: bool, anew: bool = False, is_mending: bool = False
-    ) -> None:
+    def _usable_search(self, records: Records) -> SearchIndex | None:
         about, search = records.about(), self._search
-        if not (search and search.format == about.format and (search.is_writing or not search.is_outdated())):
-            self._close_search()
-            search = self._search = None if anew else SearchIndex.existing(self._folder.search, about.format)
-        if anew or not (search and search.can_follow(about)):
-            self._close_search()
-            with nullcontext() if is_mending else self._folder.mending():
-                self._search = SearchIndex.empty(self._folder.search, about.format)
-                self._search.apply(records.changes_after(0))
-                self._commit(self._search, records)
-            return
+        if not search or (search.is_outdated() and not search.is_writing):
+            search = self._search = SearchIndex.existing(self._folder.search, about.format)
+        return search if search and search.can_follow(about) else None
+
+    def _make_search(self, records: Records) -> None:
+        self._close_search()
+        self._search = SearchIndex.empty(self._folder.search, records.about().format)
+        self._search.apply(records.changes_after(0))
+        self._commit(self._search, records)
+
+    def _follow(self, search: SearchIndex, records: Records, *, commit: bool) -> None:
+        """Give the search index what it lacks, unless that is so little that readers can make up for it."""
         if not search.is_writing:
             few = 1 if commit else min(max(search.documents, _FEW.start), _FEW.stop)
             if records.count_changes_after(search.last_change, few) < few:
                 return
             self._applied, self._committed_at = search.last_change, time.monotonic()
-        is_large = records.count_changes_after(about.last_change - 1, _FEW.start) == _FEW.start
         search.apply(records.changes_after(self._applied))
-        self._applied = about.last_change
+        self._applied = records.about().last_change
+        is_large = records.count_changes_after(self._applied - 1, _FEW.start) == _FEW.start
         # A large write is likely to have more behind it, and few commits make few segments to search.
         if commit or not is_large or time.monotonic() > self._committed_at + COMMIT_SECONDS:
             self._commit(search, records, go_on=is_large and not commit)

@@ -68,6 +68,14 @@ def test_a_reader_who_would_hold_too_many_has_them_committed(store, location, co
         assert (len(find(reader, "giá")), len(commits)) == (6, 2)
 
 
+def test_one_document_that_is_written_again_and_again_fills_no_memory(store, commits, monkeypatch):
+    monkeypatch.setattr(view, "_MOST_RECENT", 3)
+    for number in range(12):
+        fill(store, [entry("a", f"số{number}")])
+        assert find(store, f"số{number} số{number - 1}") == ["a"]
+    assert (len(store._reader._view._recent) <= 4, len(commits)) == (True, 1)
+
+
 def test_closing_commits_what_waits(location, commits):
     with closing(open_store(location)) as store:
         store.create(ANALYSER)
