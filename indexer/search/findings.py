@@ -1,11 +1,11 @@
 """What has been learnt about one query's candidates so far."""
 
 from collections.abc import Sequence
-from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
+from indexer.analysis.arrays import Mask
 from indexer.matching.matcher import Matcher
 from indexer.matching.verdicts.boilerplate import HOLDERS, boilerplate_of
 from indexer.matching.verdicts.judgement import Boilerplate, Judgement, Pair
@@ -78,22 +78,24 @@ class Findings:
             if len(self._sharing) > 2 * MAX_CANDIDATES:
                 self._forget_weakest()
 
-    def seek_reworded(self, candidate: Candidate) -> None:
-        """The last step, once the copies and the boilerplate are known: it may add a `partial` copy."""
+    def seek_reworded(self, candidate: Candidate, elsewhere: Mask | None = None) -> None:
+        """The last step, once the copies and the boilerplate are known: it may add a `partial` copy.
+
+        `elsewhere` is the syllables where the screen saw no sign of this candidate.
+        """
         query, (boilerplate, copies) = self.query, self.judged()
         if candidate.text is None or candidate.id == query.own_id or candidate.id in self._waiting:
             return
         if query.is_same_file(candidate.text.analysis.document):
             self.same_file = candidate.id
         elif pair := self._matcher.pair(query.text, candidate.text):
-            reworded = partial(
-                self._matcher.with_reworded, pair, left_out=query.text.excluded | boilerplate.mask
-            )
+            with_reworded, left_out = self._matcher.with_reworded, query.text.excluded | boilerplate.mask
+            likely = left_out if elsewhere is None else left_out | elsewhere
             if copy := copies.get(candidate.id):
-                copies[candidate.id] = Copy(candidate, reworded(copy.judgement))
-            # Few reword anything, so only those are aligned, to tell what they share word for word.
-            elif reworded(Judgement("related")).reworded:
-                judgement = reworded(pair.discounting(boilerplate))
+                copies[candidate.id] = Copy(candidate, with_reworded(pair, copy.judgement, left_out))
+            # Few reword anything, so only those are aligned and searched whole.
+            elif with_reworded(pair, Judgement("related"), likely).reworded:
+                judgement = with_reworded(pair, pair.discounting(boilerplate), left_out)
                 if self._is_listed(pair, judgement):
                     copies[candidate.id] = Copy(candidate, judgement)
 

@@ -7,7 +7,7 @@ from indexer.pipeline.batching import batched
 from indexer.search.candidates import Candidates
 from indexer.search.findings import Findings
 from indexer.search.related import RelatedRanker
-from indexer.search.reworded import Met
+from indexer.search.reworded_sources import Met
 from indexer.search.rounds import first_round, next_round
 from indexer.stores.protocol import Store, Stored
 

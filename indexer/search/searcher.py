@@ -27,7 +27,7 @@ from indexer.search.query import Query
 from indexer.search.ranking import answer_of, ranked_copies
 from indexer.search.related import RelatedRanker
 from indexer.search.retrieval import retrieve, scan, scanned
-from indexer.search.reworded import Met, add_reworded, window_hits
+from indexer.search.reworded_sources import Met, add_reworded
 from indexer.stores import open_store
 from indexer.stores.location import Location
 from indexer.stores.protocol import Entry, Store, require_filterable
@@ -76,12 +76,8 @@ class Searcher:
         batch = [Findings(self._query(analysis), self.matcher, search) for analysis in analyses]
         cut_short = self._find(batch, search.top)
         if self.matcher.evidence.reworded and batch:
-            met = (
-                window_hits(self.store, self._candidates, batch)
-                if search.mode == "bm25"
-                else self._scanned(batch)
-            )
-            add_reworded(met, self._candidates, batch)
+            met = None if search.mode == "bm25" else self._scanned(batch)
+            add_reworded(self.store, self._candidates, batch, met)
         copies = [ranked_copies(findings, self.matcher) for findings in batch]
         listed = [own[: search.max_copies] for own in copies]
         related = self._related(batch, [search.top - len(own) for own in listed])
