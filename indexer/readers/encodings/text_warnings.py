@@ -29,11 +29,11 @@ _UNUSUAL = re.compile(
 )
 _LOST_LETTER = re.compile(r"\ufffd|\?(?<=[^\W\d]\?)(?=[^\W\d_](?!\w*=))")
 
-# A soft hyphen may be honest hyphenation, and a variation selector belongs to its emoji.
-_INVISIBLE = regex.compile(
-    r"[[\p{Default_Ignorable_Code_Point}\u200a\u2800]--[\xad\ufe0e\ufe0f]]++", regex.V1
+_HAS_HONEST_USE = "\xad\u2061\u2062"  # in hyphenation and in formulas, but never inside a Vietnamese syllable
+_SPLIT_WORD = re.compile(rf"(?<![\w{_HAS_HONEST_USE}])\w++(?:[{_HAS_HONEST_USE}]++\w++)++")
+_INVISIBLE = regex.compile(  # a variation selector belongs to its emoji
+    rf"[[\p{{Default_Ignorable_Code_Point}}\u200a\u2800]--[{_HAS_HONEST_USE}\ufe0e\ufe0f]]++", regex.V1
 )
-_SOFT_HYPHEN_IN_WORD = re.compile(r"(?<![\w\xad])\w++(?:\xad++\w++)++")
 _ALPHABETIC = regex.compile(r"[\p{Latin}\p{Cyrillic}]")
 _REVERSING = "\u202e"
 
@@ -104,10 +104,10 @@ def _invisible_characters(text: str) -> list[str]:
         if (letters := len(_ALPHABETIC.findall(sides))) or _REVERSING in run[0]:
             touching.append(run[0])
             inside += letters == 2
-    if "\xad" in text:  # no Vietnamese syllable is ever hyphenated
-        words = (word.replace("\xad", "") for word in _SOFT_HYPHEN_IN_WORD.findall(text))
+    for character in filter(text.__contains__, _HAS_HONEST_USE):
+        words = (word.replace(character, "") for word in _SPLIT_WORD.findall(text))
         split = sum(not word.isascii() and is_syllable(word) for word in words)
-        touching, inside = touching + ["\xad"] * split, inside + split
+        touching, inside = touching + [character] * split, inside + split
     is_deliberate = inside > _FEW or len(touching) > max(3 * _FEW, text.count(" ") / 10)
     return touching if is_deliberate or any(_REVERSING in run for run in touching) else []
 

@@ -9,7 +9,7 @@ from indexer.document import Document
 from indexer.readers.failures import Unreadable
 from indexer.readers.formats import office
 from indexer.readers.formats.layout.looks import NARROW, WHITE, Look, colour_of, number_in, points_in
-from indexer.readers.formats.layout.omissions import Omissions
+from indexer.readers.formats.layout.omissions import OBJECTS, Omissions
 from indexer.readers.formats.layout.outline import Block
 from indexer.readers.formats.layout.package import Package, attributes_of, child, tag_of
 from indexer.readers.formats.layout.paragraphs import (
@@ -146,9 +146,9 @@ class _Walker:
     def _note_drawing(self, element: Any, tag: str, given: dict[str, str]) -> None:
         if tag == "frame" and child(element, "image") is not None:
             sides = [points_in(given.get(side, "0")) for side in ("width", "height")]
-            self._omissions.picture_area += abs(sides[0] * sides[1])
+            self._omissions.note_picture(abs(sides[0] * sides[1]))
         if tag == "object-ole":
-            self._omissions.unread["embedded object(s), such as MathType equations"] += 1
+            self._omissions.unread[OBJECTS] += 1
         if given.get("anchor-type", "as-char") != "as-char":
             self._over_drawing = _UNDER_DRAWING
 

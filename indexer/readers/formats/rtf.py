@@ -14,7 +14,7 @@ from indexer.readers.encodings.charsets import WINDOWS_1252
 from indexer.readers.failures import Unreadable
 from indexer.readers.formats import office
 from indexer.readers.formats.layout.looks import NARROW, WHITE, Colour, Look
-from indexer.readers.formats.layout.omissions import Omissions
+from indexer.readers.formats.layout.omissions import OBJECTS, Omissions
 from indexer.readers.formats.layout.outline import OPTIONAL_HYPHEN, Block
 from indexer.readers.formats.layout.paragraphs import (
     Run,
@@ -49,7 +49,7 @@ _DESTINATIONS = {
     **dict.fromkeys(("info", "fldinst", "listtext", "pntext", "object", "nonshppict", "shprslt"), _SKIPPED),
     **dict.fromkeys(("sp", "xe", "tc", "nonesttables", "mmathPict", "mmathPr", "listtable"), _SKIPPED),
 }
-_READ_THROUGH = {"shppict", "shpinst", "moMath", "moMathPara", "ud", "nesttableprops", "cs", "ts", "ds"}
+_READ_THROUGH = {"shppict", "shpinst", "moMath", "moMathPara", "nesttableprops", "cs", "ts", "ds"}
 _CODE_PAGES = {0: 1252, 2: 1252, 128: 932, 129: 949, 134: 936, 136: 950, 161: 1253, 162: 1254, 163: 1258}
 _CODE_PAGES |= {177: 1255, 178: 1256, 186: 1257, 204: 1251, 222: 874, 238: 1250}
 
@@ -122,7 +122,7 @@ class _Reader:
                 self._close()
             elif self._group.destination not in (_SKIPPED, "pict"):
                 escaped = bytes.fromhex((token["hex"] or b"").replace(b"\\'", b"").decode())
-                self._bytes(escaped or token["text"].translate(None, b"\r\n\0"))
+                self._bytes(escaped or token["text"].translate(None, b"\r\n\0"), is_raw=not escaped)
         raise Unreadable("the RTF file is cut short; copy or save it again")
 
     def _open(self) -> None:
@@ -141,15 +141,16 @@ class _Reader:
                 size, self._picture = self._picture, {}
                 scale = size.get("picscalex", 100) * size.get("picscaley", 100) / 100**2
                 twips = size.get("picwgoal", 0) * size.get("pichgoal", 0)
-                self._omissions.picture_area += abs(twips * scale) / 20**2
+                self._omissions.note_picture(abs(twips * scale) / 20**2)
         self._group, self._to_skip = self._outer.pop(), 0
 
     def _control(self, word: str, number: int) -> None:
         group, is_optional, self._is_optional = self._group, self._is_optional, word == "*"
         if group.destination == _SKIPPED:
             return
+        self._has_shapes |= word == "background"
         if word == "object":
-            self._omissions.unread["embedded object(s), such as MathType equations"] += 1
+            self._omissions.unread[OBJECTS] += 1
         if word in _DESTINATIONS and (group.destination in self._flows or _DESTINATIONS[word] == _SKIPPED):
             group.destination = _DESTINATIONS[word]
             group.in_table = False
@@ -192,7 +193,7 @@ class _Reader:
                 self._row_is_shaded = False
             case "clcbpat" | "clcbpatraw":
                 self._row_is_shaded |= self._colour(number) not in (None, WHITE)
-            case "shp" | "background":
+            case "shp":
                 self._has_shapes = True
             case "s":
                 name = self._name("stylesheet", number)
@@ -241,13 +242,16 @@ class _Reader:
     def _colour(self, number: int) -> Colour | None:
         return self._colours[number] if 0 <= number < len(self._colours) else None
 
-    def _bytes(self, content: bytes) -> None:
+    def _bytes(self, content: bytes, is_raw: bool) -> None:
         content, self._to_skip = content[self._to_skip :], max(self._to_skip - len(content), 0)
         page = self._font_pages.get(self._group.font, self._code_page)
         text = content.decode("latin-1").translate(WINDOWS_1252)
         if page != 1252:
             with suppress(LookupError):
                 text = codecs.decode(content, f"cp{page}", "replace")
+        if is_raw:  # against the standard, a script that fills in a template writes UTF-8
+            with suppress(UnicodeDecodeError):
+                text = content.decode()
         self._text(text)
 
     def _text(self, text: str) -> None:

@@ -54,10 +54,11 @@ def test_damage_is_warned_of_once(caplog, code, text):
         f"ý \u200b\u200bkiến {FERRY}\ufeff",
         "می\u200cخواهم " * 20,
         "Hy\xadphen\xadated docu\xadments are com\xadmon in print\xaded mat\xadter. Биб\xadлио\xadте\xadка",
+        "sin\u2061x + 2\u2062a\u2062b, " * 9,
         "5 μm, ΔH, αβ, 10 kΩ, SMS-рассылка, Windows и Linux, IT-отдел, web-сайт, PR-акция",
         "Chữ ệ và chữ ộ là hai nguyên âm; anh ấy ở đó ạ.",
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_honest_text_gets_no_warning(text):
     assert not with_warnings(Document(text)).warnings

@@ -76,6 +76,10 @@ def test_rtf_leaves_out_unseen_text(saved, word):
     assert (found.text, codes(found)) == ("Bến phà cũ", ["hidden_text"])
 
 
+def test_rtf_that_a_script_filled_in_with_utf8(saved):
+    assert document(saved("a.rtf", rf"{{\rtf1\ansi {FERRY}}}")).text == FERRY
+
+
 def test_rtf_structure(saved):
     found = document(
         saved("a.rtf", rtf(r"\s1 Một\par\pard\s2 Hai\par\pard Ba {\cs3 bốn}{\object{\*\objdata 0}}"))

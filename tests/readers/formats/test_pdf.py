@@ -39,6 +39,12 @@ def test_text_on_a_dark_fill_or_a_picture_is_text(read, behind, state):
     assert (flat(found), codes(found)) == (f"{FERRY} {LIBRARY}", [])
 
 
+def test_text_beyond_the_edge_is_left_out(read):
+    trimmed, padded = (read([*prose(FERRY), *prose(text, -100)]) for text in ("bai.indd 3", LIBRARY))
+    assert (flat(trimmed), codes(trimmed)) == (FERRY, [])
+    assert (flat(padded), codes(padded)) == (FERRY, ["hidden_text"])
+
+
 def test_a_recognised_scan_is_read(read):
     found = read([SCAN, *prose(f"{FERRY} {LIBRARY}", state="3 Tr")])
     assert (flat(found), codes(found)) == (f"{FERRY} {LIBRARY}", [])

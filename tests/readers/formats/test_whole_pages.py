@@ -111,6 +111,13 @@ def test_unclosed_tags_lose_no_line(read, saved, tag):
     assert "unclosed" in cause(saved("b.html", f"<{tag}>dòng" * 3000))
 
 
+def test_a_formula_behind_its_picture_and_a_fragment_for_a_dark_site_are_read(saved):
+    formula = 'Tính <span style="display:none"><math><mn>12</mn></math></span><img>'
+    for fragment in formula, '<p style="color:#fff">Tính 12</p>':
+        found = document(saved("a.html", fragment))
+        assert (found.text, codes(found)) == ("Tính 12", [])
+
+
 def test_a_block_quote_is_a_quotation(read):
     found = read(f"<article>{HEADLINE}<p>{FERRY}</p><blockquote><p>{LIBRARY}</p></blockquote></article>")
     assert quotations(found) == [LIBRARY]

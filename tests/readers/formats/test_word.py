@@ -145,7 +145,7 @@ def test_a_web_archive_is_read_as_its_page(saved):
 
 
 def picture(inches):
-    side = inches * 914_400
+    side = round(inches * 914_400)
     return f'<w:r><w:drawing><wp:extent cx="{side}" cy="{side}"/><a:blip/></w:drawing></w:r>'
 
 
@@ -154,11 +154,12 @@ def picture(inches):
     [
         (para("<w:r><w:object><o:OLEObject/></w:object></w:r>"), {}),
         (para(picture(6)), {}),
+        (para(picture(0.5) * 3), {}),
         ('<w:altChunk r:id="absent"/>', {}),
         ('<w:altChunk r:id="a.bin"/>', {"a.bin": ("aFChunk", bytes(range(32)) * 9)}),
         ("", {"h.xml": ("header", word_part("hdr", para(LIBRARY * 2)))}),
     ],
-    ids=["object", "scan", "missing", "binary", "header"],
+    ids=["object", "scan", "formulas", "missing", "binary", "header"],
 )
 def test_what_cannot_be_read_is_accounted_for(read, body, parts):
     found = read(para(FERRY) + body, parts=parts)

@@ -95,6 +95,8 @@ def article_of(html: str, origin: str, title: str = "") -> Article:
 
 def _awaits_script(page: Any, unseen: list[Unseen]) -> bool:
     """A page whose prose is all hidden is one that a script uncovers."""
+    if unseen and not any(markup.placed_blocks(page)):
+        return True
     if sum(len(each.text) for each in unseen if len(each.text.strip()) >= PROSE) < _TEASER:
         return False
     return sum(len(each.block.text) for each in markup.placed_blocks(page) if is_prose(each)) < 2 * PROSE

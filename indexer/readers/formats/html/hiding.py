@@ -91,6 +91,8 @@ def _state_of(
     element: Any, outer: _State, sheet: Stylesheet, lineage: list[frozenset[str]], is_linked: bool
 ) -> _State:
     rules = sheet.matching(lineage) if sheet and not outer.is_gone else []
+    if element.tag == "math":  # sites hide it behind a picture of the same formula
+        return _State(Look())
     if outer.is_gone:
         return outer
     if (

@@ -11,10 +11,13 @@ from indexer.readers.formats.layout.looks import Visibility
 
 Piece = tuple[str, Visibility]
 
+OBJECTS = "embedded object(s), such as MathType equations"
 PAGE_AREA = 450 * 700
 """Square points: the printed part of a page."""
 _PAGE_TEXT = 2000  # characters that a page holds
 _LEAST_PICTURES = 0.2  # of a page: less is a logo or a signature
+_ICON, _FORMULA = 15 * 15, 200 * 30  # square points
+_FORMULA_EVERY = 500  # characters: fewer small pictures than this are logos and signatures
 _LEAST_ASIDE = 200  # characters
 
 # White dots only lay out a form, but white quotation marks would pass a copy off as a quotation.
@@ -29,6 +32,7 @@ class Omissions:
         self.unread: Counter[str] = Counter()
         """How many there are of each kind of part that cannot be read."""
         self.picture_area = 0.0
+        self._small_pictures = 0
         self.aside = 0
         """Characters that are left out by design, as page headers are."""
         self._hidden: Counter[Visibility] = Counter()
@@ -46,6 +50,10 @@ class Omissions:
             self._hidden[visibility] += len(text.strip())
             self._sample = " ".join(f"{self._sample} {text.strip()[:40]}".split())[:40]
 
+    def note_picture(self, area: float) -> None:
+        self.picture_area += area
+        self._small_pictures += _ICON < area < _FORMULA
+
     def warnings(self, characters_read: int) -> Iterator[ReadWarning]:
         if self._hidden:
             kinds = " or ".join(visibility.value for visibility in self._hidden)
@@ -58,6 +66,8 @@ class Omissions:
         pages = self.picture_area / PAGE_AREA
         if pages >= _LEAST_PICTURES and pages * _PAGE_TEXT > characters_read:
             parts.append("the pictures that make up most of it (if they are scans, run OCR first)")
+        if self._small_pictures >= max(3, characters_read / _FORMULA_EVERY):
+            parts.append(f"{self._small_pictures:,} small pictures, which may be formulas")
         if self.aside > max(characters_read, _LEAST_ASIDE):
             parts.append(f"{self.aside:,} characters outside the main text, which has {characters_read:,}")
         if parts:

@@ -10,12 +10,14 @@ from typing import Any, NamedTuple
 import pypdfium2.raw as pdfium_c
 
 from indexer.readers import limits
+from indexer.readers.formats.layout.looks import Visibility
 from indexer.readers.formats.layout.omissions import Omissions
 from indexer.readers.formats.pdf.drawing import survey, visibilities
 from indexer.readers.formats.pdf.marks import seat_marks
 from indexer.readers.formats.pdf.typed import typed_on
 
 _MARGIN = 0.12  # of the page's height, at the top and at the bottom
+_PRINTERS_MARKS = 150  # characters: a file name and a date, beyond where the page is trimmed
 _LINE_ENDS = frozenset("\r\n\x0b\x0c\x1c\x1d\x1e\x85\u2028\u2029")
 
 
@@ -46,11 +48,24 @@ def read_page(page: Any, number: int, omissions: Omissions) -> Page:
             letters = omissions.shown(list(zip(letters, seen, strict=True)))
         seat_marks(characters, letters)
         lines = list(_lines(characters, letters, number, page.get_bbox()))
+    lines = _on_the_page(lines, page.get_bbox(), omissions)
     for text, left, top in typed_on(page, omissions):
         # After the last line that is above or beside it, which is its label.
         place = max((n + 1 for n, line in enumerate(lines) if line.baseline > top - 15), default=0)
         lines[place:place] = [Line(part, number, left, top - 10, 0, 0, False) for part in text.splitlines()]
     return Page([line for line in lines if line.text.strip()], drawing.pictured, drawing.is_intricate)
+
+
+def _on_the_page(lines: list[Line], page_box: tuple[float, ...], omissions: Omissions) -> list[Line]:
+    left, bottom, right, top = page_box
+    inside = {
+        line
+        for line in lines
+        if bottom - line.size <= line.baseline <= top and left - abs(line.width) <= line.left <= right
+    }
+    if len(outside := " ".join(line.text for line in lines if line not in inside)) > _PRINTERS_MARKS:
+        omissions.note_hidden(outside, Visibility.HIDDEN)
+    return [line for line in lines if line in inside]
 
 
 def _letters(characters: Any) -> list[str]:

@@ -1,5 +1,6 @@
 """Word's formatting: the defaults, then the paragraph's style, the run's style and the run's own."""
 
+from functools import cache
 from typing import Any, NamedTuple
 
 from indexer.readers.formats.layout.looks import (
@@ -41,7 +42,7 @@ class Styles:
             for value in slot
             if (colour := colour_of(value.get("lastClr") or value.get("val", "")))
         }
-        self._known: dict[tuple[str, Look], ParagraphStyle] = {}
+        self._styled, self.has_shading = cache(self._apply), cache(self._has_shading)
         self.page = self._formatted(Look(), child(sheet, "docDefaults", "rPrDefault", "rPr"))
         """The look of text that has no style."""
         # Word does not always show or print a page's colour, so only white is known to be behind the text.
@@ -49,10 +50,7 @@ class Styles:
             self.page = self.page._replace(fill=None)
 
     def of_paragraph(self, properties: Any, around: Look) -> ParagraphStyle:
-        key = (value_of(properties, "pStyle") or self._default, around)
-        if key not in self._known:
-            self._known[key] = self._styled(*key)
-        look, level = self._known[key]
+        look, level = self._styled(value_of(properties, "pStyle") or self._default, around)
         if outline := value_of(properties, "outlineLvl"):
             level = level_of_outline(number_in(outline))
         return ParagraphStyle(self.shaded(look, child(properties, "shd")), level)
@@ -63,7 +61,7 @@ class Styles:
             look = styled._replace(hidden=styled.hidden != look.hidden)  # two styles that hide cancel out
         return self._formatted(look, properties)
 
-    def has_shading(self, table_style: str) -> bool:
+    def _has_shading(self, table_style: str) -> bool:
         """Whether the style colours any of a table's cells."""
         shadings = (shading for style in self._chain(table_style) for shading in style.iter("{*}shd"))
         return not all(are_alike(self.shaded(Look(), shading).fill, WHITE) for shading in shadings)
@@ -88,7 +86,7 @@ class Styles:
             id = value_of(style, "basedOn")
         return chain
 
-    def _styled(self, id: str, look: Look) -> ParagraphStyle:
+    def _apply(self, id: str, look: Look) -> ParagraphStyle:
         level, quoted = level_of_style(id) or 0, is_quote_style(id)
         for style in self._chain(id):
             look = self._formatted(self.shaded(look, child(style, "pPr", "shd")), child(style, "rPr"))

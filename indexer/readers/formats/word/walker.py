@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from indexer.readers.formats.layout.looks import WHITE, Look, Visibility, number_in, points_in
-from indexer.readers.formats.layout.omissions import Omissions
+from indexer.readers.formats.layout.looks import Look, Visibility, number_in, points_in
+from indexer.readers.formats.layout.omissions import OBJECTS, Omissions
 from indexer.readers.formats.layout.outline import OPTIONAL_HYPHEN, Block
 from indexer.readers.formats.layout.package import attributes_of, child, tag_of, value_of
 from indexer.readers.formats.layout.paragraphs import Run, paragraph, table_row
@@ -22,7 +22,7 @@ _MARKS = {
     "softHyphen": OPTIONAL_HYPHEN,
 }
 _NOT_TEXT = {"del", "moveFrom", "pPr", "rPr", "sdtPr", "sectPr", "tblPr", "tblGrid", "trPr", "tcPr", "rt"}
-_UNREAD = {"OLEObject": "embedded object(s), such as MathType equations", "subDoc": "linked document(s)"}
+_UNREAD = {"OLEObject": OBJECTS, "subDoc": "linked document(s)"}
 _EMU = 12700  # in a point
 _UNDER_DRAWING = 30  # paragraphs that a floating shape, as on a cover, may lie behind
 
@@ -95,7 +95,7 @@ class Walker:
             elif tag in ("oMath", "oMathPara"):
                 yield Run(linear(element, lambda run: self._math_run(run, look)), look._replace(font=""))
             elif tag in ("drawing", "pict", "object"):
-                after += self._drawing(element, look)
+                after += self._drawing(element, self._styles.page._replace(hidden=look.hidden))
             else:
                 self._note_unread(tag)
                 yield from self._runs(element, look, after)
@@ -123,25 +123,25 @@ class Walker:
         entries = [value_of(entry) for entry in choices.iterchildren("{*}listEntry")]
         return "".join(entries[int(number_in(value_of(choices, "result"))) :][:1])
 
-    def _drawing(self, parent: Any, run: Look, area: float = 0) -> Iterator[Block]:
+    def _drawing(self, parent: Any, look: Look, area: float = 0) -> Iterator[Block]:
         for element in _shown(parent):
             tag = tag_of(element)
             area = _area(element, tag) or area
             if tag == "txbxContent":
                 self._over_drawing = max(self._over_drawing, min(len(element), _UNDER_DRAWING))
-                fill = None if _is_filled(element) else WHITE
-                yield from self._blocks(element, self._styles.page._replace(hidden=run.hidden, fill=fill))
+                yield from self._blocks(element, look)
                 continue
             if tag == "relIds":
                 yield from self._embedded(attributes_of(element).get("dm", ""))
             elif tag == "textpath":
                 yield Block(element.get("string", ""))
-            elif tag in ("blip", "imagedata", "chart") and not run.hidden:
-                self._omissions.picture_area += area
+            elif tag in ("blip", "imagedata", "chart") and not look.hidden:
+                self._omissions.note_picture(area)
             elif tag == "anchor" or "absolute" in element.get("style", ""):
                 self._over_drawing = _UNDER_DRAWING
             self._note_unread(tag)
-            yield from self._drawing(element, run, area)
+            inner = look._replace(fill=None) if _is_filled(element, tag) else look
+            yield from self._drawing(element, inner, area)
 
     def _note_unread(self, tag: str) -> None:
         if tag in _UNREAD:
@@ -178,11 +178,10 @@ def _area(element: Any, tag: str) -> float:
     return abs(points_in(sides.get("width", "0")) * points_in(sides.get("height", "0")))
 
 
-def _is_filled(box: Any) -> bool:
-    """Whether a text box has a colour of its own."""
-    shape = next(box.iterancestors("{*}wsp", "{*}shape", "{*}rect", "{*}roundrect", "{*}oval"), None)
-    if shape is None or tag_of(shape) != "wsp":
-        return shape is not None and not shape.get("fillcolor", "white").startswith("white")
+def _is_filled(shape: Any, tag: str) -> bool:
+    """Whether it is a shape with a colour of its own."""
+    if tag != "wsp":
+        return not shape.get("fillcolor", "white").startswith("white")
     own = child(shape, "spPr")
     if (solid := child(own, "solidFill")) is not None:
         return not any(len(colour) == 0 and value_of(colour) in ("lt1", "bg1", "FFFFFF") for colour in solid)
