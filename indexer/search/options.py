@@ -3,15 +3,15 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
-from numbers import Integral, Real
 from typing import Any
 
-from indexer.errors import InputError
+from indexer.errors import InputError, require_between
 from indexer.search.filters import Filters
 
 MODES = ("bm25", "clusters", "scan")
 MAX_COPIES = 1000
 """How many copies one answer can list. With more, it is `truncated`."""
+_MOST_PROBED = 1_000_000
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -42,14 +42,10 @@ class Search:
     def __post_init__(self) -> None:
         if self.mode not in MODES:
             raise InputError(f"{self.mode!r} is not a mode. Use one of: {', '.join(MODES)}.")
-        if not (_is(self.top, Integral) and 0 <= self.top <= MAX_COPIES):
-            raise InputError(f"Give --top a number from 0 to {MAX_COPIES}, not {self.top!r}.")
-        if not (_is(self.max_copies, Integral) and 1 <= self.max_copies <= MAX_COPIES):
-            raise InputError(f"Give --max-copies a number from 1 to {MAX_COPIES}, not {self.max_copies!r}.")
-        if not (_is(self.probe, Integral) and self.probe >= 1):
-            raise InputError(f"Give --probe 1 or more, not {self.probe!r}.")
-        if not (_is(self.min_similarity, Real) and 0 <= self.min_similarity <= 1):
-            raise InputError(f"Give --min-similarity a number from 0 to 1, not {self.min_similarity!r}.")
+        require_between("--top", self.top, 0, MAX_COPIES, whole=True)
+        require_between("--max-copies", self.max_copies, 1, MAX_COPIES, whole=True)
+        require_between("--probe", self.probe, 1, _MOST_PROBED, whole=True)
+        require_between("--min-similarity", self.min_similarity, 0, 1)
         for name in ("include_self", "show_boilerplate"):
             if getattr(self, name) not in (True, False, None):
                 raise InputError(f"Give `{name}` True or False, not {getattr(self, name)!r}.")
@@ -60,7 +56,3 @@ def filters_of(search: Search) -> Filters:
     return Filters(
         search.where, search.where_not, search.different, search.since, search.until, search.date_field
     )
-
-
-def _is(value: object, kind: type) -> bool:
-    return isinstance(value, kind) and not isinstance(value, bool)

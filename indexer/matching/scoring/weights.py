@@ -1,10 +1,9 @@
 """The paper's five fuzzy rules, and the weights that they yield."""
 
-import math
 from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
-from indexer.errors import InputError
+from indexer.errors import InputError, require_between
 
 INFLUENCES = ("very small", "small", "medium", "large", "very large")
 RULES = {
@@ -15,6 +14,7 @@ RULES = {
     "abbreviation": "very small",
 }
 HEADING_WEIGHTS = {"title": 3.0, "h1": 3.0, "h2": 2.0, "h3": 2.0, "h4": 2.0, "h5": 2.0, "h6": 2.0}
+_HEAVIEST = 1_000_000  # far below where sums of squares overflow
 
 
 class Weighting(NamedTuple):
@@ -32,8 +32,10 @@ def centroid(influence: str) -> float:
 
 def type_weights(rules: Mapping[str, str], weights: Mapping[str, float]) -> tuple[float, ...]:
     """The weight of each word type: as given, or else by its rule."""
+    _require_mapping("rules", rules, '{"number": "large"}')
+    _require_mapping("weights", weights, '{"number": 0.5}')
     _require_known([*rules, *weights], RULES, "word type")
-    influences = RULES | {name: rule.replace("-", " ").replace("_", " ") for name, rule in rules.items()}
+    influences = RULES | {name: str(rule).replace("-", " ").replace("_", " ") for name, rule in rules.items()}
     _require_known(influences.values(), INFLUENCES, "degree of influence")
     _require_at_least(weights, 0)
     return tuple(weights.get(name, centroid(influence)) for name, influence in influences.items())
@@ -41,18 +43,23 @@ def type_weights(rules: Mapping[str, str], weights: Mapping[str, float]) -> tupl
 
 def heading_weights(weights: Mapping[str, float]) -> tuple[float, ...]:
     """How many times a word counts in the title, then in each level of heading."""
+    _require_mapping("heading_weights", weights, '{"title": 2}')
     _require_known(weights, HEADING_WEIGHTS, "heading")
     _require_at_least(weights, 1)
     return tuple({**HEADING_WEIGHTS, **weights}.values())
 
 
-def _require_known(names: Collection[str], known: Collection[str], kind: str) -> None:
+def _require_known(names: Collection[object], known: Collection[str], kind: str) -> None:
     for name in names:
-        if name not in known:
+        if not (isinstance(name, str) and name in known):
             raise InputError(f"{name!r} is not a {kind}. Use one of: {', '.join(known)}.")
+
+
+def _require_mapping(option: str, given: object, example: str) -> None:
+    if not isinstance(given, Mapping):
+        raise InputError(f"Give `{option}` a mapping such as {example}, not {given!r}.")
 
 
 def _require_at_least(weights: Mapping[str, float], least: float) -> None:
     for name, weight in weights.items():
-        if not (math.isfinite(weight) and weight >= least):
-            raise InputError(f"The weight of {name} is {weight}. Give a number of {least} or more.")
+        require_between(f"the weight of {name}", weight, least, _HEAVIEST)

@@ -74,10 +74,14 @@ def test_rules_change_weights_and_weights_override_rules():
         ({"measure": "hamming"}, "fuzzy"),
         ({"rules": {"verb": "large"}}, "common"),
         ({"rules": {"number": "huge"}}, "very large"),
-        ({"weights": {"number": -1}}, "0 or more"),
-        ({"weights": {"number": math.nan}}, "0 or more"),
+        ({"weights": {"number": -1}}, "from 0 to"),
+        ({"weights": {"number": math.nan}}, "from 0 to"),
         ({"heading_weights": {"h7": 2}}, "h6"),
-        ({"heading_weights": {"title": 0.5}}, "1 or more"),
+        ({"heading_weights": {"title": 0.5}}, "from 1 to"),
+        ({"weights": {"common": 1e308}}, "to 1,000,000"),
+        ({"weights": {"common": "1"}}, "a number"),
+        ({"heading_weights": ["title"]}, "a mapping"),
+        ({"rules": {"number": 3}}, "very large"),
     ],
 )
 def test_bad_scoring_says_what_to_give(options, message):
