@@ -85,17 +85,21 @@ def notes_of(document: Document) -> dict[str, Any]:
 
 def with_notes(document: Document, values: Mapping[str, Any]) -> Document:
     """The inverse of `notes_of`; other keys are ignored. Bad notes raise ValueError or TypeError."""
+    noted = _noted(document, values)
+    if fault := _fault_in_notes(noted):
+        raise ValueError(fault)
+    return noted
+
+
+def _noted(document: Document, values: Mapping[str, Any]) -> Document:
     if values.keys().isdisjoint(("warnings", "quotations", "file_hash")):
         return document
-    noted = replace(
+    return replace(
         document,
         warnings=tuple(ReadWarning(*warning) for warning in values.get("warnings", ())),
         quotations=tuple(map(tuple, values.get("quotations", ()))),
         file_hash=values.get("file_hash", ""),
     )
-    if fault := _fault_in_notes(noted):
-        raise ValueError(fault)
-    return noted
 
 
 def _structure_of(document: Document) -> dict[str, Any]:
@@ -114,7 +118,7 @@ def details_of(document: Document) -> str:
 
 
 def from_details(id: str, text: str, title: str, details: str) -> Document:
-    """The inverse of `details_of`."""
+    """The inverse of `details_of`. A store that wants only the details may give no text."""
     if details == "{}":
         return Document(text, id, title)
     values = json.loads(details)
@@ -127,7 +131,7 @@ def from_details(id: str, text: str, title: str, details: str) -> Document:
         tuple(Heading(*heading) for heading in values.get("headings", ())),
         tuple(values.get("pages", ())),
     )
-    return with_notes(document, values)
+    return _noted(document, values)
 
 
 def content_hash(document: Document) -> str:

@@ -73,6 +73,14 @@ def test_real_files_pages_and_news_get_no_warning(tmp_path):
     assert [(each.id, each.warnings) for each in found + news if each.warnings] == []
 
 
+def test_quotations_and_warnings_come_back_from_an_index(tmp_path):
+    noted = Document(FERRY.replace(" ", "\u3164"), "a", quotations=((0, 30),))
+    with indexer.Index(store=tmp_path / "store") as index:
+        index.add([noted])
+        back = index.get("a")
+    assert (back.quotations, codes(back)) == (noted.quotations, ["invisible_characters"])
+
+
 def test_notes_are_stored_but_not_hashed():
     plain = Document(FERRY, "a", metadata={"b": 1, "a": 2}, pages=(0,))
     notes = {"warnings": (ReadWarning("unread_parts", "x"),), "quotations": ((0, 3),), "file_hash": "f"}
