@@ -114,7 +114,7 @@ class Placement:
         self._load_rosters(stories.values())
         if before in stories.values():
             story = before  # an edit does not take a document from the copies that it is still like
-        elif found := self._story_to_join(document, ties, stories, answer.truncated):
+        elif found := self._story_to_join(document, ties, stories, answer):
             story, tie = found
             self._edit_roster(story)[id] = int(tie)
         else:
@@ -132,7 +132,7 @@ class Placement:
         self._placed[id] = labelled(document, story, self._rule)
 
     def _story_to_join(
-        self, document: Document, ties: dict[str, Tie], stories: dict[str, str], truncated: bool
+        self, document: Document, ties: dict[str, Tie], stories: dict[str, str], answer: Answer
     ) -> tuple[str, Tie] | None:
         """Only a lead brings in any document that is tied to it, so that stories do not chain.
 
@@ -146,10 +146,11 @@ class Placement:
             held_by = Tie(self._rosters[story].get(other, Tie.NEAR))
             if tie == Tie.EXACT or tie < held_by:
                 return story, held_by
-        if truncated:  # the lead may be among the copies that were not listed
+        if answer.truncated:  # the lead may be among the copies that were not listed
+            listed = {match.id for match in answer.matches}
             claimed = (self._claimed[other] for other in ties if other in self._claimed)
             for story in dict.fromkeys((*stories.values(), *claimed)):
-                if lead := self._lead_of(story):
+                if (lead := self._lead_of(story)) and lead.id not in listed:
                     direct = self._tie_of(compare_documents(document, lead, self._mirror.matcher))
                     if direct is not None:
                         return story, direct
