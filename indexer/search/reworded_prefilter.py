@@ -69,7 +69,7 @@ class RewordingScreen:
         weights = np.bincount(square_of, np.tile(self._weights[ours] / repeats[kinds].repeat(counts), 4))
         heavy = weights >= least
         theirs, ours = np.divmod(squares[heavy], self._height)
-        return Squares(owners.take(theirs, mode="clip"), ours * BAND, weights[heavy])
+        return Squares(owners.take(theirs, mode="clip"), ours * BAND, weights[heavy].astype(np.float64))
 
 
 def _pairs_of(outline: bytes) -> NDArray[np.uint16]:

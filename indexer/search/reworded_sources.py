@@ -96,7 +96,8 @@ def _retrieved(
     )
     while part := list(islice(lookups, _PROBES)):
         found = store.find([probe for _, _, probe in part])
-        by_id, leads = candidates.of_hits(hit for hits in found for hit in hits), defaultdict(list)
+        by_id = candidates.of_hits(hit for hits in found for hit in hits)
+        leads: dict[Findings, list[_Lead]] = defaultdict(list)
         for (findings, window, _), hits in zip(part, found, strict=True):
             others = (by_id[hit.id] for hit in hits if hit.id in by_id and _is_new(findings, hit.id))
             leads[findings] += map(_Lead, others, repeat(window), _BARS)

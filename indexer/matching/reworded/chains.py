@@ -19,7 +19,7 @@ MOVES = ((1, 0, 0.0), (0, 0, 1.5), (2, 0, 1.5), (2, 1, 1.0), (1, 1, 2.5), (0, 0,
 _IN_ORDER = len(MOVES) - 2
 _OWN = len(MOVES)
 
-_QUERY_REACH, _SOURCE_REACH = 80, 150  # words around a seed
+_QUERY_REACH, _SOURCE_REACH = 60, 120  # words around a seed
 _BLOCK = 256  # sentences of the query in one table, so that time is linear in its length
 
 

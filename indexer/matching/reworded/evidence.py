@@ -18,7 +18,7 @@ _PAIR_WEIGHT = 0.5  # its two words have been counted already
 WORD_COST = -math.log(1 - _KEPT_WORD) - _PAIR_WEIGHT * math.log(1 - _KEPT_PAIR)
 _SHORTEST, _USUAL = 12, 20  # words of a source's sentence; in a shorter one, no term means more
 
-_SEED = 10.0
+_SEED = 14.0
 _SEED_RATE = 0.01
 _SEED_PARTNERS = 32  # occurrences in the source; trying every one of a frequent term would be quadratic
 

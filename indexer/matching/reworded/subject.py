@@ -8,7 +8,7 @@ from indexer.analysis.arrays import Floats, Hashes, Ints
 from indexer.matching.reworded.sentences import Sentences
 
 _OTHER_SUBJECT, _SAME_SUBJECT = 0.13, 0.27  # overlaps
-_OVERLAPS = np.arange(0, 0.6, 0.01)
+_OVERLAPS = np.arange(0, 0.36, 0.01)
 _CONTEXT, _SOURCE_CONTEXT = 200, 250  # words on each side of a passage
 _ONE_SIDE = 0.8  # of the overlap of one side alone, which is less sure; a section may begin with the passage
 _DOUBT = 80  # words of context: with fewer, the subject is mostly taken to be the same
@@ -38,5 +38,6 @@ def _log_likelihoods(query: Sentences, context: Ints, source: Hashes) -> Floats:
     words = query.slots[2 * context]
     counts = source.searchsorted(words, side="right") - source.searchsorted(words)
     ratios = (counts / len(source) / query.word_rates[context])[counts > 0]
-    of_held: Floats = np.log1p(np.outer(_OVERLAPS, ratios - 1)).sum(axis=1)
-    return of_held + (len(words) - len(ratios)) * np.log1p(-_OVERLAPS)
+    likelihoods: Floats = np.log1p(np.outer(_OVERLAPS, ratios - 1)).sum(axis=1)
+    likelihoods += (len(words) - len(ratios)) * np.log1p(-_OVERLAPS)
+    return likelihoods
