@@ -32,8 +32,6 @@ def centroid(influence: str) -> float:
 
 def type_weights(rules: Mapping[str, str], weights: Mapping[str, float]) -> tuple[float, ...]:
     """The weight of each word type: as given, or else by its rule."""
-    _require_mapping("rules", rules, '{"number": "large"}')
-    _require_mapping("weights", weights, '{"number": 0.5}')
     _require_known([*rules, *weights], RULES, "word type")
     influences = RULES | {name: str(rule).replace("-", " ").replace("_", " ") for name, rule in rules.items()}
     _require_known(influences.values(), INFLUENCES, "degree of influence")
@@ -43,7 +41,6 @@ def type_weights(rules: Mapping[str, str], weights: Mapping[str, float]) -> tupl
 
 def heading_weights(weights: Mapping[str, float]) -> tuple[float, ...]:
     """How many times a word counts in the title, then in each level of heading."""
-    _require_mapping("heading_weights", weights, '{"title": 2}')
     _require_known(weights, HEADING_WEIGHTS, "heading")
     _require_at_least(weights, 1)
     return tuple({**HEADING_WEIGHTS, **weights}.values())
@@ -53,11 +50,6 @@ def _require_known(names: Collection[object], known: Collection[str], kind: str)
     for name in names:
         if not (isinstance(name, str) and name in known):
             raise InputError(f"{name!r} is not a {kind}. Use one of: {', '.join(known)}.")
-
-
-def _require_mapping(option: str, given: object, example: str) -> None:
-    if not isinstance(given, Mapping):
-        raise InputError(f"Give `{option}` a mapping such as {example}, not {given!r}.")
 
 
 def _require_at_least(weights: Mapping[str, float], least: float) -> None:

@@ -80,7 +80,6 @@ def test_rules_change_weights_and_weights_override_rules():
         ({"heading_weights": {"title": 0.5}}, "from 1 to"),
         ({"weights": {"common": 1e308}}, "to 1,000,000"),
         ({"weights": {"common": "1"}}, "a number"),
-        ({"heading_weights": ["title"]}, "a mapping"),
         ({"rules": {"number": 3}}, "very large"),
     ],
 )
