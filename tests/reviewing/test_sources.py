@@ -1,6 +1,5 @@
 import json
 import random
-from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -13,6 +12,7 @@ from indexer.reviewing import sources
 from indexer.reviewing.candidates import SharedShingles
 from tests.articles import article, edited, excerpt
 from tests.reviewing.classes import by_name, class_of, codes, own
+from tests.shared_data import data_rows
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 
@@ -109,18 +109,12 @@ def test_one_sentence_of_a_long_essay_is_listed_but_makes_no_group(tmp_path, sha
 
 
 def test_a_faint_likeness_counts_only_where_it_is_a_large_part_of_an_essay(tmp_path):
-    source = (
-        "Chim yến làm tổ trên vách đá dựng đứng ngoài đảo xa. Người thợ phải bắc giàn tre, treo mình "
-        "trên dây thừng mới gỡ được tổ. Mỗi năm họ chỉ khai thác hai vụ để đàn chim kịp sinh sản. "
-        "Tổ yến sau đó được ngâm nước, nhặt sạch lông rồi sấy khô trước khi đóng hộp."
-    )
-    reworded = (
-        "Ở những hòn đảo xa, vách đá là nơi chim yến chọn làm tổ. Muốn gỡ tổ, thợ dùng dây thừng và "
-        "giàn tre để leo lên. Việc khai thác giới hạn trong hai vụ, nhờ vậy đàn chim còn sinh sản. "
-        "Trước lúc đóng hộp, người ta nhặt lông, ngâm nước và sấy khô từng chiếc."
-    )
-    found = {90: 0, 900: 0}
-    for length, share in product(found, (0, 0.05, 0.1, 0.15, 0.2)):
-        class_of(tmp_path, f"{own(0, length)}\n{edited(reworded, 0, share)}", f"{own(1, 90)}\n{source}")
-        found[length] += by_name(review(tmp_path))[0].reworded > 0
-    assert found[90] > found[900] > 0
+    heavy = [row for row in data_rows("reworded.jsonl") if row["level"] == "heavy"][:8]
+    news = {row["id"]: row["text"] for row in data_rows("news.jsonl.xz")}
+
+    def found(own_length):
+        essays = [f"{own(n, own_length)}\n{row['text']}" for n, row in enumerate(heavy)]
+        class_of(tmp_path, *essays, *(news[row["source"]] for row in heavy))
+        return sum(row.reworded > 0 for row in by_name(review(tmp_path))[: len(heavy)])
+
+    assert found(300) > found(1200)
