@@ -1,14 +1,15 @@
 """How many of the copies that `--mode scan` finds the faster modes find, and in what time.
 
-python -m benchmarks.recall [STORE]
+python -m benchmarks.recall [--every N] [--store STORE]
 """
 
-import sys
+import argparse
 import tempfile
 import time
 from pathlib import Path
 
 from benchmarks import planted
+from benchmarks.plant import read_jsonl
 from indexer import Index, Search
 from tests.shared_data import data_rows
 
@@ -16,22 +17,29 @@ SEED = 7
 SEARCHES = {
     "scan": Search(top=0, mode="scan"),
     "bm25": Search(top=0),
-    **{f"clusters, {probe} probed": Search(top=0, mode="clusters", probe=probe) for probe in (1, 2, 4)},
+    **{f"clusters, {probe} probed": Search(top=0, mode="clusters", probe=probe) for probe in (2, 4)},
 }
 
 
 def main():
-    with tempfile.TemporaryDirectory() as folder, Index((sys.argv[1:] or [folder])[0], "recall") as index:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--every", type=int, default=8, help="ask one in so many of the 2,000 queries")
+    parser.add_argument("--store")
+    arguments = parser.parse_args()
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        Index(arguments.store or folder, "recall", workers=1) as index,
+    ):
         corpus, queries = planted.plant(Path(folder), SEED)
         index.add(corpus)
         print(f"{len(index.cluster().clusters)} clusters")
-        real = data_rows("news.jsonl.xz", 48_000, 80)
+        asked = [*read_jsonl(queries), *data_rows("news.jsonl.xz", 48_000, 80)][:: arguments.every]
         found = {}
-        print("| Mode | Seconds | `exact` and `near` | Other copies |\n|---|---|---|---|")
+        print("| Mode | CPU seconds | `exact` and `near` | Other copies |\n|---|---|---|---|")
         for name, search in SEARCHES.items():
-            began = time.time()
-            answers = list(index.query_many([queries, *real], search=search))
-            seconds = time.time() - began
+            began = time.process_time()
+            answers = list(index.query_many(asked, search=search))
+            seconds = time.process_time() - began
             found[name] = {(one.query, match.id): match.verdict for one in answers for match in one.matches}
             cells = []
             for verdicts in (("exact", "near"), ("partial", "template")):

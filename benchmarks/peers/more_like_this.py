@@ -15,8 +15,8 @@ from benchmarks.peers.exchange import index_is_done, print_answer, records
 PIECE = 500
 FILTERS = {"plain": ["lowercase", "asciifolding"], "shingles": ["lowercase", "asciifolding", "three"]}
 TUNING = {
-    "plain": {"max_query_terms": 50, "minimum_should_match": "30%"},
-    "shingles": {"max_query_terms": PIECE, "minimum_should_match": 5},
+    "plain": {"max_query_terms": 100, "minimum_should_match": "80%"},
+    "shingles": {"max_query_terms": PIECE, "minimum_should_match": 15},
 }
 
 

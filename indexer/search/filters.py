@@ -6,12 +6,14 @@ import re
 from collections.abc import Mapping
 from contextlib import suppress
 from datetime import UTC, date, datetime, timedelta
+from typing import Any
 
 from indexer.document import Document, name_of
 from indexer.errors import InputError
 from indexer.metadata import Filter, date_key, parse_date, term_of, values_at
 
 _AGO = re.compile(r"(\d{1,6}(?:\.\d+)?) ?([hdw])")
+_WHOLE_NUMBER = re.compile(r"-?\d+\.0")  # stored as 3, whether JSON had 3 or 3.0
 _HOURS = {"h": 1, "d": 24, "w": 168}
 _YEAR, _MONTH = re.compile(r"\d{4}"), re.compile(r"\d{4}-\d{2}")
 _DAY = re.compile(r"\d{1,4}[/.-]\d{1,2}[/.-]\d{1,4}|\d{8}")
@@ -60,9 +62,12 @@ class Filters:
 
 def _terms_by_field(flag: str, conditions: object) -> list[list[str]]:
     if isinstance(conditions, Mapping):
-        pairs = [(field, value) for field, values in conditions.items() for value in _values(flag, values)]
+        pairs: list[tuple[object, Any]] = [
+            (field, value) for field, values in conditions.items() for value in _values(flag, values)
+        ]
     else:
         pairs = [_parted(flag, condition) for condition in _strings(flag, conditions, "FIELD=VALUE")]
+        pairs += [(field, value[:-2]) for field, value in pairs if _WHOLE_NUMBER.fullmatch(value)]
     terms: dict[str, list[str]] = {}
     for field, value in pairs:
         if not (isinstance(field, str) and field):

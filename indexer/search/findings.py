@@ -51,8 +51,9 @@ class Findings:
         new = list({one.id: one for one in candidates if one.id not in self._seen}.values())
         self._seen.update(one.id for one in new)
         likenesses = self.query.prefilter.screen([one.profile.outline for one in new]) if new else []
+        is_partly_ignored = self.query.text.ignored.any()  # then a `near` copy may share little of it
         for candidate, likeness in zip(new, likenesses, strict=True):
-            if likeness and likeness.may_be_droppable:
+            if likeness and (likeness.may_be_droppable or is_partly_ignored):
                 self._urgent.append(candidate)
             elif likeness:
                 self._waiting[candidate.id] = likeness.share, candidate
@@ -122,7 +123,9 @@ class Findings:
     def wanted(self) -> int:
         """How many more pairs are worth aligning. One copy over the cap shows that there are more."""
         copies = self.judged().copies.values()
-        room = 0 if self._only_droppable else self._search.max_copies + 1 - len(copies)
+        room = self._search.max_copies + 1 - len(copies)
+        if self._only_droppable:  # only the likeliest, in case its numbers are just written another way
+            room = 1 - len(self._sharing)
         if any(copy.judgement.verdict in _MAY_BE_BOILERPLATE for copy in copies):
             return max(room, _WITNESSES - len(self._sharing))
         return room

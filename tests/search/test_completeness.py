@@ -6,8 +6,9 @@ from pathlib import Path
 import pytest
 from hypothesis import given, settings, strategies as st
 
-from indexer import Document, Index, Observer, Scoring, Search, compare
+from indexer import Document, Evidence, Index, Observer, Scoring, Search, compare
 from indexer.api.index import searcher_of
+from indexer.indexing.profile import Profile
 from indexer.matching.matcher import Matcher
 from indexer.matching.options import MEASURES
 from indexer.search import candidates
@@ -50,8 +51,8 @@ def work(monkeypatch):
     return done
 
 
-def droppable(index, *texts):
-    searcher = searcher_of(index, Search(top=0), Matcher())
+def droppable(index, *texts, evidence=None):
+    searcher = searcher_of(index, Search(top=0), Matcher(evidence=evidence))
     found = droppable_copies(searcher, map(Document, texts), 1, Observer())
     return [match and (match.id, match.verdict) for _, match in found]
 
@@ -109,12 +110,34 @@ def test_max_copies_aligns_few_bulletins_and_still_finds_the_reprint(embedded, w
     answer = embedded.query(bulletin(100), search=Search(top=0, max_copies=5))
     assert ([match.verdict for match in answer.matches], answer.truncated) == (["template"] * 5, True)
     assert droppable(embedded, bulletin(100), article("new"), "…") == [None] * 3
-    assert work["aligned"] < 10
+    assert work["aligned"] <= 10
 
     embedded.add(as_records(reprint=lottery(100, reprint)))
     answer = embedded.query(bulletin(100), search=Search(top=0, max_copies=2))
     assert [match.verdict for match in answer.matches] == ["near", "template"]
     assert droppable(embedded, bulletin(100), bulletin(7)) == [("reprint", "near"), ("b7", "exact")]
+
+
+def test_a_droppable_copy_may_look_like_none_to_the_prefilter(embedded):
+    prices = " ".join(f"{article(('price', n), 15)[:-1]} {n}000 đồng." for n in range(11, 25))
+    laws = [article(("law", n), 1500) for n in range(2)]
+    excerpts = [f"{excerpt(STORY, 0, 140)} {excerpt(laws[1], 0, 200)} {article(n, 3000)}" for n in range(2)]
+    embedded.add([*excerpts, *as_records(table=prices, lawful=f"{excerpt(STORY, 0, 150)} {laws[0]}")])
+    dotted = prices.replace("000 ", ".000 ")
+    assert droppable(embedded, dotted) == [("table", "near")]
+    query = f"{excerpt(STORY, 0, 150)} {laws[1]}"
+    assert droppable(embedded, query, evidence=Evidence(ignore=laws)) == [("lawful", "near")]
+
+
+def test_answers_are_the_same_without_stored_profiles(library, monkeypatch):
+    index, texts = library
+
+    def answers():
+        return [answer.to_dict() for answer in index.query_many(edited(text) for text in texts[::9])]
+
+    with_profiles = answers()
+    monkeypatch.setattr(Profile, "decode", lambda stored: None)
+    assert answers() == with_profiles
 
 
 def test_an_answer_at_the_cap_is_not_truncated(embedded):

@@ -23,6 +23,7 @@ KEPT = [
     ({"where": ["site=một", "site=a=b"]}, "ac"),
     ({"where": {"tags": "y", "by.id": [1, 3]}}, "a"),
     ({"where": ["by.id=2"]}, "b"),
+    ({"where": ["by.id=2.0"]}, "b"),
     ({"where_not": ["tags=x", "site=a=b"]}, "bd"),
     ({"different": ["by.id"]}, "acd"),
     ({"different": ["by.id", "tags"]}, "cd"),
