@@ -175,12 +175,10 @@ class Ledger:
 
     def _write_column(self, place: Place, size: int, dtype: str, query: str) -> None:
         rows = self.database.execute(query)
-        with place.drafted() as path:
-            column = np.memmap(path, dtype, "w+", shape=max(size, 1))
+        with place.column(size, dtype) as column:
             while some := list(islice(rows, _AT_ONCE)):
                 numbers, values = np.array(some).T
                 column[numbers] = values
-            del column
 
 
 def _drop(row: tuple[Any, ...]) -> Drop:

@@ -19,12 +19,13 @@ TINY = Sizes(
 """With these, a hundred documents take several tasks in every stage."""
 
 FOOTER = article("footer", 200)
+_FORM = article("form", 120).split(". ")
 
 
 def bulletin(seed):
     """One wording, with other figures."""
-    chance, form = random.Random(seed), article("form", 120).split(". ")
-    return " ".join(f"{sentence.strip('.')} {chance.randrange(100, 999)} đồng." for sentence in form)
+    chance = random.Random(seed)
+    return " ".join(f"{sentence.strip('.')} {chance.randrange(100, 999)} đồng." for sentence in _FORM)
 
 
 def mixed_rows():

@@ -4,17 +4,16 @@ import os
 import signal
 import subprocess
 import sys
-from contextlib import ExitStack
 from pathlib import Path
 
-import distributed
 import pytest
 
 import indexer
-from indexer import InputError, Observer
+from indexer import InputError, Observer, TrunglapError
 from indexer.deduplication.work.folder import Place, work_folder
 from tests.articles import article, as_records
 from tests.deduplication.corpora import clean, mixed_rows, write_shards
+from tests.deduplication.dask_cluster import loopback_cluster
 from tests.stores.command import write_rows
 
 _KILLED_AT = """
@@ -128,37 +127,25 @@ def test_an_input_that_changes_during_the_run_is_not_written_from(folder):
         clean(folder, "out", observer=Meddler())
 
 
-@pytest.fixture
-def cluster(tmp_path):
-    """A scheduler's address, and its two workers. All listen on loopback only."""
-    with ExitStack() as stack:
+class Killer(Observer):
+    """Kills a process at the first result, when more tasks are under way."""
 
-        def start(*arguments):
-            command = [sys.executable, "-m", "dask", *arguments, "--host", "127.0.0.1", "--no-dashboard"]
-            command += ["--dashboard-address", "127.0.0.1:0", "--scheduler-file", tmp_path / "scheduler.json"]
-            process = stack.enter_context(subprocess.Popen(command, cwd="/", stderr=subprocess.DEVNULL))
-            stack.callback(process.kill)
-            return process
+    def __init__(self, process):
+        super().__init__()
+        self._process = process
 
-        start("scheduler", "--port", "0")
-        workers = [
-            start("worker", "--nthreads", "2", "--no-nanny", "--local-directory", tmp_path) for _ in range(2)
-        ]
-        with distributed.Client(scheduler_file=str(tmp_path / "scheduler.json"), timeout=120) as client:
-            client.wait_for_workers(2, timeout=120)
-            address = client.scheduler.address
-        yield address, workers
+    def advance(self, documents):
+        self._process.kill()
 
 
-def test_dask_gives_the_same_bytes_though_a_worker_is_killed(folder, tiny, saved, cluster):
-    address, workers = cluster
-
-    class Killer(Observer):
-        def advance(self, documents):
-            workers[0].kill()  # at the first result, with more tasks under way
-
+def test_dask_gives_the_same_bytes_though_a_worker_is_killed(folder, tiny, saved):
     expected = clean(folder, "local")
     saved.clear()
-    assert clean(folder, "dask", scheduler=address, work_dir=folder / "work", observer=Killer()) == expected
-    assert saved == []
-    assert workers[0].wait(10) == -signal.SIGKILL
+    with loopback_cluster(folder, threads=2) as (address, (worker, _, scheduler)):
+        assert (
+            clean(folder, "dask", scheduler=address, work_dir=folder / "work", observer=Killer(worker))
+            == expected
+        )
+        assert (saved, worker.wait(10)) == ([], -signal.SIGKILL)
+        with pytest.raises(TrunglapError, match=r"scheduler at .* is gone"):
+            clean(folder, "lost", scheduler=address, observer=Killer(scheduler))

@@ -139,9 +139,9 @@ def test_lines_that_enough_kept_documents_hold_are_cut(folders, tiny, caplog):
     inputs, output = folders
     stories, rare = [article(n, 60) for n in range(6)], "Ảnh của tòa soạn"
     rows = [
-        {"body": {"text": f"{stories[0]}\n\n{NOTICE}\n\n---\n{rare}"}, "n": 1},
-        {"body": {"text": f"  {NOTICE}\r\n{stories[1]}\r\n---\r\n{rare}\r\n{rare}\r\n"}},
-        {"body": {"text": f"{stories[2]}\n---\n{NOTICE}"}},
+        {"body": {"text": f"{stories[0]}\n\n{NOTICE}\n\n12\n{rare}"}, "n": 1},
+        {"body": {"text": f"  {NOTICE}\r\n{stories[1]}\r\n12\r\n{rare}\r\n{rare}\r\n"}},
+        {"body": {"text": f"{stories[2]}\n12\n{NOTICE}"}},
         {"body": {"text": NOTICE}},
         {"body": {"text": f"{stories[3]} {NOTICE}"}},
     ]
@@ -155,9 +155,9 @@ def test_lines_that_enough_kept_documents_hold_are_cut(folders, tiny, caplog):
         inputs, f"{output}/", cut_repeated=3, options=ReadOptions(text_field="body.text"), workers=1
     )
     assert json_rows((output / "a.jsonl").read_bytes()) == [
-        {"body": {"text": f"{stories[0]}\n\n---\n{rare}"}, "n": 1},
-        {"body": {"text": f"{stories[1]}\r\n---\r\n{rare}\r\n{rare}\r\n"}},
-        {"body": {"text": f"{stories[2]}\n---"}},
+        {"body": {"text": f"{stories[0]}\n\n12\n{rare}"}, "n": 1},
+        {"body": {"text": f"{stories[1]}\r\n12\r\n{rare}\r\n{rare}\r\n"}},
+        {"body": {"text": f"{stories[2]}\n12"}},
         *rows[3:],
     ]
     cut = pq.read_table(output / "b.parquet")

@@ -34,7 +34,7 @@ from indexer.writers.records import fields_of
 _HELD = np.dtype([("key", "<u8"), ("number", "<u4")])
 _LISTED = 20
 _SYLLABLES_PER_LINE = 20  # to size the partitions by
-_WORD = re.compile(r"[^\W_]")
+_WORD = re.compile(r"[^\W\d_]")  # a line of figures alone is a cell of a table
 _LINE = re.compile(r"[^\r\n]+(?:\r\n?|\n)?|[\r\n]")
 
 

@@ -35,8 +35,8 @@ class Resolver:
         for table in ("open", "judged"):
             database.execute(f"CREATE TABLE {table} (rank INTEGER, target INTEGER, pickled BLOB)")
         self._add("open", cases)
-        with (buckets.place / "fates").drafted() as path:
-            fates = np.memmap(path, np.uint32, "w+", shape=len(buckets.corpus)).data
+        with (buckets.place / "fates").column(len(buckets.corpus), np.uint32) as column:
+            fates = column.data
             for round in range(1, _ROUNDS + 1):
                 [[count]] = database.execute("SELECT count(*) FROM open")
                 if not count:
@@ -57,7 +57,6 @@ class Resolver:
                     else:
                         fates[case.number] = _KEPT
                 database.execute("DELETE FROM judged")
-            del fates
         for table in ("open", "judged"):
             database.execute(f"DROP TABLE {table}")
 

@@ -3,11 +3,12 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
 from indexer.analysis.analyser import analyse
-from indexer.analysis.arrays import Hashes, Mask, among
+from indexer.analysis.arrays import Hashes, Mask, among, run_bounds
 from indexer.analysis.hashing import shingles
 from indexer.deduplication.options import Policy
 from indexer.deduplication.stages.bucket import Buckets
@@ -26,7 +27,6 @@ _TEMPLATES = 2  # so many of its likest are its form with other facts, and the l
 _INSIDE = 0.9  # of its syllables, in passages
 _OWN_SHARED = 0.1  # of the shorter story's shingles: with less, only a footer brought the two together
 _STORY = 20  # shingles: fewer may be a byline
-_PAIRS_AT_ONCE = 32
 
 
 @dataclass
@@ -79,8 +79,12 @@ class _Judge:
 
     def loaded(self, cases: Sequence[Case]) -> Iterator[tuple[Case, _Text, _Text]]:
         """Each case with its text and that of its next target. Analysing many at once is much faster."""
-        for start in range(0, len(cases), _PAIRS_AT_ONCE):
-            some = cases[start : start + _PAIRS_AT_ONCE]
+        targets = np.array([case.untried[0] for case in cases])
+        lengths = self._corpus.rows("sketches", SKETCH, targets)["syllables"]  # a book may hold a sentence
+        for start, end in pairwise(
+            run_bounds(lengths.cumsum() // (self._sizes.case_syllables // 4)).tolist()
+        ):
+            some = cases[start:end]
             pairs = [(case.number, case.untried[0]) for case in some]
             self._load({number for pair in pairs for number in pair})
             for case, (ours, theirs) in zip(some, pairs, strict=True):

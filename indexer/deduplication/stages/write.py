@@ -104,7 +104,7 @@ def _write_unit(
         kind = kind_of_shard(shard, options)
         is_cut = kind not in ("json_lines", "json", "table", "parquet") and any(one.changes for one in kept())
         chunks = None if is_cut else _in_own_format(shard, kind, target, kept)
-        if chunks is None and (is_cut or kind in (*COLLECTIONS, "stream")):
+        if chunks is None and (kind in (*COLLECTIONS, "stream") or any(kept())):
             if not has_spare:
                 raise InputError(f"Two inputs would both be written to {_as_json_lines(target)}. Rename one.")
             target = _as_json_lines(target)
@@ -145,7 +145,9 @@ def _in_own_format(
             return (
                 Packed(gzip.compress(one, 6, mtime=0) for one in chunks) if target.suffix == ".gz" else chunks
             )
-    return Packed(_copied(path)) if kind not in (*COLLECTIONS, "stream") and any(kept()) else None
+    return (
+        Packed(_copied(path)) if kind not in (*COLLECTIONS, "stream", "unreadable") and any(kept()) else None
+    )
 
 
 def kind_of_shard(shard: Shard, options: ReadOptions) -> str:

@@ -6,7 +6,7 @@ A document's number is its place in the input. A block is a run of parts, the sh
 import pickle
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import lru_cache
 from itertools import pairwise
 from operator import attrgetter
@@ -22,6 +22,10 @@ from indexer.document import Document, Rejected
 
 ENTRY = np.dtype([("start", "<i8"), ("middle", "<i8"), ("end", "<i8"), ("shard", "<i4"), ("row", "<i8")])
 """Where a record's document, and then its original, lie in the part's file; and where it came from."""
+
+# A tuple of its values is pickled several times faster than a Document.
+_FIELDS = [field.name for field in fields(Document)]
+_values_of = attrgetter(*_FIELDS)
 
 
 class Record(NamedTuple):
@@ -48,7 +52,8 @@ class Part:
         return np.memmap(self.place.beside(name).path, dtype, "r") if self.size else np.empty(0, dtype)
 
     def documents(self, rows: Ints | slice = slice(None)) -> Iterator[Document]:
-        return map(pickle.loads, self._pieces(rows, "start", "middle"))
+        pieces = self._pieces(rows, "start", "middle")
+        return (Document(**dict(zip(_FIELDS, pickle.loads(piece), strict=True))) for piece in pieces)
 
     def originals(self, rows: Ints) -> Iterator[bytes]:
         return self._pieces(rows, "middle", "end")
@@ -76,7 +81,7 @@ def write_part(place: Place, items: Iterable[Record | Rejected], sizes: Sizes) -
                 rejections.append((len(entries), item))
             else:
                 start = end
-                middle = start + file.write(pickle.dumps(item.document, pickle.HIGHEST_PROTOCOL))
+                middle = start + file.write(pickle.dumps(_values_of(item.document), pickle.HIGHEST_PROTOCOL))
                 end = middle + file.write(item.original)
                 entries.append((start, middle, end, item.shard, item.row))
                 characters += len(item.document.text)
@@ -128,12 +133,11 @@ class Corpus:
         return range(start, bisect_left(self.parts, shards.stop, key=first_shard))
 
     def numbers_in(self, block: int) -> Ints:
-        first, end = self._block_firsts[block : block + 2].tolist()
-        numbers: Ints = np.arange(first, end)
-        return numbers
+        return np.arange(int(self._block_firsts[block]), int(self._block_firsts[block + 1]))
 
     def block_of(self, numbers: Ints) -> Ints:
-        return self._block_firsts.searchsorted(numbers, "right") - 1
+        blocks: Ints = self._block_firsts.searchsorted(numbers, "right") - 1
+        return blocks
 
     def documents(self, numbers: Ints) -> Iterator[Document]:
         """It is quickest with the numbers in order."""

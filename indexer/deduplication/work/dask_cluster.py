@@ -1,23 +1,25 @@
-"""A Dask cluster as an executor. Dask places the tasks, and runs again those of a worker that died."""
+"""A Dask cluster to submit tasks to. Dask places the tasks, and runs again those of a worker that died."""
 
 import logging
 import os
 import re
 import uuid
 from collections.abc import Callable, Iterator
-from concurrent.futures import CancelledError, Executor
+from concurrent.futures import CancelledError
 from contextlib import closing, contextmanager
+from functools import partial
 from typing import Any
 
 from indexer.deduplication.work.folder import Place
+from indexer.deduplication.work.runner import Submit
 from indexer.errors import InputError, TrunglapError
 
 _CONNECT_SECONDS = 15
 
 
 @contextmanager
-def dask_cluster(address: str, folder: Place) -> Iterator[tuple[Executor, Callable[[], int]]]:
-    """Its executor, and a function that counts its threads: workers may come and go."""
+def dask_cluster(address: str, folder: Place) -> Iterator[tuple[Submit, Callable[[], int]]]:
+    """A function that submits a task, and one that counts its threads: workers may come and go."""
     try:
         import distributed
     except ImportError:
@@ -37,12 +39,17 @@ def dask_cluster(address: str, folder: Place) -> Iterator[tuple[Executor, Callab
                 logging.getLogger(__name__).warning("%s has no workers yet; waiting for one", address)
                 client.wait_for_workers(1)
             _check_workers(client, folder)
-            yield client.get_executor(pure=False), lambda: max(sum(client.nthreads().values()), 1)
+            # Not `get_executor`: its futures never end if the scheduler does.
+            yield partial(client.submit, pure=False), lambda: max(sum(client.nthreads().values()), 1)
         except distributed.KilledWorker:
             raise TrunglapError(
                 "Several Dask workers died on one task, perhaps for want of memory. Give each more."
             ) from None
-        except (CancelledError, distributed.comm.core.CommClosedError):
+        except Exception as error:
+            # A lost scheduler shows as any of several errors, by what the client was doing at the time.
+            lost = (CancelledError, distributed.comm.core.CommClosedError)
+            if client.status == "running" and not isinstance(error, lost):
+                raise
             raise TrunglapError(
                 f"The Dask scheduler at {address} is gone. Start it, and run the same command again."
             ) from None

@@ -6,14 +6,18 @@ import pickle
 import re
 import shutil
 import sqlite3
-import tempfile
 import uuid
 from collections.abc import Collection, Iterator
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass, replace
+from functools import cache
 from importlib.metadata import version
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import IO, Any
+
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
 
 from indexer.analysis.version import analyser_version
 from indexer.errors import InputError
@@ -21,7 +25,13 @@ from indexer.errors import InputError
 _LAYOUT = 1
 """Raise it with any change to what a stage writes."""
 _LOCK = "trunglap-work.lock"
+_PAGES = 1 << 16  # bytes
 _KEYED = re.compile(r"[a-z]+-[0-9a-f]{24}")
+
+
+@cache
+def _release() -> str:
+    return version("trunglap")
 
 
 @dataclass(frozen=True)
@@ -40,7 +50,7 @@ class Place:
 
     def keyed(self, kind: str, *sources: object) -> "Place":
         """A name that changes with the `repr` of anything that its files are made from."""
-        text = ascii((_LAYOUT, version("trunglap"), analyser_version(), sources))
+        text = ascii((_LAYOUT, _release(), analyser_version(), sources))
         return self / f"{kind}-{hashlib.sha256(text.encode()).hexdigest()[:24]}"
 
     def exists(self) -> bool:
@@ -49,16 +59,27 @@ class Place:
     @contextmanager
     def drafted(self) -> Iterator[Path]:
         """A path to write, which takes this name at the end. Two workers may be writing the same file."""
-        self.path.parent.mkdir(parents=True, exist_ok=True)
         draft = self.beside(f"{uuid.uuid4().hex[:12]}.partial").path
-        try:
-            yield draft
-            if self.durable:
-                with draft.open("r+b") as file:
-                    os.fsync(file.fileno())
-            draft.replace(self.path)
-        finally:
-            draft.unlink(missing_ok=True)
+        with _failures(self.path if self.durable else None):
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+            try:
+                yield draft
+                if self.durable:
+                    with draft.open("r+b") as file:
+                        os.fsync(file.fileno())
+                draft.replace(self.path)
+            finally:
+                draft.unlink(missing_ok=True)
+
+    @contextmanager
+    def column(self, size: int, dtype: DTypeLike) -> Iterator[NDArray[Any]]:
+        """An array of zeros to fill, which lies in this file and not in the process's own memory."""
+        with self.drafted() as draft:
+            with draft.open("wb") as file:
+                # Written out, since a full disk would kill a process that wrote to a sparse file's map.
+                for _ in range(size * np.dtype(dtype).itemsize // _PAGES + 1):
+                    file.write(bytes(_PAGES))
+            yield np.memmap(draft, dtype, "r+", shape=max(size, 1))
 
     @contextmanager
     def writing(self) -> Iterator[IO[bytes]]:
@@ -84,19 +105,26 @@ class Place:
 @contextmanager
 def work_folder(given: Path | None) -> Iterator[Place]:
     """The user's folder, held against other runs, or else a temporary one."""
+    with ExitStack() as stack:
+        with _failures(given):
+            if given:
+                stack.enter_context(_held(given))
+            path = given or stack.enter_context(
+                TemporaryDirectory(prefix="trunglap-", ignore_cleanup_errors=True)
+            )
+        yield Place(Path(path).resolve(), durable=bool(given))
+
+
+@contextmanager
+def _failures(path: Path | None) -> Iterator[None]:
     try:
-        if given is None:
-            with tempfile.TemporaryDirectory(prefix="trunglap-", ignore_cleanup_errors=True) as temporary:
-                yield Place(Path(temporary), durable=False)
-        else:
-            with _held(given):
-                yield Place(given.resolve(), durable=True)
-    except BrokenPipeError:
-        raise
+        yield
     except (OSError, sqlite3.OperationalError) as error:
+        if isinstance(error, OSError) and (isinstance(error, ConnectionError) or not error.errno):
+            raise  # a closed pipe, or a scheduler that is gone
         cause = getattr(error, "strerror", None) or error
         raise InputError(
-            f"Cannot use {given or 'a temporary file'}: {cause}. "
+            f"Cannot use {path or 'a temporary file'}: {cause}. "
             "Give --work-dir, or TMPDIR, a folder that can be written and has more room."
         ) from None
 

@@ -4,7 +4,7 @@ import logging
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Executor, Future
+from concurrent.futures import Future
 from contextlib import ExitStack, contextmanager
 from itertools import chain, islice
 from typing import Any, TypeVar
@@ -16,6 +16,7 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 Task = Callable[[Place, Item], Result]
 """Its result is saved at the place, which marks it as done. It may write other files beside that."""
+Submit = Callable[..., Future[list[str]]]
 
 _WORTH_WORKERS = 2  # tasks in one stage
 _AHEAD = 8  # tasks for each worker, so that one slow task leaves none idle
@@ -27,10 +28,10 @@ class Runner:
     def __init__(
         self,
         workers: Callable[[], int],
-        executor: Executor | None = None,
-        start: Callable[[], Executor] | None = None,
+        submit: Submit | None = None,
+        start: Callable[[], Submit] | None = None,
     ) -> None:
-        self._workers, self._executor, self._start = workers, executor, start
+        self._workers, self._submit, self._start = workers, submit, start
 
     def each(self, task: Task[Item, Result], stage: Place, items: Iterable[Item]) -> Iterator[Result]:
         """The result for each item, in order. The items must be the same on every run."""
@@ -44,10 +45,10 @@ class Runner:
         for place, item in chain(head, remaining):
             future = None
             if not place.exists():
-                if self._start and not self._executor and len(head) == _WORTH_WORKERS:
-                    self._executor = self._start()
-                if self._executor:
-                    future = self._executor.submit(_run_in_worker, task, place, item)
+                if self._start and not self._submit and len(head) == _WORTH_WORKERS:
+                    self._submit = self._start()
+                if self._submit:
+                    future = self._submit(_run_in_worker, task, place, item)
                 else:
                     place.save(task(place, item))
             waiting.append((place, future))
@@ -64,11 +65,12 @@ def runner_for(workers: int | None, scheduler: str | None, folder: Place) -> Ite
         if scheduler:
             from indexer.deduplication.work.dask_cluster import dask_cluster
 
-            executor, threads = stack.enter_context(dask_cluster(scheduler, folder))
-            yield Runner(threads, executor)
+            submit, threads = stack.enter_context(dask_cluster(scheduler, folder))
+            yield Runner(threads, submit)
         else:
             yield Runner(
-                lambda: count, start=(lambda: stack.enter_context(worker_pool(count))) if count > 1 else None
+                lambda: count,
+                start=(lambda: stack.enter_context(worker_pool(count)).submit) if count > 1 else None,
             )
 
 
