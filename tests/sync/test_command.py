@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from indexer import Connection, Index, InputError, StoreError, SyncOptions
+from indexer import Connection, Index, StoreError, SyncOptions
 from indexer.stores.location import Location
 from tests.articles import article
 from tests.cli.conftest import run as run
@@ -115,6 +115,4 @@ def test_the_listed_privileges_are_enough_and_needed(name, require_server):
     with pytest.raises(StoreError, match="denied"):
         sync(reading, write_field="story_id")
     assert sync(reading + writing, write_field="story_id").written == 1
-    with pytest.raises(InputError, match="Map the field first"):
-        sync(reading + writing, write_field="story")
     assert sync(reading + writing + mapping, write_field="story").written == 1

@@ -2,12 +2,14 @@
 
 import json
 from itertools import islice
+from pathlib import Path
 
 import pytest
 
 from indexer import Index, InputError, ReadOptions, StoreError, SyncOptions, UnknownIndexError
 from indexer.stores import open_store
 from tests.articles import article, edited
+from tests.formats.test_released_formats import restore_cluster
 from tests.servers.admin import call
 from tests.servers.proxy import DROP, Reply
 from tests.sync.newsroom import grouping, now, stories_in
@@ -201,6 +203,20 @@ def test_a_watch_outlasts_a_server_that_is_away(newsroom, ours, proxy, monkeypat
     monkeypatch.setattr("indexer.sync.following.sleep", lambda _: setattr(proxy, "fault", next(faults)))
     assert [counts(done) for done in islice(rounds, 1)] == [{"added": 1, "deleted": 1}]
     assert "Trying again" in caplog.text
+
+
+def test_an_index_of_format_1_takes_story_ids_and_keeps_them_through_reindex(
+    newsroom, sync, ours, cluster_location
+):
+    restore_cluster(Path(__file__).parents[1] / "formats" / "1", cluster_location)
+    newsroom.put({"a": A, "b": A})
+    sync()
+    story = newsroom.written()["a"]
+    assert (ours.status().format, ours.get("b").metadata["_story_id"]) == (1, story)
+    ours.reindex()
+    newsroom.put({"a": B})
+    sync()
+    assert (grouping(newsroom.written()), newsroom.written()["b"]) == ("a b", story)
 
 
 def test_two_syncs_do_not_overlap(newsroom, sync, cluster_location, monkeypatch):

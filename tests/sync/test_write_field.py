@@ -6,6 +6,7 @@ import urllib3
 from indexer import InputError
 from tests.articles import article, edited
 from tests.servers.admin import call
+from tests.servers.proxy import Reply
 from tests.sync.newsroom import grouping, now, stories_in
 
 A, B = article("a"), article("b")
@@ -106,6 +107,13 @@ def test_a_mapping_that_would_not_do_is_refused_before_any_write(newsrooms, sync
     with pytest.raises(InputError, match=cause):
         sync(updated_field=None)
     assert {request.method for request in proxy.requests} == {"GET"}
+
+
+def test_a_user_who_may_not_map_the_field_is_told_the_request(newsrooms, sync, proxy):
+    newsrooms(mappings={})
+    proxy.inject("/_mapping", lambda _: Reply.of(403, {"error": {"type": "security_exception"}}))
+    with pytest.raises(InputError, match="Map the field first"):
+        sync()
 
 
 def test_a_field_that_holds_the_users_own_values_is_not_overwritten(newsroom, sync, ours):
