@@ -83,8 +83,8 @@ def _slots(page: Any) -> Iterator[_Slot]:
                 continue
         if text := getattr(element, side):
             look, is_gone = states[-1]
-            visibility = Visibility.HIDDEN if is_gone else look.visibility
-            yield _Slot(element, side, visibility if text.strip() or is_gone else Visibility.SEEN)
+            visibility = look.visibility if text.strip() else Visibility.SEEN
+            yield _Slot(element, side, Visibility.HIDDEN if is_gone else visibility)
 
 
 def _state_of(

@@ -13,6 +13,7 @@ _COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)|<!--|-->", re.DOTALL)
 _UP_TO_BRACE = re.compile(r"([^{}]*+)([{}]|\Z)")
 _CONDITION = re.compile(r"\[[^\[\]]*\]|:[\w-]+(?:\([^()]*\))?")
 _COMPOUND = re.compile(r"(?:\*|[.#]?[\w-]++)(?:[.#][\w-]++)*+")
+_CLASS = re.compile(r"\.([\w-]+)")
 _ALWAYS = re.compile(r"@media\s+(?:only\s+)?(?:all|screen)\s*$|@layer\b")
 _MOST_RULES = 50  # for one name: more are tried on no element, to keep the time linear
 
@@ -33,9 +34,10 @@ class Stylesheet:
         self._rules: dict[str, list[Rule]] = defaultdict(list)
         sheets = (style for style in page.iter("style") if style.get("media", "all") in ("all", "screen", ""))
         css = "\n".join(style.text or "" for style in sheets if style.getparent().tag != "noscript")
+        classes = set(" ".join(page.xpath("//@class")).lower().split()) if css else set()
         for order, (selectors, body, is_certain) in enumerate(_rule_sets(css.lower())):
-            if declarations := declarations_in(body):
-                for selector in selectors.split(","):
+            if (useful := _of_use(selectors, classes)) and (declarations := declarations_in(body)):
+                for selector in useful:
                     self._add(selector, order, declarations, is_certain)
 
     def _add(self, selector: str, order: int, declarations: Declarations, is_certain: bool) -> None:
@@ -54,7 +56,7 @@ class Stylesheet:
 
     def matching(self, lineage: list[frozenset[str]]) -> list[Rule]:
         """The rules for the last of these elements, the weakest first."""
-        listed = (self._rules.get(name, [])[-_MOST_RULES:] for name in (*lineage[-1], "*"))
+        listed = (self._rules[name][-_MOST_RULES:] for name in (*lineage[-1], "*") if name in self._rules)
         found = (rule for rules in listed for rule in rules if _matches(rule, lineage))
         return sorted(found, key=lambda rule: rule.weight)
 
@@ -70,6 +72,11 @@ def names_of(element: Any) -> frozenset[str]:
 def declarations_in(body: str) -> Declarations:
     found = _DECLARATION.findall(_COMMENT.sub("", body.lower()))
     return {name: value.strip() for name, value in found}
+
+
+def _of_use(selectors: str, classes: set[str]) -> list[str]:
+    """Most of a site's rules are for classes that this page lacks."""
+    return [each for each in selectors.split(",") if "(" in each or classes.issuperset(_CLASS.findall(each))]
 
 
 def _matches(rule: Rule, lineage: list[frozenset[str]]) -> bool:
