@@ -1,6 +1,8 @@
 import quopri
 import shutil
 import subprocess
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
@@ -211,10 +213,24 @@ def test_an_old_file_without_libreoffice_gets_advice(saved, monkeypatch):
 
 
 @pytest.mark.skipif(not shutil.which("soffice"), reason="LibreOffice is not installed")
-def test_an_old_file_is_read_through_libreoffice(saved, tmp_path):
-    source = saved("a.rtf", rtf(rf"\s1 Bến phà\par\pard {FERRY}{{\cf1 trắng}}\par"))
-    profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
-    subprocess.run(["soffice", profile, "--headless", "--convert-to", "doc", source], check=True)
-    found = document("a.doc")
+def test_an_old_file_is_read_through_libreoffice_with_no_link_fetched(saved, tmp_path):
+    requests = []
+
+    class Host(BaseHTTPRequestHandler):
+        def log_error(self, *_):  # it serves no method, so every request comes here
+            requests.append(self.path)
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Host) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        link = f"http://127.0.0.1:{server.server_port}/a.png"
+        body = f'<h1>Bến phà</h1><p>{FERRY}<font color="white">trắng</font><img src="{link}"></p>'
+        source = saved("a.html", f'<html><head><meta charset="utf-8"></head><body>{body}</body></html>')
+        profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
+        subprocess.run(
+            ["soffice", profile, "--headless", "--convert-to", "doc:MS Word 97", source], check=True
+        )
+        requests.clear()
+        found = document("a.doc")
+        server.shutdown()
     assert (found.text, headings(found)) == (f"Bến phà\n{FERRY}", [("Bến phà", 1)])
-    assert codes(found) == ["hidden_text"]
+    assert (codes(found), requests) == (["hidden_text"], [])

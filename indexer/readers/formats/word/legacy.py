@@ -3,6 +3,7 @@
 import os
 import shutil
 import signal
+import socket
 import subprocess
 import tempfile
 from collections.abc import Iterator
@@ -23,11 +24,6 @@ _PROGRAMS = (
     "/Applications/LibreOffice.app/Contents/MacOS/soffice",
     r"C:\Program Files\LibreOffice\program\soffice.exe",
 )
-_SETTINGS = {
-    ("Common/Security/Scripting", "DisableMacrosExecution"): "true",
-    ("Common/Security/Scripting", "BlockUntrustedRefererLinks"): "true",
-    ("Writer/Content/Update", "Link"): "2",  # never
-}
 
 
 def read_old_word(source: Source) -> Iterator[Document]:
@@ -35,19 +31,20 @@ def read_old_word(source: Source) -> Iterator[Document]:
         raise Unreadable("the format of Word 2003 is not read; save it as .docx, or install LibreOffice")
     office.check_file_size(source)
     omissions = Omissions()
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder, socket.socket() as dead_end:
+        dead_end.bind(("127.0.0.1", 0))  # never listened on, so every connection to it is refused
+        profile = _profile(Path(folder) / "profile", dead_end.getsockname()[1])
         original = Path(folder) / "document.doc"
         with original.open("wb") as copy:
             shutil.copyfileobj(source.stream, copy)
-        with _converted(program, original).open("rb") as stream:
+        with _converted(program, profile, original).open("rb") as stream:
             converted = source._replace(stream=stream)
             blocks = WordFile(office.opened(converted), converted, omissions).blocks()
     yield document_of(source, blocks, omissions)
 
 
-def _converted(program: str, original: Path) -> Path:
+def _converted(program: str, profile: Path, original: Path) -> Path:
     """Naming the filter keeps LibreOffice from reading a damaged file as plain text."""
-    profile = _profile(original.parent)
     command = [program, f"-env:UserInstallation={profile.as_uri()}", "--headless", "--infilter=MS Word 97"]
     command += ["--convert-to", "docx", "--outdir", str(original.parent), str(original)]
     quiet = subprocess.DEVNULL
@@ -68,15 +65,26 @@ def _converted(program: str, original: Path) -> Path:
     return converted
 
 
-def _profile(folder: Path) -> Path:
-    """One of its own, so that it neither runs macros nor hands the job to a window that the user has open."""
+def _profile(folder: Path, proxy_port: int) -> Path:
+    """Settings that run no macro and fetch no linked picture: only a proxy that refuses stops the latter.
+
+    With a profile of its own, LibreOffice also does not hand the job to a window that the user has open.
+    """
+    settings: list[tuple[str, str, object]] = [
+        ("Office.Common/Security/Scripting", "DisableMacrosExecution", "true"),
+        ("Inet/Settings", "ooInetProxyType", 2),  # manual
+        ("Inet/Settings", "ooInetNoProxy", ""),
+    ]
+    for scheme in "HTTP", "HTTPS", "FTP":
+        settings.append(("Inet/Settings", f"ooInet{scheme}ProxyName", "127.0.0.1"))
+        settings.append(("Inet/Settings", f"ooInet{scheme}ProxyPort", proxy_port))
     items = "".join(
-        f'<item oor:path="/org.openoffice.Office.{path}">'
+        f'<item oor:path="/org.openoffice.{path}">'
         f'<prop oor:name="{name}"><value>{value}</value></prop></item>'
-        for (path, name), value in _SETTINGS.items()
+        for path, name, value in settings
     )
-    (folder / "profile/user").mkdir(parents=True)
-    (folder / "profile/user/registrymodifications.xcu").write_text(
+    (folder / "user").mkdir(parents=True)
+    (folder / "user/registrymodifications.xcu").write_text(
         f'<oor:items xmlns:oor="http://openoffice.org/2001/registry">{items}</oor:items>', "utf-8"
     )
-    return folder / "profile"
+    return folder
