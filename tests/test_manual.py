@@ -19,7 +19,14 @@ from indexer.cli.app import app
 
 ROOT = Path(__file__).parents[1]
 PAGES = ["README.md", "CONTRIBUTING.md", *(f"docs/{page.name}" for page in sorted(ROOT.glob("docs/*.md")))]
-WITH_EXAMPLES = ("README.md", "docs/commands.md", "docs/api.md", "docs/review.md", "docs/review-vi.md")
+WITH_EXAMPLES = (
+    "README.md",
+    "docs/commands.md",
+    "docs/api.md",
+    "docs/dedupe.md",
+    "docs/review.md",
+    "docs/review-vi.md",
+)
 SERVER, CLUSTER_INDEX = "http://localhost:9200", '"news"'
 COMMANDS = get_command(app).commands
 

@@ -88,12 +88,15 @@ class Alignment:
         least = round(FIRM_SHARE * length)
         if len(self.firm) < least:
             return NOTHING
-        blocks = np.cumsum(self.breaks & (np.diff(self.query, prepend=0) > BRIDGE + 1))
+        begins = self.breaks.copy()
+        begins[1:] &= self.query[1:] - self.query[:-1] > BRIDGE + 1
+        bounds = np.append(begins.nonzero()[0], len(self))
+        starts, ends = self.query[bounds[:-1]], self.query[bounds[1:] - 1]
         firsts, lasts = self.firm[: len(self.firm) - least + 1], self.firm[least - 1 :]
-        first_blocks, last_blocks = (blocks[np.searchsorted(self.query, ends)] for ends in (firsts, lasts))
-        dense = np.isin(blocks, first_blocks[(lasts - firsts < 2 * least) & (first_blocks == last_blocks)])
-        starts, ends = np.searchsorted(blocks, blocks), np.searchsorted(blocks, blocks, side="right")
-        kept = dense & (self.query[ends - 1] - self.query[starts] + 1 >= length)
+        blocks = starts.searchsorted(firsts, "right") - 1
+        dense = np.zeros(len(starts), bool)
+        dense[blocks[(lasts - firsts < 2 * least) & (lasts <= ends[blocks])]] = True
+        kept = (dense & (ends - starts + 1 >= length)).repeat(bounds[1:] - bounds[:-1])
         return Alignment(self.query[kept], self.match[kept], self.breaks[kept])
 
     def placed(self, query_places: Ints, match_places: Ints) -> "Alignment":

@@ -1,6 +1,7 @@
 """Passages that many otherwise different documents hold, and which of them are footers."""
 
 from collections.abc import Iterable
+from itertools import accumulate
 
 import numpy as np
 
@@ -26,7 +27,7 @@ def boilerplate_of(query: ComparedText, pairs: Iterable[Pair]) -> Boilerplate:
     """What these candidates show to be widely held. Copies of one article count as one holder."""
     holders = np.zeros(len(query), np.int64)
     sharing = [pair for pair in pairs if pair.judgement.verdict in ("near", "partial")]
-    if len(sharing) >= HOLDERS:
+    if len(sharing) >= HOLDERS and _deepest_overlap(sharing) >= HOLDERS:
         seen = set(shingles(query.strand.hashes, 2).tolist())
         for pair in sharing:
             in_query, in_match = pair.judgement.alignment.covered(len(query), len(pair.match))
@@ -38,11 +39,18 @@ def boilerplate_of(query: ComparedText, pairs: Iterable[Pair]) -> Boilerplate:
     return Boilerplate(widely_held, footers_in(widely_held), holders)
 
 
+def _deepest_overlap(pairs: list[Pair]) -> int:
+    """How many hold the query's most held syllable. A thesis has many sources, but each for another part."""
+    stretches = [stretch for pair in pairs for stretch in pair.judgement.alignment.stretches]
+    edges = sorted(edge for first, last, _, _ in stretches for edge in ((first, 1), (last + 1, -1)))
+    return max(accumulate(step for _, step in edges), default=0)
+
+
 def footers_in(widely_held: Mask) -> Mask:
     """The widely held parts that are short and at either end. The rest was copied, however often."""
     footers, size = np.zeros(len(widely_held), bool), len(widely_held)
     most = max(min(share * size, length) for share, length in _FOOTERS)
-    for start, end in zip(*true_runs(bridged(widely_held)), strict=True):
+    for start, end in zip(*true_runs(bridged(widely_held)), strict=True) if widely_held.any() else ():
         footers[start:end] = end - start <= most and min(start, size - end) < SENTENCE
     return footers & widely_held
 

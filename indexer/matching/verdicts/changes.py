@@ -47,9 +47,11 @@ class Changes:
         }
 
 
-def changes_between(a: ComparedText, b: ComparedText, alignment: Alignment, to_the_letter: bool) -> Changes:
+def changes_between(
+    a: ComparedText, b: ComparedText, alignment: Alignment, to_the_letter: bool, beside: bool = True
+) -> Changes:
     changes = Changes()
-    for gap in gaps_between(a, b, alignment):
+    for gap in gaps_between(a, b, alignment, beside):
         if a.facts.are_credits(gap.ours) and b.facts.are_credits(gap.theirs):
             continue
         if is_wording(a.facts, b.facts, gap):
@@ -83,7 +85,7 @@ def other_dates(a: ComparedText, b: ComparedText) -> Changes:
 def other_signs(a: ComparedText, b: ComparedText, alignment: Alignment) -> Changes:
     """Where `€50` stands for `$50`. A sign that only one text has is punctuation."""
     found = []
-    if a.signs and b.signs:
+    if b.signs and a.signs:  # `b` is the shorter
         partners = dict(zip(alignment.query.tolist(), alignment.match.tolist(), strict=True))
         for place, sign in a.signs.items():
             facing = partners.get(place, partners.get(place - 1, -2) + 1)
@@ -112,10 +114,11 @@ def _new_names(facts: Facts, covered: Mask, aligned: Ints, other: Facts) -> list
 
 def _other_accents(a: ComparedText, b: ComparedText, alignment: Alignment) -> Changes:
     """Where `Hưng` stands for `Hùng`. If other words' accents differ too, one text is only damaged."""
-    sides = a.syllables, b.syllables
-    if any(np.array_equal(side.plain, side.folded) for side in sides):
-        return Changes()
     differ = a.syllables.plain[alignment.query] != b.syllables.plain[alignment.match]
+    if not differ.any() or any(
+        np.array_equal(text.syllables.plain, text.syllables.folded) for text in (a, b)
+    ):
+        return Changes()
     ours, theirs = alignment.query[differ], alignment.match[differ]
     # A name typed with no accents is the same name.
     only_names = all(

@@ -21,8 +21,11 @@ class Gap(NamedTuple):
     """Whether the texts agree on both sides of it."""
 
 
-def gaps_between(a: ComparedText, b: ComparedText, alignment: Alignment) -> list[Gap]:
+def gaps_between(a: ComparedText, b: ComparedText, alignment: Alignment, beside: bool = True) -> list[Gap]:
+    """Those inside its stretches, and with `beside` those at their ends too."""
     alignment = _without_repeats(alignment, len(b))
+    if not beside:
+        return list(_inner_gaps(alignment))
     return [*_inner_gaps(alignment), *(gap for gap in _outer_gaps(a, b, alignment) if gap.ours or gap.theirs)]
 
 

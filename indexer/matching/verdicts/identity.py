@@ -1,12 +1,9 @@
 """When two texts are the same, with no need to align them."""
 
-from hashlib import blake2b
-
 import numpy as np
 
-from indexer.analysis.results import Analysis, Syllables
+from indexer.analysis.results import Analysis
 from indexer.document import Document
-from indexer.matching.verdicts.meaning import signs_in
 
 
 def is_identical(a: Analysis, b: Analysis) -> bool:
@@ -26,12 +23,3 @@ def _holds_title(whole: Analysis, parted: Analysis) -> bool:
 def may_differ_unseen(a: Document, b: Document) -> bool:
     """Whether part of either is unread, and they are not one file byte for byte."""
     return (a.is_partly_unread or b.is_partly_unread) and not (a.file_hash and a.file_hash == b.file_hash)
-
-
-def identity_of(document: Document, syllables: Syllables) -> str | None:
-    """A key that only `exact` copies share, so that thousands need no judging. None where nothing is sure."""
-    if may_differ_unseen(document, document):
-        return None
-    signs = [(place, sign[0]) for place, sign in signs_in(document.text, syllables).items()]
-    file = document.file_hash if document.is_partly_unread else ""
-    return blake2b(ascii((syllables.hash, signs, document.title, file)).encode(), digest_size=16).hexdigest()

@@ -19,7 +19,7 @@ _OPPOSITE_WORDS = """
     вырос/упал выросла/упала выросли/упали рост/падение больше/меньше выше/ниже до/после
 """
 _NEGATING_WORDS = "không khong chưa chẳng đừng not no never cannot without не нет ни"
-_CONTRACTION = re.compile("n['’]t")
+_CONTRACTION = re.compile("['’](?<=n.)t")  # it begins with the rare character, which is far quicker to seek
 
 _SIGN = regex.compile(r"[\p{Sc}<>≤≥≠±×÷‰]|(?<=[\p{L}\d)] ?)(?:\+\+?|[−#])")
 _MAYBE_SIGN = re.compile(r"[^\w\s.,:;!?()\"“”'’/%–-]")

@@ -51,7 +51,8 @@ class AlignedTexts:
         if self.identical:
             return other_signs(self.a, self.b, self.alignment)
         if features.word_for_word < limit.SAME_FRAME:
-            return changes_between(self.a, self.b, passages, to_the_letter=False)
+            # What stands beside a passage in two different texts is no change.
+            return changes_between(self.a, self.b, passages, to_the_letter=False, beside=False)
         to_the_letter = features.length < limit.NOTICE
         if to_the_letter not in self._changes:
             changes = changes_between(self.a, self.b, self._counted, to_the_letter)

@@ -3,8 +3,6 @@
 import pytest
 
 from indexer import Document, ReadWarning, compare
-from indexer.analysis.analyser import syllables_of
-from indexer.matching.verdicts.identity import identity_of
 from indexer.matching.verdicts.numbers import amount_of
 from tests.articles import article, edited, excerpt
 from tests.matching.texts import ENGLISH, UNRELATED, opening, verdicts
@@ -230,16 +228,7 @@ FILE = Document(ENGLISH, warnings=UNREAD, file_hash="a")
         (FILE, Document(ENGLISH, warnings=UNREAD, file_hash="b"), "partial"),
         (FILE, Document(ENGLISH), "partial"),
         (Document(ENGLISH, warnings=UNREAD), Document(ENGLISH, warnings=UNREAD), "partial"),
-        (Document(f"{ENGLISH} $5"), Document(f"{ENGLISH.upper()} $5"), "exact"),
-        (Document(f"{ENGLISH} $5"), Document(f"{ENGLISH} €5"), "template"),
-        (
-            Document("Xem bên dưới", title="Voi về phá rẫy"),
-            Document("Xem bên dưới", title="Cầu treo đứt cáp"),
-            "template",
-        ),
     ],
 )
-def test_equal_identities_are_exact_copies_and_a_partly_unread_file_is_only_its_own(a, b, expected):
-    ours, theirs = map(identity_of, (a, b), syllables_of([a.text, b.text]))
+def test_a_partly_unread_file_is_a_copy_only_of_itself(a, b, expected):
     assert verdicts(a, b) == {expected}
-    assert (ours is not None and ours == theirs) == (expected == "exact")
