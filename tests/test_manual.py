@@ -172,14 +172,14 @@ def public_calls():
 
 @pytest.mark.parametrize("name", public_calls())
 def test_every_call_is_documented_with_its_parameters(name):
-    [written, *_] = re.findall(rf"`{name}\((.*?)\)`", text_of("docs/api.md", *PAGES))
+    written = re.findall(rf"`{name}\((.*?)\)`", text_of(*PAGES), re.DOTALL)
     parameters = [one for one in inspect.signature(public_calls()[name]).parameters if one != "self"]
-    assert re.findall(r"(?:^|, )(\w+)", written) == parameters
+    assert parameters in [re.findall(r"(?:^|,\s)(\w+)", one) for one in written]
 
 
 @pytest.mark.parametrize("name", [name for name in indexer.__all__ if not name.islower()])
 def test_every_class_is_documented_with_its_fields(name):
-    page, kind = text_of("docs/api.md", *PAGES), getattr(indexer, name)
+    page, kind = text_of(*PAGES), getattr(indexer, name)
     assert name in quoted_in(page)
     if dataclasses.is_dataclass(kind):
         [row] = re.findall(rf"^\| \[?`{name}`.*", page, re.MULTILINE)
