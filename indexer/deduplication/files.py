@@ -2,12 +2,13 @@
 
 import logging
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from indexer.deduplication import ledger
-from indexer.deduplication.grouping import Grouping
+from indexer.deduplication.grouping import Grouped, Grouping
 from indexer.deduplication.groups import Group, duplicate_entry, group_entry, listed_groups, streamed_groups
 from indexer.deduplication.options import Policy, Sizes
 from indexer.deduplication.outputs import Outputs
@@ -17,7 +18,7 @@ from indexer.deduplication.stages.read import units_of
 from indexer.deduplication.stages.repeated_lines import Cut, Cutter
 from indexer.deduplication.stages.write import KeptRecords, write_shards
 from indexer.deduplication.work.folder import work_folder
-from indexer.deduplication.work.runner import runner_for
+from indexer.deduplication.work.runner import Runner, runner_for
 from indexer.document import Rejected
 from indexer.errors import InputError
 from indexer.matching.matcher import Matcher
@@ -75,33 +76,20 @@ class Deduplication:
             units = units_of(shards, self.options, folder, self.sizes, self.policy.keep)
             observer.begin("Reading")
             grouped = Grouping(folder, self.policy, self.sizes, runner, observer).run(units, self.against)
-            cutter = (
-                Cutter(grouped, self.options, self.cut_repeated, self.sizes) if self.cut_repeated else None
-            )
-            cut, records = cutter.run(runner, observer) if cutter else Cut(), KeptRecords(grouped, cutter)
-            _warn_of_uncut(cut)
-            if targets is not None:
+            cutter, cut = self._cut(grouped, runner)
+            records = KeptRecords(grouped, cutter)
+            if outputs.kept and targets is not None:
                 write_shards(records, units, targets, self.options, runner, observer)
+                outputs.kept.mkdir(parents=True, exist_ok=True)  # even with no shard
             with ledger.opened(grouped.ledger.path) as book:
                 files: list[tuple[Path, Iterable[bytes]]] = []
                 if outputs.groups:
-                    entries = (
-                        group_entry(group, map(duplicate_entry, rest))
-                        for group, rest in streamed_groups(book)
-                    )
-                    files.append((outputs.groups, group_chunks(entries, outputs.groups)))
+                    files.append((outputs.groups, group_chunks(_entries(book), outputs.groups)))
                 if outputs.kept and targets is None:
                     files.append((outputs.kept, records.chunks(units, outputs.kept)))
                 if outputs.report:
-                    reporting = Reporting(
-                        grouped.corpus, book, Matcher(evidence=self.policy.evidence), self.against
-                    )
-                    files.append(
-                        (
-                            outputs.report,
-                            reporting.chunks(shards, cut, grouped.rejected, outputs.report_language),
-                        )
-                    )
+                    reporting = Reporting(grouped, book, Matcher(evidence=self.policy.evidence), self.against)
+                    files.append((outputs.report, reporting.chunks(shards, cut, outputs.report_language)))
                 write_whole(files)
                 return Deduplicated(
                     book.kept(),
@@ -112,6 +100,17 @@ class Deduplication:
                     cut_lines=cut.lines,
                     repeated_lines=cut.commonest,
                 )
+
+    def _cut(self, grouped: Grouped, runner: Runner) -> tuple[Cutter | None, Cut]:
+        if not self.cut_repeated:
+            return None, Cut()
+        cutter = Cutter(grouped, self.options, self.cut_repeated, self.sizes)
+        _warn_of_uncut(cut := cutter.run(runner, self.observer))
+        return cutter, cut
+
+
+def _entries(book: ledger.Ledger) -> Iterator[dict[str, Any]]:
+    return (group_entry(group, map(duplicate_entry, copies)) for group, copies in streamed_groups(book))
 
 
 def _warn_of_uncut(cut: Cut) -> None:

@@ -58,12 +58,13 @@ class Grouping:
 
     def run(self, units: Sequence[Unit], against: Against | None = None) -> Grouped:
         """Only what the folder does not hold yet is done."""
-        read = [unit.place.path.name for unit in units]
-        state = against.state() if against and self.folder.durable else None
-        searched = self.folder.keyed("against", read, state)
-        place = self.folder.keyed("group", read, state, self.policy)
-        self.folder.keep_only([place, searched, *(unit.place for unit in units)])
+        self.folder.keep_only("read", [unit.place for unit in units])
         parts, syllables, rejected = self._sketched(units)
+        state = against.state() if against and self.folder.durable else None
+        searched = self.folder.keyed("against", parts, state)
+        place = self.folder.keyed("group", parts, state, self.policy)
+        self.folder.keep_only("against", [searched])
+        self.folder.keep_only("group", [place])
         corpus = Corpus.saved(place / "corpus", parts, syllables, self.sizes)
         if len(corpus) > _MOST_DOCUMENTS:
             raise InputError(f"One run takes at most {_MOST_DOCUMENTS:,} records. Clean them in several.")
@@ -120,13 +121,8 @@ class Grouping:
         for count in each(partial(scatter, buckets), buckets.bands.stage, corpus.blocks):
             self.observer.advance(count)
         for members in (buckets.bands, buckets.runs) if self.policy.drop_contained else (buckets.bands,):
-            list(
-                each(
-                    partial(pair_up, buckets, members),
-                    buckets.pairs(members).stage,
-                    range(members.partitions),
-                )
-            )
+            stage = buckets.pairs(members).stage
+            list(each(partial(pair_up, buckets, members), stage, range(members.partitions)))
         footers = Footers(place / "footers")
         learnt = each(partial(learn, buckets), footers.place, range(buckets.margins.partitions))
         footers.save(chain.from_iterable(learnt))

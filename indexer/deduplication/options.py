@@ -11,7 +11,7 @@ from indexer.matching.options import Evidence
 class Sizes:
     """The most that one task holds. They set memory and the number of files, and change no result."""
 
-    unit_files: int = 64
+    unit_files: int = 512
     unit_bytes: int = 8_000_000
     """Small files are read together, up to this many and this much."""
     part_records: int = 4096
@@ -23,7 +23,7 @@ class Sizes:
     """Of a partition at once: one key may have a row from every document."""
     cases: int = 128
     case_syllables: int = 100_000
-    searches: int = 512
+    searches: int = 128
 
 
 SIZES = Sizes()

@@ -39,6 +39,10 @@ class Outputs:
         for flag, folder in {"-o": self.kept if self.is_folder else None, "--work-dir": work_dir}.items():
             if folder and folder.exists() and not folder.is_dir():
                 raise InputError(f"{folder} is a file. Give {flag} a folder.")
+            if folder and not os.access(next(filter(os.path.exists, _upwards(folder))), os.W_OK | os.X_OK):
+                raise InputError(
+                    f"Cannot write in {folder}. Check its path and permissions, or give {flag} another."
+                )
             for name in inputs:
                 if folder and os.path.isdir(name) and folder.resolve().is_relative_to(Path(name).resolve()):  # noqa: PTH112
                     raise InputError(
@@ -72,6 +76,10 @@ class Outputs:
                     "Give -o another folder."
                 )
         return targets
+
+
+def _upwards(path: Path) -> list[Path]:
+    return [path.absolute(), *path.absolute().parents]
 
 
 def _check_parquet(shards: Sequence[Shard], options: ReadOptions, output: Path) -> None:

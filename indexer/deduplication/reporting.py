@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from indexer.analysis.analyser import analyse
+from indexer.deduplication.grouping import Grouped
 from indexer.deduplication.ledger import Drop, Ledger
 from indexer.deduplication.stages.against import Against
 from indexer.deduplication.stages.repeated_lines import Cut
-from indexer.deduplication.work.corpus import Corpus
 from indexer.document import Document
 from indexer.matching.matcher import Matcher
 from indexer.readers import Shard
@@ -18,12 +18,12 @@ from indexer.report.cleaning import SAMPLES, Amount, Sample, ShardFigures, rende
 
 @dataclass(frozen=True)
 class Reporting:
-    corpus: Corpus
+    grouped: Grouped
     book: Ledger
     matcher: Matcher
     against: Against | None
 
-    def chunks(self, shards: Sequence[Shard], cut: Cut, rejected: int, language: str) -> Iterator[bytes]:
+    def chunks(self, shards: Sequence[Shard], cut: Cut, language: str) -> Iterator[bytes]:
         figures = [ShardFigures(shard.name) for shard in shards]
         for shard, documents, syllables in self.book.read_by_shard():
             figures[shard].read = Amount(documents, syllables)
@@ -32,7 +32,9 @@ class Reporting:
         for shard, syllables in cut.syllables_by_shard.items():
             figures[shard].removed["cut"] = Amount(0, syllables)
         samples = list(filter(None, map(self._sample, self.book.least_similar(SAMPLES))))
-        page = render_cleaning(figures, self.book.group_sizes(), samples, cut.commonest, rejected, language)
+        page = render_cleaning(
+            figures, self.book.group_sizes(), samples, cut.commonest, self.grouped.rejected, language
+        )
         return (chunk.encode(errors="replace") for chunk in page)
 
     def _sample(self, drop: Drop) -> Sample | None:
@@ -47,6 +49,6 @@ class Reporting:
 
     def _document(self, key: int | str) -> Document | None:
         if isinstance(key, int):
-            return next(self.corpus.documents(np.array([key])))
+            return next(self.grouped.corpus.documents(np.array([key])))
         stored = self.against.searcher.store.get([key]).get(key) if self.against else None
         return stored.document if stored else None

@@ -139,6 +139,7 @@ def test_the_result_does_not_depend_on_order_or_hash_seed(run):
         ("--drop-on partial", "--against too"),
         ("--work-dir in.jsonl", "is a file"),
         ("--work-dir .", "holds other files"),
+        ("-o in.jsonl/new/", "Cannot write in"),
         ("--report r.pdf", "is a web page"),
         ("--scheduler nowhere", "not a scheduler's address"),
         ("-o ./", "in.jsonl is also an input"),

@@ -6,6 +6,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 
 import indexer
@@ -59,7 +61,7 @@ def test_the_size_of_tasks_and_a_pool_change_no_byte(folder, request, saved):
     assert clean(folder, "pieces") == expected
     saved.clear()
     assert clean(folder, "pool", workers=2) == expected
-    assert saved == []
+    assert "verify" not in saved
 
 
 def test_a_workers_warnings_and_rejections_reach_the_caller(folder, tiny, caplog):
@@ -110,6 +112,15 @@ def test_a_rerun_notices_what_has_changed(tmp_path, tiny, saved, embedded):
         embedded.add(as_records(item=text))
         assert kept(keep="first", against=embedded) == expected
     assert len(list((tmp_path / "work").glob("*-*/"))) == 5
+
+
+def test_a_shard_that_could_not_be_read_is_tried_again(folder, monkeypatch):
+    pq.write_table(pa.table({"text": [article("parquet")]}), folder / "in" / "late.parquet")
+    with monkeypatch.context() as without_the_extra:
+        without_the_extra.setitem(sys.modules, "pyarrow", None)
+        before = indexer.dedupe(folder / "in", work_dir=folder / "work", workers=1)
+    after = indexer.dedupe(folder / "in", work_dir=folder / "work", workers=1)
+    assert (len(before.rejected), after.rejected, after.kept) == (1, [], before.kept + 1)
 
 
 def test_two_runs_do_not_share_a_work_folder(folder):

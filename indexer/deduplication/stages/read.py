@@ -48,7 +48,9 @@ def units_of(
 
     def add(shards: tuple[Shard, ...], stamps: tuple[Stamp, ...] = ()) -> None:
         place = folder.keyed("read", shards, stamps or uuid.uuid4(), options, sizes, settings, folder)
-        units.append(Unit(place, partial(_records, shards, options), shards, stamps))
+        if (retry := place / "retry").exists():
+            place.delete()
+        units.append(Unit(place, partial(_records, shards, options, retry), shards, stamps))
 
     def add_files() -> None:
         if files:
@@ -107,10 +109,13 @@ def _written(unit: Unit, sizes: Sizes) -> Iterator[Part]:
         yield write_part(unit.place / next(numbers), chain([first], items), sizes)
 
 
-def _records(shards: Sequence[Shard], options: ReadOptions) -> Iterator[Record | Rejected]:
+def _records(shards: Sequence[Shard], options: ReadOptions, retry: Place) -> Iterator[Record | Rejected]:
+    """A shard that fails as a whole is read again on the next run: an extra may be installed by then."""
     for number, shard in enumerate(shards):
         for found in read_shard(shard, options):
             if isinstance(found.outcome, Rejected):
+                if found.outcome.origin == shard.name:
+                    retry.save(None)
                 yield found.outcome
             else:
                 yield Record(found.outcome, found.original or b"", number, found.row or 0)

@@ -3,7 +3,6 @@
 import hashlib
 import os
 import pickle
-import re
 import shutil
 import sqlite3
 import uuid
@@ -26,7 +25,7 @@ _LAYOUT = 1
 """Raise it with any change to what a stage writes."""
 _LOCK = "trunglap-work.lock"
 _PAGES = 1 << 16  # bytes
-_KEYED = re.compile(r"[a-z]+-[0-9a-f]{24}")
+_KEY_DIGITS = 24
 
 
 @cache
@@ -51,7 +50,7 @@ class Place:
     def keyed(self, kind: str, *sources: object) -> "Place":
         """A name that changes with the `repr` of anything that its files are made from."""
         text = ascii((_LAYOUT, _release(), analyser_version(), sources))
-        return self / f"{kind}-{hashlib.sha256(text.encode()).hexdigest()[:24]}"
+        return self / f"{kind}-{hashlib.sha256(text.encode()).hexdigest()[:_KEY_DIGITS]}"
 
     def exists(self) -> bool:
         return self.path.exists()
@@ -94,12 +93,18 @@ class Place:
         with self.path.open("rb") as file:
             return pickle.load(file)
 
-    def keep_only(self, wanted: Collection["Place"]) -> None:
-        """Delete what was made from other inputs or options."""
+    def keep_only(self, kind: str, wanted: Collection["Place"]) -> None:
+        """Delete what was made of this kind from other inputs or options."""
         names = {place.path.name for place in wanted}
-        for path in self.path.iterdir():
-            if _KEYED.fullmatch(path.name) and path.name not in names:
-                shutil.rmtree(path, ignore_errors=True)
+        for path in self.path.glob(f"{kind}-{'[0-9a-f]' * _KEY_DIGITS}"):
+            if path.name not in names:
+                (self / path.name).delete()
+
+    def delete(self) -> None:
+        """It first loses its name, so that a kill leaves no half of it to be taken for the whole."""
+        with _failures(self.path):
+            shutil.rmtree(trash := self.path.with_name("deleted"), ignore_errors=True)
+            shutil.rmtree(self.path.rename(trash), ignore_errors=True)
 
 
 @contextmanager

@@ -18,7 +18,7 @@ Task = Callable[[Place, Item], Result]
 """Its result is saved at the place, which marks it as done. It may write other files beside that."""
 Submit = Callable[..., Future[list[str]]]
 
-_WORTH_WORKERS = 2  # tasks in one stage
+_WORTH_WORKERS = 3  # tasks in one stage: fewer are done before workers would have started
 _AHEAD = 8  # tasks for each worker, so that one slow task leaves none idle
 
 
@@ -67,11 +67,10 @@ def runner_for(workers: int | None, scheduler: str | None, folder: Place) -> Ite
 
             submit, threads = stack.enter_context(dask_cluster(scheduler, folder))
             yield Runner(threads, submit)
+        elif count > 1:
+            yield Runner(lambda: count, start=lambda: stack.enter_context(worker_pool(count)).submit)
         else:
-            yield Runner(
-                lambda: count,
-                start=(lambda: stack.enter_context(worker_pool(count)).submit) if count > 1 else None,
-            )
+            yield Runner(lambda: 1)
 
 
 def _result(place: Place, future: Future[list[str]] | None) -> Any:
