@@ -13,7 +13,7 @@ from pathlib import Path
 from indexer import Document, Heading, Index, Search, read
 from indexer.stores.location import Location
 from indexer.stores.protocol import FORMAT
-from tests.servers import running
+from tests.servers import chosen_servers, running
 from tests.servers.admin import call, indices_of
 
 NAME = "trunglap-test-released"
@@ -70,9 +70,10 @@ def main():
             fill(index)
             save(folder / "expected.json.gz", {"queries": queries, "observed": observed(index, queries)})
         shutil.make_archive(folder / "embedded", "xztar", store, NAME)
-    with running("elasticsearch") as url, Index(url, NAME) as index:
+    with running(chosen_servers()[0]) as url, Index(url, NAME) as index:
         fill(index)
         save(folder / "cluster.json.gz", cluster_dump(url))
+        index.drop()
 
 
 if __name__ == "__main__":

@@ -24,7 +24,7 @@ def load(path):
     return json.loads(gzip.decompress(path.read_bytes()))
 
 
-@pytest.fixture(params=[1])
+@pytest.fixture(params=range(1, FORMAT + 1))
 def folder(request):
     return Path(__file__).with_name(str(request.param))
 
