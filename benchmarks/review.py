@@ -8,6 +8,7 @@ one long passage, three another, and two copy from the library.
 
 import argparse
 import json
+import os
 import sys
 import tempfile
 from collections import Counter
@@ -55,6 +56,11 @@ def write_class(folder, size, articles, library):
     return honest
 
 
+def cpu_of_children():
+    times = os.times()
+    return times.children_user + times.children_system
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--sizes", type=int, nargs="+", default=[30, 300])
@@ -71,15 +77,18 @@ def main():
         for size in arguments.sizes:
             honest = write_class(root / f"class{size}", size, articles, library)
             command = [sys.executable, "-m", "indexer", "review", root / f"class{size}", "-o", root / "out"]
+            before = cpu_of_children()
             run = timed([*command, "--format", "jsonl", *options], root / "rows.jsonl")
             rows = list(map(json.loads, (root / "rows.jsonl").read_bytes().splitlines()))
-            first = first or run.seconds
+            cpu = cpu_of_children() - before
+            first = first or (run.seconds, cpu)
             worst = {
                 share: max(row[share] for row in rows if row["name"] in honest)
                 for share in ("copied", "reworded")
             }
             print(
-                f"{size} essays: {run.seconds:.1f} s ({run.seconds / first:.1f} times the first), "
+                f"{size} essays: {run.seconds:.1f} s ({run.seconds / first[0]:.1f} times the first), "
+                f"{cpu:.1f} s of CPU ({cpu / first[1]:.1f} times), "
                 f"{run.megabytes:.0f} MB; {len({row['group'] for row in rows} - {None})} groups; "
                 f"the highest honest shares: {worst}"
             )

@@ -30,7 +30,7 @@ class Names:
     def __init__(self, names: Iterable[str]) -> None:
         parts = [part for name in names for part in _parts(name)]
         by_length = defaultdict(list)
-        for syllables in syllables_of(parts):
+        for syllables in filter(len, syllables_of(parts)):
             by_length[len(syllables)].append(shingles(syllables.folded, len(syllables))[0])
         self._by_length: dict[int, Hashes] = {size: np.sort(own) for size, own in by_length.items()}
 

@@ -94,12 +94,18 @@ def _boilerplate(essay: Essay, library: Answer, shared: Mask) -> Iterator[Discou
 def ranked(rows: Sequence[Reviewed]) -> list[Reviewed]:
     """The most copied first. Those who share text, directly or through others, get a group's number."""
     rows = sorted(
-        rows, key=lambda row: (row.copied is None, -(row.copied or 0), -(row.reworded or 0), row.name)
+        rows,
+        key=lambda row: (
+            row.copied is None,
+            -(row.copied or 0),
+            -(row.reworded or 0),
+            not row.warnings,
+            row.name,
+        ),
     )
     places = {row.id: place for place, row in enumerate(rows)}
-    links = np.array([(places[row.id], places[peer]) for row in rows for peer in row.peers], int).reshape(
-        -1, 2
-    )
+    pairs = [(places[row.id], places[peer]) for row in rows for peer in row.peers]
+    links = np.array(pairs, int).reshape(-1, 2)
     _, components = connected_components(csr_matrix((np.ones(len(links)), links.T), (len(rows),) * 2), False)
     linked = dict.fromkeys(components[np.unique(links)].tolist())
     numbers = {component: number for number, component in enumerate(linked, 1)}

@@ -73,7 +73,7 @@ class _Owners:
                 self._under[folder].append(path)
         for name in inputs:  # an archive often wraps the class in a folder or two
             if held := self._under.get(name):
-                self._class_folders.update(_folders_above(posixpath.commonpath(held) + "/file"))
+                self._class_folders |= set.intersection(*(set(_folders_above(path)) for path in held))
         stems = {_SECOND_COPY.sub("", _stem(path)) for path in files}
         self._parts = Counter((side, part) for stem in stems for side, part in enumerate(_ends(stem)) if part)
 

@@ -177,6 +177,7 @@ def test_the_class_page_sorts_draws_the_groups_links_and_prints(reviewed, browse
     assert [one.locator("line").count() for one in page.locator("figure").all()] == [45, 3]
     text = printed(page)
     assert [name for name in NAMES if name not in text] == complaints == []
+    assert text.count("Top source") > 1  # on each page of the table
 
     page.get_by_role("button", name="Quoted").click()
     expect(names.first).to_have_text(NAMES[ALL_QUOTED])

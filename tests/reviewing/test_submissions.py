@@ -50,7 +50,9 @@ def test_a_large_folder_is_a_part_of_the_class():
     assert len(owners(*paths)) == len(paths)
 
 
-@pytest.mark.parametrize("inputs", [["a", "/x/b"], ["a/1.txt", "a/2.txt", "/x/b/3.txt", "/x/b/4.txt"]])
+@pytest.mark.parametrize(
+    "inputs", [["a", "/x/b"], ["a/1.txt", "a/2.txt", "/x/b/3.txt", "/x/b/4.txt"], [".", "a", "/x/b"]]
+)
 def test_a_folder_that_is_given_is_a_class(inputs):
     assert len(owners("a/1.txt", "a/2.txt", "/x/b/3.txt", "/x/b/4.txt", inputs=inputs)) == 4
 
