@@ -4,6 +4,7 @@ python -m benchmarks.speed [--release VENV] [--corpus FILE.jsonl] [--runs 3] [--
 """
 
 import argparse
+import compileall
 import json
 import os
 import random
@@ -207,6 +208,7 @@ def main():
     planted.add_corpus_options(parser)
     parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
     arguments = parser.parse_args()
+    compileall.compile_dir(Path(__file__).parents[1] / "indexer", quiet=1)  # as pip does for a release
     with tempfile.TemporaryDirectory() as folder, server(arguments.only) as url:
         bench = Bench(Path(folder), arguments, url)
         for trunglap in bench.versions.values():
