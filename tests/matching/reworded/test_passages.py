@@ -1,0 +1,213 @@
+"""What compare finds with `reworded`, and what it must leave alone."""
+
+import random
+from collections import Counter, defaultdict
+
+import pytest
+
+from benchmarks.plagdet import score
+from indexer import Document, Evidence, compare
+from indexer.analysis.analyser import analyse
+from indexer.analysis.tokenising.normalise import fold
+from indexer.matching.matcher import Matcher
+from indexer.matching.reworded import chains
+from indexer.matching.reworded.shared_words import shared_words
+from tests.articles import article, edited
+from tests.matching.reworded.rewordings import (
+    HALF_COPIED,
+    HEAVY,
+    LIGHT,
+    OWN_ANSWER,
+    REWRITTEN,
+    REWRITTEN_HEAVILY,
+    SOURCE,
+    TEXTBOOK,
+    set_in,
+)
+from tests.matching.texts import CHINESE, ENGLISH, RUSSIAN, UNRELATED
+from tests.shared_data import data_rows
+
+ORIGINAL = set_in(SOURCE, 1)
+SENTENCES = [f"{sentence.rstrip('.')}." for sentence in SOURCE.split(". ")]
+
+
+def found(query, match=ORIGINAL, **evidence):
+    return compare(query, match, evidence=Evidence(reworded=True, **evidence))
+
+
+def texts_of(query, match=ORIGINAL, **evidence):
+    """The query's side of each reworded passage."""
+    passages = found(query, match, **evidence).passages
+    return [query[slice(*one.query)] for one in passages if one.kind == "reworded"]
+
+
+def scrambled(text, seed=0):
+    """Each sentence with its words in another order."""
+    chance, sentences = random.Random(seed), [sentence.split() for sentence in text.rstrip(".").split(". ")]
+    return " ".join(f"{' '.join(chance.sample(words, len(words))).capitalize()}." for words in sentences)
+
+
+def test_a_rewording_makes_a_related_pair_partial_only_when_asked():
+    query = set_in(LIGHT, 0)
+    plain, match = compare(query, ORIGINAL), found(query)
+    assert (plain.verdict, match.verdict, match.reason) == ("related", "partial", "reworded")
+    [passage] = match.passages
+    assert (query[slice(*passage.query)], ORIGINAL[slice(*passage.match)]) == (LIGHT[:-1], SOURCE[:-1])
+    assert match.to_dict()["passages"][0]["kind"] == "reworded" and not match.verbatim_passages
+    assert match.coverage.query == pytest.approx(len(LIGHT.split()) / len(query.split()), abs=0.02)
+    assert match.coverage.match == pytest.approx(len(SOURCE.split()) / len(ORIGINAL.split()), abs=0.02)
+
+
+def test_a_heavy_rewording_is_found_with_its_sentences_in_another_order():
+    [text] = texts_of(set_in(HEAVY, 0))
+    assert text in HEAVY and len(text) > 0.7 * len(HEAVY)
+
+
+def test_a_rewording_typed_without_accents_is_found():
+    assert texts_of(fold(set_in(LIGHT, 0).lower()).replace("\n", "\n\n"))
+
+
+def test_a_whole_text_reworded_is_never_near():
+    assert found(LIGHT, SOURCE).verdict == found(scrambled(SOURCE), SOURCE).verdict == "partial"
+
+
+@pytest.mark.parametrize("copy", [SOURCE, edited(SOURCE), set_in(SOURCE, 0), set_in(SOURCE[40:-50], 0)])
+def test_a_verbatim_copy_keeps_its_verdict_and_its_exact_ends(copy):
+    assert found(copy, SOURCE) == compare(copy, SOURCE)
+
+
+def test_verbatim_parts_are_nested_in_the_reworded_passage_and_do_not_change():
+    query = set_in(HALF_COPIED, 0)
+    plain, match = compare(query, ORIGINAL), found(query)
+    [passage] = match.passages
+    assert passage.kind == "reworded" and match.reason == plain.reason
+    assert passage.verbatim == tuple(match.verbatim_passages) == plain.passages != ()
+
+
+def test_answers_to_one_question_are_flagged_only_if_rewritten_from_the_source():
+    for answer in (REWRITTEN, REWRITTEN_HEAVILY):
+        assert len("".join(texts_of(answer, TEXTBOOK))) > 0.8 * len(answer)
+    assert found(OWN_ANSWER, TEXTBOOK).verdict == found(TEXTBOOK, OWN_ANSWER).verdict == "related"
+
+
+def test_the_bar_is_higher_amid_text_on_the_sources_subject():
+    subject = [article(n, 200, topic=1) for n in range(4)]
+    source = f"{subject[0]} {SOURCE} {subject[1]} {article('long', 3000)}"
+    assert texts_of(set_in(HEAVY, 0), source)
+    assert not texts_of(f"{subject[2]} {HEAVY} {subject[3]}", source)
+    assert texts_of(f"{subject[2]} {LIGHT} {subject[3]}", source)
+
+
+@pytest.mark.parametrize(("rewording", "verdict"), [(LIGHT, "partial"), (HEAVY, "related")])
+def test_the_higher_bar_can_be_asked_for(rewording, verdict):
+    matcher = Matcher(evidence=Evidence(reworded=True), same_subject=True)
+    texts = analyse([Document(text=set_in(rewording, 0)), Document(text=ORIGINAL)])
+    assert matcher.judge(*map(matcher.prepare, texts)).verdict == verdict
+
+
+def test_names_and_numbers_that_the_source_lacks_count_against_a_passage():
+    def with_words(words):
+        return set_in(HEAVY.replace("Hưng Yên", f"Hưng Yên, {words}"), 0)
+
+    names = "Sơn La, Bắc Kạn, Phú Thọ, Lào Cai, Quảng Ngãi, Kon Tum"
+    assert texts_of(with_words(names.lower())) and not texts_of(with_words(names))
+
+
+def test_a_passage_is_as_long_as_asked_and_a_stock_sentence_is_none():
+    assert not texts_of(set_in(LIGHT, 0), min_passage=120)
+    assert not found(set_in(SENTENCES[2], 0)).passages
+
+
+@pytest.mark.parametrize("ignored", [LIGHT, SOURCE])
+def test_text_ignored_on_either_side_is_no_rewording(ignored):
+    assert found(set_in(LIGHT, 0), ignore=[ignored]).verdict == "related"
+
+
+def test_a_passage_goes_round_a_skipped_quotation():
+    parts = LIGHT.split(". ")
+    query = set_in(f"{'. '.join(parts[:2])}. “{parts[2]}.” {'. '.join(parts[3:])}", 0)
+    assert len(texts_of(query)) == 1
+    assert texts_of(query, skip_quotes=True) == [". ".join(parts[:2]), ". ".join(parts[3:])[:-1]]
+
+
+def test_a_passage_may_begin_in_the_middle_of_a_sentence():
+    lead = "Nghe đồn rằng chiếc xe buýt cũ kỹ kia vừa ghé bến lúc nửa đêm hôm qua, "
+    [text] = texts_of(set_in(lead + LIGHT[13:], 0))
+    assert "xe buýt" not in text and text.endswith(LIGHT[40:-1])
+
+
+def test_paragraphs_from_two_places_are_two_passages_and_a_summary_is_one():
+    parts = [article(n, 75) for n in range(8)]
+    source, host = " ".join(parts), article("host", 300)
+    assert len(texts_of(f"{host} {scrambled(parts[6])} {scrambled(parts[1])}", source)) == 2
+    summary = " ".join(scrambled(part.split(". ")[0]) for part in parts)
+    [passage] = found(f"{host} {summary}", source).passages
+    assert passage.match[1] - passage.match[0] > 0.8 * len(source)
+
+
+def test_a_rewording_longer_than_one_table_is_one_passage(monkeypatch):
+    monkeypatch.setattr(chains, "_BLOCK", 16)
+    source = article("book", 900)
+    query = scrambled(source)
+    assert texts_of(query, source) == [query[:-1]]
+
+
+def test_work_grows_with_the_length_and_not_its_square(monkeypatch):
+    def cells(table, lengths):
+        sizes.append(table.size)
+        return []
+
+    monkeypatch.setattr(chains, "best_chains", cells)
+    work = []
+    for syllables in (7500, 30_000):
+        sizes, source = [], article("book", syllables)
+        found(scrambled(source), source)
+        work.append(sum(sizes))
+    assert 0 < work[1] < 6 * work[0]
+
+
+def test_russian_is_found_by_its_stems():
+    reworded = (
+        "После долгого ремонта на северном мысу опять горит огонь старого маяка. Лестница заменена, стены "
+        "укреплены рабочими, из столицы привезена новая линза. По словам смотрителя, этот день давно ждали "
+        "рыбаки: осенние туманы неделями закрывают берега. Туристам башня откроется летом, как обещано."
+    )
+    assert compare(reworded, RUSSIAN).verdict == "related" and found(reworded, RUSSIAN).reason == "reworded"
+
+
+@pytest.mark.parametrize("text", ["a", "1 2 3", "xin chào " * 500, "A. " * 300, CHINESE, ENGLISH, RUSSIAN])
+def test_odd_texts_have_no_rewording(text):
+    assert not texts_of(text) and not texts_of(ORIGINAL, text) and not texts_of(text, f"{text} b")
+
+
+def test_unrelated_articles_have_none():
+    assert not any(texts_of(a, b) for a in UNRELATED[:8] for b in UNRELATED[8:16])
+
+
+def test_shared_words_are_the_telling_ones_on_each_side():
+    ours, theirs = "Hôm qua ông Nam có mua cá rô của họ.", "Cá rô được ông Nam mua, và là của chợ."
+    spans = shared_words(ours, theirs)
+    assert [ours[slice(*span)] for span in spans[0]] == ["ông Nam", "mua cá rô"]
+    assert [theirs[slice(*span)] for span in spans[1]] == ["Cá rô", "ông Nam mua"]
+    assert shared_words("", "…") == ([], [])
+
+
+def test_plagdet_on_a_sample_of_pan():
+    texts = {row["id"]: row["text"] for row in data_rows("pan13-texts.jsonl.xz")}
+    pairs = data_rows("pan13-pairs.jsonl.xz", step=20)
+    passages = {
+        (pair["query"], pair["match"]): found(texts[pair["query"]], texts[pair["match"]]).to_dict()[
+            "passages"
+        ]
+        for pair in pairs
+    }
+    figures = score(pairs, passages)
+    assert figures["all"]["plagdet"] > 0.885 and figures["unrelated"]["false_pairs"] == 0
+
+
+def test_few_independent_reports_of_one_event_are_flagged():
+    events = defaultdict(list)
+    for row in data_rows("same-event.jsonl.xz"):
+        events[row["id"].split("/")[0]].append(row["text"])
+    reasons = Counter(found(*reports[:2]).reason for reports in list(events.values())[::2])
+    assert reasons["reworded"] < 0.15 * reasons["no_passage"]
