@@ -3,6 +3,7 @@
 import random
 from collections import Counter, defaultdict
 
+import numpy as np
 import pytest
 
 from benchmarks.plagdet import score
@@ -11,8 +12,13 @@ from indexer.analysis.analyser import analyse
 from indexer.analysis.tokenising.normalise import fold
 from indexer.matching.matcher import Matcher
 from indexer.matching.reworded import chains
+from indexer.matching.reworded.evidence import SharedTerms
+from indexer.matching.reworded.rewording import Rewording
+from indexer.matching.reworded.sentences import Sentences
 from indexer.matching.reworded.shared_words import shared_words
-from tests.articles import article, edited
+from indexer.matching.reworded.splitting import split
+from indexer.matching.reworded.subject import closeness_of_subject
+from tests.articles import article, edited, topic_syllables
 from tests.matching.reworded.rewordings import (
     HALF_COPIED,
     HEAVY,
@@ -103,6 +109,85 @@ def test_the_higher_bar_can_be_asked_for(rewording, verdict):
     matcher = Matcher(evidence=Evidence(reworded=True), same_subject=True)
     texts = analyse([Document(text=set_in(rewording, 0)), Document(text=ORIGINAL)])
     assert matcher.judge(*map(matcher.prepare, texts)).verdict == verdict
+
+
+def strength_of(query, match, same_subject=False):
+    """Of the chain with the most evidence."""
+    ours, theirs = (Sentences(one, False) for one in analyse([Document(text=query), Document(text=match)]))
+    shared = SharedTerms(ours, theirs, np.ones(len(ours), bool), np.ones(len(theirs), bool))
+    return Rewording(shared, max(chains.chains(shared, 0), key=chains.evidence_of), same_subject).strength
+
+
+def test_a_longer_text_has_more_chances_and_so_needs_more():
+    query = set_in(LIGHT, 0)
+    longer = query + " Zzz." * 3000
+    assert strength_of(longer, ORIGINAL) < 0.9 * strength_of(query, ORIGINAL)
+
+
+def test_a_long_passage_needs_more_than_a_paragraph():
+    def strength(syllables):
+        source = article("source", syllables)
+        return strength_of(set_in(scrambled(source), 0), source)
+
+    assert strength(360) < strength(90)
+
+
+def test_on_one_subject_shared_names_are_no_evidence():
+    names = [f"{name.title()} " + "và " * (n % 2) for n, name in enumerate(article("names", 45).split())]
+    source = "".join(names)
+    assert strength_of(source, source, same_subject=True) < 1 < strength_of(source.lower(), source, True)
+
+
+def test_a_second_passage_from_a_proved_source_needs_less(monkeypatch):
+    parts = [article(n, 75) for n in range(5)]
+    query = f"{scrambled(parts[0])} {article('own', 150)} {scrambled(parts[4])}"
+    for strengths, count in (((0.9, 0.7), 0), ((1.1, 0.7), 2), ((1.1, 0.5), 1)):
+        monkeypatch.setattr(Rewording, "strength", property(lambda one, of=strengths: of[bool(one._rows[0])]))
+        assert len(texts_of(query, " ".join(parts))) == count
+
+
+def test_a_weak_end_is_cut_from_a_strong_chain():
+    text = Sentences(analyse([Document(text=article(1, 60))])[0], False)
+    chain = [chains.Link(n, n, n, evidence) for n, evidence in enumerate((3, 50, 60, 20))]
+    assert split(chain, text, text) == [chain[1:]]
+
+
+def test_a_stray_link_does_not_stretch_the_source():
+    text = Sentences(analyse([Document(text=article(1, 300))])[0], False)
+    chain = [chains.Link(0, 0, 0, 50), chains.Link(1, 19, 19, 1), chains.Link(2, 1, 1, 50)]
+    assert split(chain, text, text) == [chain[::2]]
+
+
+def test_the_subject_is_judged_beside_the_passage_and_beside_its_source():
+    def closeness(before, after):
+        query, match = analyse([Document(text=f"{before} {SOURCE} {after}"), Document(text=source)])
+        start = len(before.split())
+        words = slice(start, start + len(SOURCE.split()))
+        return closeness_of_subject(Sentences(query, False), words, Sentences(match, False), np.array([0]))
+
+    near, far = article("near", 300, topic=1), article("far", 600, topic=2)
+    source, other = f"{near} {far}", set_in("", 0)
+    assert closeness(other, other) == 0
+    assert closeness(other, f"{article('own', 150, topic=1)} {other}") == 1
+    assert closeness(other, " ".join(topic_syllables(2) * 5)) == 0
+    assert closeness("", "") == 1
+
+
+def test_a_short_sentence_told_over_and_over_is_no_passage():
+    sentence = article("short", 15)
+    query = " ".join(scrambled(sentence, seed) for seed in range(3))
+    assert not texts_of(set_in(query, 0), set_in(sentence, 1))
+
+
+def test_verbatim_fragments_with_words_between_them_are_one_passage():
+    sentences = article("source", 120).split(". ")
+    first, second = ". ".join(sentences[:4]), ". ".join(sentences[4:])
+    query, source = (
+        set_in(f"{second} Nói gọn lại thế này nhé bạn ơi {first}.", 0),
+        set_in(f"{first}. {second}", 1),
+    )
+    [passage] = found(query, source).passages
+    assert len(passage.verbatim) == 2
 
 
 def test_names_and_numbers_that_the_source_lacks_count_against_a_passage():
