@@ -122,3 +122,9 @@ def test_real_rewordings_are_found_among_real_news(embedded):
         if copies_in(answer).get(row["source"]) == "partial"
     )
     assert found["light"] >= 19 and found["heavy"] >= 12
+
+
+def test_an_index_with_no_hits_gives_an_empty_answer(index):
+    assert index.admit(LIGHT, evidence=REWORDED).admitted
+    for mode in ("bm25", "scan"):
+        assert not index.query(ENGLISH, evidence=REWORDED, search=Search(mode=mode)).matches

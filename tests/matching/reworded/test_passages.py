@@ -296,3 +296,28 @@ def test_few_independent_reports_of_one_event_are_flagged():
         events[row["id"].split("/")[0]].append(row["text"])
     reasons = Counter(found(*reports[:2]).reason for reports in list(events.values())[::2])
     assert reasons["reworded"] < 0.15 * reasons["no_passage"]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_on_jumbled_texts_passages_are_apart_and_keep_the_verbatim_ones(seed):
+    chance = random.Random(seed)
+    pieces = [
+        *SENTENCES,
+        *LIGHT.split(". "),
+        *HEAVY.split(". "),
+        "“",
+        "”",
+        "\n",
+        "7.",
+        "$5",
+        CHINESE,
+        ENGLISH,
+    ]
+    for _ in range(25):
+        query, source = (f"a {' '.join(chance.choices(pieces, k=chance.randint(1, 14)))}" for _ in range(2))
+        options = {"min_passage": chance.choice((5, 30)), "skip_quotes": chance.random() < 0.5}
+        plain, match = compare(query, source, evidence=Evidence(**options)), found(query, source, **options)
+        assert set(match.verbatim_passages) == set(plain.passages)
+        assert match.verdict == plain.verdict or (plain.verdict, match.verdict) == ("related", "partial")
+        ends = [end for one in match.passages if one.kind == "reworded" for end in one.query]
+        assert ends == sorted(ends) and all(one.match[0] < one.match[1] for one in match.passages)
