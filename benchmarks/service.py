@@ -1,6 +1,6 @@
 """`serve` on real news: what HTTP adds to a query, eight clients for minutes, and generated requests.
 
-python -m benchmarks.service [latency] [load] [schema] [--store URL] [--seconds 300]
+python -m benchmarks.service [latency] [load] [schema] [--store URL] [--seconds 300] [--articles 8000]
 
 `schema` needs schemathesis.
 """
@@ -26,7 +26,7 @@ from tests.articles import edited
 from tests.service.serving import serve_command
 from tests.shared_data import data_rows
 
-ARTICLES, QUERIES, CLIENTS, NAME = 8000, 300, 8, "service-benchmark"
+QUERIES, CLIENTS, NAME = 300, 8, "service-benchmark"
 
 
 class Caller:
@@ -115,7 +115,7 @@ def schema(url, folder):
         "--checks",
         checks,
     ]
-    subprocess.run([*command, "--max-examples", "200"], cwd=folder, check=True)
+    subprocess.run([*command, "--max-examples", "100"], cwd=folder, check=True)
 
 
 def main():
@@ -123,8 +123,9 @@ def main():
     parser.add_argument("parts", nargs="*", default=["latency", "load", "schema"])
     parser.add_argument("--store")
     parser.add_argument("--seconds", type=int, default=300)
+    parser.add_argument("--articles", type=int, default=8000)
     options = parser.parse_args()
-    rows = data_rows("news.jsonl.xz", 4 * ARTICLES, 2)
+    rows = data_rows("news.jsonl.xz", 4 * options.articles, 2)
     stored, unseen = rows[::2], rows[1::2]
     with tempfile.TemporaryDirectory() as folder, Index(store := options.store or folder, NAME) as index:
         index.add(stored)

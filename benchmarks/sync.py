@@ -18,6 +18,7 @@ from statistics import median
 import urllib3
 
 from indexer import Index
+from indexer.api.requests import document_from
 from indexer.stores.elasticsearch.records import lease_id
 from indexer.stores.location import Location
 from tests.articles import edited
@@ -143,10 +144,7 @@ def check(newsroom, location, editors):
     written = {id: fields.pop("story_id", None) for id, fields in theirs.items()}
     with Index(location.store, location.index) as index:
         ours, stories, groups = {one.id: one for one in index.export()}, stories_in(index), index.groups()
-    with Index(location.store, f"{location.index}-anew") as anew:
-        anew.add_from_index(newsroom.name)
-        texts = {one.id: one.text for one in anew.export()}
-        anew.drop()
+    texts = {id: document_from(fields, id).text for id, fields in theirs.items()}
     pairs = [(group.keep, copy.id) for group in groups for copy in group.duplicates]
     outcomes = {
         "trunglap holds exactly the source's documents": {id: one.text for id, one in ours.items()} == texts,
