@@ -15,6 +15,7 @@ import shutil
 import subprocess
 import sys
 import time
+from functools import cached_property
 from pathlib import Path
 
 import psutil
@@ -87,16 +88,26 @@ class Bench:
         planted, dropped, wrong = quality(corpus, self.output)
         print(f"  dropped {dropped:,} of {planted:,} planted copies, and {wrong:,} others", flush=True)
 
+    def scored(self, corpus):
+        run = self.dedupe(corpus.name, corpus)
+        self.score(corpus)
+        return run
+
+    @cached_property
+    def plain(self):
+        return self.scored(self.tenth)
+
+    @cached_property
+    def resumable(self):
+        """A run with a work folder, and what it wrote."""
+        return self.dedupe("with --work-dir", self.tenth, "--work-dir", self.work), contents(self.output)
+
     def growth(self):
-        runs = []
-        for corpus in (self.tenth, self.corpus(self.arguments.size)):
-            runs.append(self.dedupe(corpus.name, corpus))
-            self.score(corpus)
-        ratios("all against a tenth", runs[1], runs[0])
+        tenth = self.plain
+        ratios("all against a tenth", self.scored(self.corpus(self.arguments.size)), tenth)
 
     def datatrove(self):
-        ours = self.dedupe("trunglap", self.tenth)
-        self.score(self.tenth)
+        ours = self.plain
         self.clear()
         script = Path(__file__).with_name("dedupe_datatrove.py")
         theirs = self.measure(
@@ -114,8 +125,7 @@ class Bench:
         ratios("against the release", ours, self.measure("the release", self.arguments.release, *arguments))
 
     def dask(self):
-        local = self.dedupe("local pool", self.tenth, "--work-dir", self.work)
-        expected = contents(self.output)
+        local, expected = self.resumable
         with loopback_cluster(self.folder, threads=1) as (address, processes):
             others = [psutil.Process(process.pid) for process in processes]
             on_dask = self.dedupe(
@@ -130,8 +140,7 @@ class Bench:
 
     def rerun(self):
         """The kill comes as the last stage begins to write, so all of that stage is left to do."""
-        full = self.dedupe("full run", self.tenth, "--work-dir", self.work)
-        expected, command = contents(self.output), self.command(self.tenth, "--work-dir", self.work)
+        (full, expected), command = self.resumable, self.command(self.tenth, "--work-dir", self.work)
         self.clear()
         with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
             while process.poll() is None and not self.output.exists():
