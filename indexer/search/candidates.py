@@ -32,7 +32,7 @@ class Candidates:
 
     def __init__(self, store: Store, matcher: Matcher, centroids: Centroids | None) -> None:
         self._store, self._matcher, self._centroids = store, matcher, centroids
-        self._remembered: OrderedDict[str, tuple[Stored, ComparedText]] = OrderedDict()
+        self._remembered: OrderedDict[str, tuple[str, ComparedText]] = OrderedDict()
         self._syllables = 0
 
     def of_hits(self, hits: Iterable[Hit]) -> dict[str, Candidate]:
@@ -89,9 +89,8 @@ class Candidates:
         return list(map(self._matcher.prepare, analyse([stored.document for stored in batch])))
 
     def _recalled(self, stored: Stored) -> ComparedText | None:
-        before, text = self._remembered.get(stored.id, (None, None))
-        # Two files with one text can still differ in what the reader could not read.
-        if before != stored or before.document.file_hash != stored.document.file_hash:
+        revision, text = self._remembered.get(stored.id, (None, None))
+        if revision != stored.revision:
             return None
         self._remembered.move_to_end(stored.id)
         return text
@@ -99,7 +98,7 @@ class Candidates:
     def _remember(self, stored: Stored, text: ComparedText) -> None:
         if stored.id in self._remembered:
             self._syllables -= len(self._remembered.pop(stored.id)[1])
-        self._remembered[stored.id] = stored, text
+        self._remembered[stored.id] = stored.revision, text
         self._syllables += len(text)
         while self._syllables > _REMEMBERED:
             self._syllables -= len(self._remembered.popitem(last=False)[1][1])

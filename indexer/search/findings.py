@@ -38,7 +38,6 @@ class Findings:
         self.related: list[Candidate] = []
         """Those that may fill the list, if they are no copies."""
         self.same_file: str | None = None
-        self._seen = {query.own_id}
         self._urgent: list[Candidate] = []
         self._waiting: dict[str, tuple[float, Candidate]] = {}
         self._sharing: dict[str, tuple[Candidate, Pair]] = {}
@@ -47,9 +46,8 @@ class Findings:
         self._unjudged: list[str] = []
 
     def screen(self, candidates: Sequence[Candidate]) -> None:
-        """Let those that may be copies wait their turn. What may be `exact` or `near` does not wait."""
-        new = list({one.id: one for one in candidates if one.id not in self._seen}.values())
-        self._seen.update(one.id for one in new)
+        """Let the new candidates that may be copies wait their turn, or with `exact` or `near` go first."""
+        new = [one for one in candidates if one.id != self.query.own_id]
         likenesses = self.query.prefilter.screen([one.profile.outline for one in new]) if new else []
         is_partly_ignored = self.query.text.ignored.any()  # then a `near` copy may share little of it
         for candidate, likeness in zip(new, likenesses, strict=True):
@@ -57,13 +55,15 @@ class Findings:
                 self._urgent.append(candidate)
             elif likeness:
                 self._waiting[candidate.id] = likeness.share, candidate
+        if len(self._waiting) > 2 * MAX_CANDIDATES:
+            self._waiting = {id: self._waiting[id] for id in self._likeliest(MAX_CANDIDATES)}
+            self._forgot_copies = True
 
     def due(self) -> list[Candidate]:
         """Take the candidates that must be aligned next: no more than the answer has room for."""
         due, self._urgent = self._urgent, []
         if self._waiting and (room := self.wanted() - len(due)) > 0:
-            likeliest = sorted(self._waiting, key=lambda id: (-self._waiting[id][0], id))[:room]
-            due += [self._waiting.pop(id)[1] for id in likeliest]
+            due += [self._waiting.pop(id)[1] for id in self._likeliest(room)]
         return due
 
     def align(self, candidate: Candidate) -> None:
@@ -158,6 +158,9 @@ class Findings:
         pool = {one.id: one for one in (*self.related, *(one for one, _ in self._sharing.values()))}
         others = {self.query.own_id, self.same_file, *self._waiting, *self.judged().copies}
         return [one for id, one in pool.items() if id not in others and self.query.is_near(one.cluster)]
+
+    def _likeliest(self, count: int) -> list[str]:
+        return sorted(self._waiting, key=lambda id: (-self._waiting[id][0], id))[:count]
 
     def _is_listed(self, pair: Pair, judgement: Judgement) -> bool:
         if judgement.verdict == "related" or (self._only_droppable and judgement.verdict not in SAFE_TO_DROP):

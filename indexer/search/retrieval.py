@@ -17,6 +17,7 @@ def retrieve(
 ) -> list[bool]:
     """Returns, for each query, whether its search was cut short."""
     plans = {findings: first_round(findings.query, related) for findings in batch}
+    seen: dict[Findings, set[str]] = {findings: set() for findings in batch}
     for number in range(rounds):
         if not (active := [findings for findings in batch if plans[findings].lookups]):
             break
@@ -29,7 +30,14 @@ def retrieve(
             for (by, _), own in zip(plans[findings].lookups, ids[findings], strict=True):
                 if by == "words" and number == 0:
                     findings.related += [by_id[id] for id in own[:related] if id in by_id]
-            findings.screen([by_id[id] for own in ids[findings] for id in own if id in by_id])
+            new = {
+                id: by_id[id]
+                for own in ids[findings]
+                for id in own
+                if id in by_id and id not in seen[findings]
+            }
+            seen[findings].update(new)
+            findings.screen(list(new.values()))
         _align_due(candidates, active)
         for findings in active:
             plans[findings] = next_round(plans[findings], ids[findings], findings)

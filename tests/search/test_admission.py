@@ -33,6 +33,14 @@ def test_a_corrected_version_replaces_the_old_one_even_beside_a_reprint(index):
     assert copies_in(index.query(STORY)) == {"reprint": "exact", "story": "near"}
 
 
+def test_each_is_checked_against_the_latest_version_of_a_stored_document(embedded):
+    longer = f"{STORY} {article('more', 400)}"
+    rows = [
+        {"id": id, "text": text} for id, text in (("a", STORY), ("b", STORY), ("a", longer), ("c", STORY))
+    ]
+    assert [one.admitted for one in embedded.admit_many(rows)] == [True, False, True, True]
+
+
 def test_a_record_without_an_id_is_admitted_once(index):
     assert [answer.admitted for answer in index.admit_many([STORY, STORY])] == [True, False]
     assert index.add([STORY]).unchanged == 1
