@@ -18,7 +18,19 @@ from tests.servers.secured import PASSWORD, running_secured
 from tests.stores.command import finish, rows_of, start, write_rows
 from tests.stores.entries import ANALYSER, OPERATIONS, copied, entry, fill, find
 
-READS = ("analyser", "info", "get", "content_hashes", "scan", "search", "count_clusters", "read_state")
+READS = (
+    "analyser",
+    "info",
+    "get",
+    "content_hashes",
+    "scan",
+    "find",
+    "ids",
+    "count",
+    "state_revision",
+    "count_clusters",
+    "read_state",
+)
 WRITES = ("write_state", "delete", "put", "refresh")
 READER = {"username": "reader", "password": PASSWORD}
 
