@@ -6,14 +6,13 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from indexer import readers
 from indexer.analysis.version import analyser_version
 from indexer.api.arguments import given, observer_of
 from indexer.api.sources import Source, Sources, documents_in, one_document
 from indexer.api.sync import OnChange, Synced, SyncOptions, follower_of
-from indexer.deduplication.groups import Group, groups_in
 from indexer.document import Document, Rejected
 from indexer.errors import InputError
 from indexer.indexing.clashes import without_clashes
@@ -31,6 +30,9 @@ from indexer.stores import open_store
 from indexer.stores.location import DEFAULT_INDEX, DEFAULT_STORE, Connection, Location
 from indexer.stores.protocol import Store
 from indexer.topics.clustering import Clustering, cluster_index
+
+if TYPE_CHECKING:
+    from indexer.deduplication.groups import Group
 
 _BARE_ADDRESS = re.compile(r"[^/\\]+:\d{2,5}(/.*)?")
 _SURROGATE = re.compile("[\ud800-\udfff]")  # a byte of an argument that is not text; no stored id has one
@@ -205,8 +207,10 @@ class Index:
         observer: Observer | None = None,
         min_coverage: float | None = None,
         date_field: str | None = None,
-    ) -> list[Group]:
+    ) -> "list[Group]":
         """The groups of duplicates, the largest first."""
+        from indexer.deduplication.groups import groups_in  # a query need not wait for all its stages
+
         matcher, observer = _matcher(None, evidence), observer_of(observer)
         return groups_in(self._store, keep, matcher, self._workers, observer, min_coverage, date_field)
 
