@@ -4,7 +4,6 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
-import regex
 
 from indexer.analysis.arrays import Hashes, Ints, Mask
 from indexer.analysis.hashing import shingles
@@ -15,7 +14,7 @@ from indexer.matching.reworded.sentences import Sentences
 from indexer.matching.scoring.word_counts import Counting, WordCounts
 from indexer.matching.verdicts.credits import caption_spans, credit_spans
 from indexer.matching.verdicts.facts import Facts
-from indexer.matching.verdicts.meaning import signs_in
+from indexer.matching.verdicts.signs import Signs
 from indexer.results import Discount
 
 
@@ -67,6 +66,12 @@ class ComparedText:
         return np.sort(np.concatenate([shingles(part.syllables.folded, UNBROKEN) for part in parts]))
 
     @cached_property
+    def pairs(self) -> set[int]:
+        """The pairs of syllables of its body and title."""
+        parts = filter(None, (self.analysis.body, self.analysis.title))
+        return {pair for part in parts for pair in shingles(part.syllables.folded, 2).tolist()}
+
+    @cached_property
     def credits(self) -> Mask:
         return self.syllables.within(credit_spans(self.analysis.document.text))
 
@@ -76,8 +81,8 @@ class ComparedText:
         return self.credits | self.syllables.within(caption_spans(self.analysis.document.text))
 
     @cached_property
-    def signs(self) -> dict[int, regex.Match[str]]:
-        return signs_in(self.analysis.document.text, self.syllables)
+    def signs(self) -> Signs:
+        return Signs(self.analysis.document.text, self.syllables)
 
     @cached_property
     def facts(self) -> Facts:

@@ -83,27 +83,18 @@ def other_dates(a: ComparedText, b: ComparedText) -> Changes:
 
 
 def other_signs(a: ComparedText, b: ComparedText, alignment: Alignment) -> Changes:
-    """Where `€50` stands for `$50`. A sign that only one text has is punctuation."""
-    found = []
-    if b.signs and a.signs:  # `b` is the shorter
-        partners = dict(zip(alignment.query.tolist(), alignment.match.tolist(), strict=True))
-        for place, sign in a.signs.items():
-            facing = partners.get(place, partners.get(place - 1, -2) + 1)
-            if facing in b.signs and b.signs[facing][0] != sign[0]:
-                found.append(Change("reversal", [_signed(a, place)], [_signed(b, facing)]))
+    """Where `€50` stands for `$50`."""
+    if not (b.signs.by_place or a.signs.by_place):
+        return Changes()
+    ours, theirs = alignment.query.tolist(), alignment.match.tolist()
+    spans = set(a.signs.unlike(b.signs, dict(zip(ours, theirs, strict=True))))
+    spans.update(pair[::-1] for pair in b.signs.unlike(a.signs, dict(zip(theirs, ours, strict=True))))
+    found = [Change("reversal", [_signed(a, left)], [_signed(b, right)]) for left, right in sorted(spans)]
     return Changes(found, len(found))
 
 
-def _signed(text: ComparedText, place: int) -> Fact:
-    """A sign with the syllable that it touches, or else the one before."""
-    sign, syllables = text.signs[place], text.syllables
-    leads = place == 0 or (place < len(text) and syllables.starts[place] == sign.end())
-    span = (
-        (sign.start(), int(syllables.ends[place]))
-        if leads
-        else (int(syllables.starts[place - 1]), sign.end())
-    )
-    return Fact(NUMBER if syllables.numbers[place - (not leads)] else COMMON, span)
+def _signed(text: ComparedText, span: Span) -> Fact:
+    return Fact(NUMBER if any(map(str.isdigit, text.analysis.document.text[slice(*span)])) else COMMON, span)
 
 
 def _new_names(facts: Facts, covered: Mask, aligned: Ints, other: Facts) -> list[Fact]:

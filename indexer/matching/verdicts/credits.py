@@ -10,9 +10,11 @@ from indexer.results import Span
 _NAME = r"\p{Lu}[\p{L}\p{M}]*+(?:\.(?=\p{L})[\p{L}\p{M}]++)*+"
 _NAMES = rf"{_NAME}(?:[ \t/,&()–-]{{1,3}}{_NAME}){{0,7}}+"
 _CREDITING = r"(?i:theo|nguồn|ảnh|bài|tin|và|tổng hợp|thực hiện|dịch|t/h|by|source|photo|автор|источник|фото)"
+_SHORTENED = r"\b(?:\p{Lu}|T[Pp]|TX|TT|P?GS|TS|ThS|BS|M[rs]|Mrs|Dr|St)\."  # its dot ends no sentence
 # Names alone, after the last sentence. A name that ends a sentence or a list is one of the text's facts.
 _BYLINE = regex.compile(
-    rf"(?<=[.!?…][\"”’)/.]*)\s[\s(*–-]*+(?:(?:{_CREDITING}(?!\p{{L}})|{_NAME})[\s/,&:().*–-]*+){{1,12}}+\Z"
+    rf"(?<=[.!?…][\"”’)/.]*)(?<!{_SHORTENED})\s[\s(*–-]*+"
+    rf"(?:(?:{_CREDITING}(?!\p{{L}})|{_NAME})[\s/&:().*–-]*+){{1,12}}+\Z"
 )
 _OUTLET = regex.compile(r"\s*\(?\p{Lu}{2,8}+(?:\.\p{L}{2,3})?\)?\s?[-–]\s")  # (NLĐO) - at the very start
 _PICTURE = regex.compile(rf"(?:Ảnh|Nguồn|Photo|Фото)(?: minh (?:họa|hoạ)(?: ?: ?{_NAMES})?| ?: ?{_NAMES})")

@@ -1,5 +1,6 @@
 """What one edit did: it changed a number, a name or the meaning, or only the wording or a format."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
@@ -7,9 +8,10 @@ from typing import Literal, NamedTuple
 from indexer.analysis.words.word_types import COMMON, NUMBER
 from indexer.matching.verdicts.facts import Fact, Facts
 from indexer.matching.verdicts.gaps import Gap
-from indexer.matching.verdicts.meaning import is_reversal
-from indexer.matching.verdicts.numbers import SPELT_NUMBERS, amount_of, is_restated
+from indexer.matching.verdicts.meaning import is_reversal, units_in
+from indexer.matching.verdicts.numbers import SPELT_NUMBERS, amount_of
 
+_NO_DIGIT = re.compile(r"\D")
 _TABLE = 20  # names in one gap: too many to try each against each
 _AROUND = 3  # other syllables in a gap: with more, a caption may face a sentence
 _SPELT = 6  # syllables of the longest amount in words
@@ -28,8 +30,14 @@ def is_wording(ours: Facts, theirs: Facts, gap: Gap) -> bool:
     sides = ours.kinds_in(gap.ours), theirs.kinds_in(gap.theirs)
     if all(kinds - {COMMON} for kinds in sides) or any(NUMBER in kinds for kinds in sides):
         return False
-    senses = ours.senses[gap.ours.start : gap.ours.stop], theirs.senses[gap.theirs.start : gap.theirs.stop]
-    return not is_reversal(*senses) and any(map(SPELT_NUMBERS.isdisjoint, senses))
+    senses = ours.senses_in(gap.ours), theirs.senses_in(gap.theirs)
+    is_amount = _is_other_unit(ours, theirs, gap) or not any(map(SPELT_NUMBERS.isdisjoint, senses))
+    return not (is_amount or is_reversal(*senses))
+
+
+def _is_other_unit(ours: Facts, theirs: Facts, gap: Gap) -> bool:
+    units = ours.unit_at(gap.ours), theirs.unit_at(gap.theirs)
+    return all(units) and units[0] != units[1]
 
 
 class Edit:
@@ -57,11 +65,11 @@ class Edit:
 
     def changes(self) -> Iterator[Change]:
         ours, theirs, gap = self._ours, self._theirs, self._gap
-        if is_reversal(
-            ours.senses[gap.ours.start : gap.ours.stop], theirs.senses[gap.theirs.start : gap.theirs.stop]
-        ):
+        if is_reversal(ours.senses_in(gap.ours), theirs.senses_in(gap.theirs)):
             yield self._whole("reversal", COMMON)
-        if self._same_amount is None:
+        if _is_other_unit(ours, theirs, gap):
+            yield self._whole("reversal", NUMBER)
+        elif self._same_amount is None:
             yield from self._numbers()
         elif not self._same_amount:
             yield self._whole("number", NUMBER)
@@ -88,11 +96,7 @@ class Edit:
         left, right = self._unmatched_numbers()
         if not (left and right):  # `có 8` for `tám` adds no number
             left, right = _unspelt(ours, left, self._words[1]), _unspelt(theirs, right, self._words[0])
-        if any(self._others) and is_restated(
-            list(map(ours.written, left)),
-            list(map(theirs.written, right)),
-            [*self._words[0], *self._words[1]],
-        ):
+        if left and right and self._is_restated(left, right):
             return
         if not (left and right and self._in_place):
             left = [place for place in left if not theirs.mentions_number(ours.written(place))]
@@ -103,6 +107,17 @@ class Edit:
             any(map(ours.is_quantity, left)) or any(map(theirs.is_quantity, right))
         ):
             yield self._whole("number added", NUMBER)
+
+    def _is_restated(self, left: list[int], right: list[int]) -> bool:
+        """Whether numbers differ only as their words do: an age for a year, or `1.500 kg` for `1,5 tấn`."""
+        sides = (self._ours, self._gap.ours, left), (self._theirs, self._gap.theirs, right)
+        ours, theirs = (_NO_DIGIT.sub("", "".join(map(facts.written, places))) for facts, _, places in sides)
+        if sorted((len(ours), len(theirs))) in ([1, 4], [2, 4]) and any(
+            "tuổi" in words for words in self._words
+        ):
+            return True
+        units = [units_in(facts.senses_in(gap)) for facts, gap, _ in sides]
+        return all(units) and units[0] != units[1] and ours.strip("0") == theirs.strip("0")
 
     def _unmatched_numbers(self) -> tuple[list[int], list[int]]:
         """The places of the numbers that the other side lacks, in the kinder reading of `19.5`."""

@@ -12,7 +12,7 @@ from indexer.analysis.arrays import Mask
 from indexer.analysis.results import Part
 from indexer.analysis.tokenising.normalise import fold, is_vietnamese_syllable
 from indexer.analysis.words.word_types import ABBREVIATION, COMMON, NUMBER
-from indexer.matching.verdicts.meaning import senses_of
+from indexer.matching.verdicts.meaning import senses_of, units_in
 from indexer.matching.verdicts.numbers import ROMAN, parts_of
 from indexer.results import Span
 
@@ -72,6 +72,14 @@ class Facts:
 
     def written(self, place: int) -> str:
         return self._text[self._starts[place] : self._ends[place]]
+
+    def senses_in(self, gap: range) -> list[int]:
+        return self.senses[gap.start : gap.stop]
+
+    def unit_at(self, gap: range) -> set[str]:
+        """The unit that a gap begins with, where it follows a number."""
+        follows = gap.start > 0 and self.types[gap.start - 1] == NUMBER
+        return units_in(self.senses_in(gap[:1])) if follows else set()
 
     def kinds_in(self, gap: range) -> set[int]:
         return set(self.types[gap.start : gap.stop])

@@ -27,8 +27,8 @@ class OwnText(NamedTuple):
     """How many pairs of syllables its title takes from it: the news of a follow-up story."""
     on_each_side: int = 0
     """The shorter of the two sides' longest stretches."""
-    in_one_place: int = 0
-    """The same, of stretches that stand in each other's place, as two stories in one site's menus do."""
+    other_stories: bool = False
+    """In one place each tells something else, as two notes above one footer or in one site's menus do."""
 
 
 class Titles(NamedTuple):

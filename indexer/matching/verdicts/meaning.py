@@ -1,19 +1,18 @@
-"""The small words and signs that turn a statement around."""
+"""The small words that turn a statement around, or change an amount."""
 
 import re
 from collections.abc import Sequence
-
-import numpy as np
-import regex
+from itertools import product
 
 from indexer.analysis.hashing import hash_phrase
 from indexer.analysis.results import Syllables
-from indexer.analysis.tokenising.normalise import key_of
+from indexer.analysis.tokenising.normalise import fold, key_of
 
 _OPPOSITE_WORDS = """
     tăng/giảm tăng/hạ tăng/sụt nâng/hạ nâng/giảm lên/xuống cao/thấp thắng/thua thắng/hòa thua/hòa lãi/lỗ
     mua/bán xuất/nhập đúng/sai trước/sau trên/dưới hơn/kém nhiều/ít mở/đóng sớm/muộn nhanh/chậm mạnh/yếu
-    lớn/nhỏ tốt/xấu thừa/thiếu sống/chết đỗ/trượt được/cấm phép/cấm đa/thiểu
+    lớn/nhỏ tốt/xấu thừa/thiếu sống/chết đỗ/trượt được/cấm phép/cấm đa/thiểu có/vô dương/âm
+    guilty/innocent positive/negative
     rose/fell rise/fall rises/falls rising/falling up/down higher/lower more/less won/lost wins/loses
     increase/decrease increased/decreased increases/decreases before/after above/below true/false
     вырос/упал выросла/упала выросли/упали рост/падение больше/меньше выше/ниже до/после
@@ -21,8 +20,11 @@ _OPPOSITE_WORDS = """
 _NEGATING_WORDS = "không khong chưa chẳng đừng not no never cannot without не нет ни"
 _CONTRACTION = re.compile("['’](?<=n.)t")  # it begins with the rare character, which is far quicker to seek
 
-_SIGN = regex.compile(r"[\p{Sc}<>≤≥≠±×÷‰]|(?<=[\p{L}\d)] ?)(?:\+\+?|[−#])")
-_MAYBE_SIGN = re.compile(r"[^\w\s.,:;!?()\"“”'’/%–-]")
+# The spellings of each unit. After a number, one unit for another changes the amount.
+_UNIT_WORDS = """
+    đồng/đ/vnd/vnđ usd/đô/đôla eur/euro yên/yen/jpy bảng/gbp mg g/gam/gram kg/ký/kí/cân tạ tấn
+    mm cm m/mét km ha/héc ml l/lít giây phút giờ/h/tiếng ngày/hôm tuần tháng năm
+"""
 
 
 def _hashes(words: Sequence[str]) -> list[int]:
@@ -30,9 +32,14 @@ def _hashes(words: Sequence[str]) -> list[int]:
 
 
 _NEGATIONS = frozenset(_hashes(_NEGATING_WORDS.split()))
-_OPPOSITES = frozenset(frozenset(_hashes(pair.split("/"))) for pair in _OPPOSITE_WORDS.split())
+_OPPOSITES = frozenset(
+    frozenset(_hashes(spellings))
+    for pair in _OPPOSITE_WORDS.split()
+    for spellings in product(*((word, fold(word)) for word in pair.split("/")))
+)
+_UNITS = {spelling: unit for unit in _UNIT_WORDS.split() for spelling in _hashes(unit.split("/"))}
 _TURNING = _NEGATIONS.union(*_OPPOSITES)
-_FEW = 3  # syllables: in a longer edit, the sentence around the word changed too
+_FEW = 6  # syllables on both sides together: in a longer edit, the sentence around the word changed too
 
 
 def senses_of(text: str, syllables: Syllables) -> list[int]:
@@ -45,15 +52,12 @@ def senses_of(text: str, syllables: Syllables) -> list[int]:
 
 def is_reversal(ours: Sequence[int], theirs: Sequence[int]) -> bool:
     """Whether a few syllables say the opposite of those in their place: `không tăng` or `giảm` for `tăng`."""
-    if max(len(ours), len(theirs)) > _FEW or _TURNING.isdisjoint((*ours, *theirs)):
+    if len(ours) + len(theirs) > _FEW or _TURNING.isdisjoint((*ours, *theirs)):
         return False
     negated = _NEGATIONS.isdisjoint(ours) != _NEGATIONS.isdisjoint(theirs)
     opposed = any(frozenset((one, other)) in _OPPOSITES for one in ours for other in theirs)
     return negated != opposed
 
 
-def signs_in(text: str, syllables: Syllables) -> dict[int, regex.Match[str]]:
-    """Currency and mathematical signs, by the place of the syllable that follows each."""
-    found = list(filter(None, (_SIGN.match(text, one.start()) for one in _MAYBE_SIGN.finditer(text))))
-    places = np.searchsorted(syllables.starts, [one.start() for one in found]).tolist()
-    return dict(reversed(list(zip(places, found, strict=True))))
+def units_in(senses: Sequence[int]) -> set[str]:
+    return {_UNITS[sense] for sense in senses if sense in _UNITS}

@@ -80,12 +80,3 @@ def amount_of(words: Sequence[str]) -> Decimal | None:
                 Decimal(),
             )
     return total + group if words else None
-
-
-def is_restated(ours: Sequence[str], theirs: Sequence[str], reworded: Sequence[str]) -> bool:
-    """Whether numbers differ only as their words do: `1.500 kg` for `1,5 tấn`, or an age for a year."""
-    if not (ours and theirs):
-        return False
-    digits = [re.sub(r"\D", "", "".join(side)) for side in (ours, theirs)]
-    is_age = "tuổi" in reworded and sorted(map(len, digits)) in ([1, 4], [2, 4])
-    return is_age or digits[0].strip("0") == digits[1].strip("0")

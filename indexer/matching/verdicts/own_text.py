@@ -1,66 +1,74 @@
 """What dropping one of two alike texts would lose."""
 
 from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
 
 import numpy as np
 
-from indexer.analysis.arrays import true_runs
+from indexer.analysis.arrays import Ints, true_runs
 from indexer.analysis.hashing import shingles
 from indexer.matching.alignment.stretches import BRIDGE, UNBROKEN, Alignment, in_runs
 from indexer.matching.compared_text import ComparedText
 from indexer.matching.verdicts.features import OwnText
-from indexer.matching.verdicts.thresholds import CLAUSE, LEAD
+from indexer.matching.verdicts.thresholds import CLAUSE, LEAD, PHRASE, RETOLD, SENTENCE
+
+
+class _Own:
+    """The runs of one text that the other has nowhere. A repeated lead or a moved sentence is none."""
+
+    def __init__(self, text: ComparedText, other: ComparedText) -> None:
+        self._text, self._other = text, other
+        shared = in_runs(shingles(text.strand.hashes, UNBROKEN), other.phrases, UNBROKEN, len(text))
+        starts, ends = true_runs(~(shared | text.ignored | text.asides))
+        self.phrases = [run for run in map(range, starts.tolist(), ends.tolist()) if len(run) >= PHRASE]
+        self._clauses = [run for run in self.phrases if len(run) >= CLAUSE]
+        self.longest = max(map(len, self._clauses), default=0)
+        # Counted by distinct pairs, since a lead that comes again in the body is lost only once.
+        self._pairs = set[int]().union(*map(self._pairs_in, self._clauses))
+        self.length = len(self._pairs) + len(self._clauses)
+        self.share = self.length / (len(text) - int(np.count_nonzero(text.ignored)) + LEAD)
+
+    def in_title(self) -> int:
+        """How many pairs of syllables its title takes from them, that the other text has nowhere."""
+        if not (self._pairs and (title := self._text.analysis.title)):
+            return 0
+        return len(self._pairs.intersection(shingles(title.syllables.folded, 2).tolist()) - self._other.pairs)
+
+    def is_news(self, run: range) -> bool:
+        """Whether the other text does not tell it. A new lead only retells its article."""
+        pairs = self._pairs_in(run)
+        return len(pairs & self._other.pairs) < RETOLD * len(pairs)
+
+    def _pairs_in(self, run: range) -> set[int]:
+        return set(shingles(self._text.strand.hashes[run.start : run.stop], 2).tolist())
 
 
 def own_text_of(a: ComparedText, b: ComparedText, alignment: Alignment) -> OwnText:
-    sides = [(a, _own_stretches(a, b)), (b, _own_stretches(b, a))]
-    # Counted by distinct pairs, since a lead that comes again in the body is lost only once.
-    lengths = [len(_pairs_in(text, stretches)) + len(stretches) for text, stretches in sides]
-    counted = [len(text) - int(np.count_nonzero(text.ignored)) for text in (a, b)]
+    ours, theirs = _Own(a, b), _Own(b, a)
+
+    def are_stories(left: range, right: range) -> bool:
+        shorter, at_the_start = min(len(left), len(right)), max(left.start, right.start) < UNBROKEN
+        may_be_news = shorter >= CLAUSE or at_the_start
+        return shorter >= SENTENCE or (may_be_news and ours.is_news(left) and theirs.is_news(right))
+
     return OwnText(
-        share=max(length / (whole + LEAD) for length, whole in zip(lengths, counted, strict=True)),
-        length=max(lengths),
-        in_title=max(_headlined(a, sides[0][1], b), _headlined(b, sides[1][1], a)),
-        on_each_side=min(max(map(len, stretches), default=0) for _, stretches in sides),
-        in_one_place=_longest_facing(sides[0][1], sides[1][1], alignment),
+        share=max(ours.share, theirs.share),
+        length=max(ours.length, theirs.length),
+        in_title=max(ours.in_title(), theirs.in_title()),
+        on_each_side=min(ours.longest, theirs.longest),
+        other_stories=any(are_stories(*pair) for pair in _facing(ours.phrases, theirs.phrases, alignment)),
     )
 
 
-def _own_stretches(text: ComparedText, other: ComparedText) -> list[range]:
-    """Its clauses that the other has nowhere. A repeated lead or a moved sentence is none."""
-    shared = in_runs(shingles(text.strand.hashes, UNBROKEN), other.phrases, UNBROKEN, len(text))
-    starts, ends = true_runs(~(shared | text.ignored | text.asides))
-    return [run for run in map(range, starts.tolist(), ends.tolist()) if len(run) >= CLAUSE]
+def _facing(in_a: list[range], in_b: list[range], alignment: Alignment) -> Iterator[tuple[range, range]]:
+    """Two runs face each other when as much aligned text comes before each."""
 
+    def aligned_before(runs: list[range], places: Ints) -> list[int]:
+        counts: list[int] = np.sort(places).searchsorted([run.start for run in runs]).tolist()
+        return counts
 
-def _pairs_in(text: ComparedText, stretches: list[range]) -> set[int]:
-    pairs = shingles(text.strand.hashes, 2)
-    return {pair for one in stretches for pair in pairs[one.start : one.stop - 1].tolist()}
-
-
-def _headlined(text: ComparedText, stretches: list[range], other: ComparedText) -> int:
-    """How many pairs of syllables its title takes from its own text, that the other text has nowhere."""
-    if not (stretches and (title := text.analysis.title)):
-        return 0
-    news = _pairs_in(text, stretches).intersection(shingles(title.syllables.folded, 2).tolist())
-    for part in filter(None, (other.analysis.body, other.analysis.title)):
-        news = news.difference(shingles(part.syllables.folded, 2).tolist())
-    return len(news)
-
-
-def _longest_facing(in_a: list[range], in_b: list[range], alignment: Alignment) -> int:
-    """Two stretches face each other when as much aligned text comes before each."""
-    if not (in_a and in_b):
-        return 0
-    before_a = alignment.query.searchsorted([one.start for one in in_a]).tolist()
-    before_b = np.sort(alignment.match).searchsorted([one.start for one in in_b]).tolist()
-    return max(
-        (
-            min(len(ours), len(theirs))
-            for ours, before in zip(in_a, before_a, strict=True)
-            for theirs in in_b[
-                bisect_left(before_b, before - BRIDGE) : bisect_right(before_b, before + BRIDGE)
-            ]
-        ),
-        default=0,
-    )
+    if in_a and in_b:
+        before_b = aligned_before(in_b, alignment.match)
+        for ours, before in zip(in_a, aligned_before(in_a, alignment.query), strict=True):
+            nearby = slice(bisect_left(before_b, before - BRIDGE), bisect_right(before_b, before + BRIDGE))
+            yield from ((ours, theirs) for theirs in in_b[nearby])

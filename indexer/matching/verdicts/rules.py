@@ -65,7 +65,7 @@ def _own_text(pair: PairFeatures) -> bool:
         or (own.length > 0 and pair.length < limit.NOTICE)
         or own.length >= limit.PAGE
         or own.on_each_side >= limit.NOTICE
-        or own.in_one_place >= limit.SENTENCE
+        or own.other_stories
     )
 
 

@@ -1,5 +1,7 @@
 """Every number that a verdict depends on. Lengths are in syllables."""
 
+PHRASE = 8
+"""The shortest note that a text may open with."""
 CLAUSE = 12
 """Less is no text of its own, and no copy."""
 SENTENCE = 30
@@ -16,6 +18,8 @@ SAME_FRAME = 0.25
 OWN_TEXT = 0.13
 LEAD = 50
 """Real reprints add less than `OWN_TEXT` of their length plus `LEAD`: a new lead, teasers, a closing line."""
+RETOLD = 0.25
+"""A lead or a title has at least this share of its pairs of syllables in the article that it tells of."""
 HEADLINED = 3
 """Where a title takes so many pairs of syllables from a text's own part, half as much of it is too much."""
 

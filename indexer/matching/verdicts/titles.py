@@ -10,10 +10,9 @@ from indexer.matching.verdicts.edits import Edit
 from indexer.matching.verdicts.facts import Facts
 from indexer.matching.verdicts.features import Titles
 from indexer.matching.verdicts.gaps import Gap
-from indexer.matching.verdicts.thresholds import NOTICE
+from indexer.matching.verdicts.thresholds import NOTICE, RETOLD
 
 _WORDING = 3  # syllables: a shorter title is a label, such as `Bài 2`
-_TOLD = 0.25  # of a title's pairs of syllables come up in a text that it fits
 
 
 def titles_of(a: Analysis, b: Analysis) -> Titles:
@@ -42,4 +41,4 @@ def titles_of(a: Analysis, b: Analysis) -> Titles:
 def _is_news_to(title: Part, *others: Part) -> bool:
     known = shingles(np.concatenate([other.syllables.folded for other in others]), 2)
     pairs = shingles(title.syllables.folded, 2)
-    return len(pairs) >= _WORDING and bool(np.isin(pairs, known).mean() < _TOLD)
+    return len(pairs) >= _WORDING and bool(np.isin(pairs, known).mean() < RETOLD)

@@ -56,6 +56,19 @@ def test_results_are_no_copy_of_the_fixtures(intro, mark):
         ("Học phí sẽ {} từ năm tới.", "tăng", "giảm", ("tăng", "giảm")),
         ("Mỗi vé có giá {} vào cuối tuần.", "$50", "€50", ("$50", "€50")),
         ("Mỗi vé có giá {} vào cuối tuần.", "50 $", "50 £", ("50 $", "50 £")),
+        ("Mỗi vé có giá {} vào cuối tuần.", "$50", "50 €", ("$50", "50 €")),
+        ("Mỗi vé có giá {} vào cuối tuần.", "50 đồng", "50 USD", ("đồng", "USD")),
+        ("Mỗi lần chỉ uống 50 {} sau bữa ăn.", "mg", "g", ("mg", "g")),
+        ("Hãy tính giá trị của 12 {} 7 rồi ghi lại.", "+", "*", ("12 +", "12 *")),
+        ("Giả sử rằng ta có x {} 7 rồi tính tiếp.", "=", "≠", ("x =", "x ≠")),
+        ("Xin đánh dấu vào ô {} đồng ý rồi ký tên.", "☑", "☐", ("ô ☑", "ô ☐")),
+        (
+            "Hàng này {} bán cho trẻ em.",
+            "được",
+            "hoàn toàn không hề được",
+            ("được", "hoàn toàn không hề được"),
+        ),
+        ("Học phí sẽ {} từ năm tới.", "tăng", "giam", ("tăng", "giam")),
         ("Chỉ nhận hồ sơ có điểm x {} 5 ở mọi môn.", ">", "<", ("x >", "x <")),
         ("Phần mềm viết bằng {} từ lâu.", "C++", "C#", ("C++", "C#")),
         ("They said that members {} borrow the tools.", "can", "can't", ("borrow", "t borrow")),
@@ -81,7 +94,10 @@ def test_a_reversal_in_the_title_is_the_point_however_much_else_was_edited():
     assert verdicts(a, Document(edited(a.text), title="Học phí sẽ giảm từ năm tới")) == {"template"}
 
 
-@pytest.mark.parametrize(("a", "b"), [("không tăng", "chẳng tăng"), ("$50", "50")])
+@pytest.mark.parametrize(
+    ("a", "b"),
+    [("không tăng", "chẳng tăng"), ("$50", "50"), ("$50", "50 $"), ("2 × 3", "2 * 3"), ("5 kg", "5 ký")],
+)
 def test_what_keeps_the_meaning_is_no_reversal(a, b):
     a, b = (f"{BEFORE} Giá vé {one} vào cuối tuần. {AFTER}" for one in (a, b))
     assert verdicts(a, b) <= {"exact", "near"}
@@ -151,6 +167,7 @@ def test_a_date_is_the_others_in_any_form(day, expected):
         ("anh Hiếu (31 tuổi)", "anh Hiếu (45 tuổi)", "template"),
         ("tám người", "đủ 8 người", "near"),
         ("đoàn từ 3 - 8/7/2017", "đoàn từ 3 -8/7", "near"),
+        ("5 người", "50 nạn nhân", "template"),
         ("anh Hiếu", "anh H.", "near"),
         ("anh Hiếu", "anh K.", "template"),
         ("lô 1.500 kg", "lô 1,5 tấn", "near"),
@@ -166,8 +183,24 @@ def test_a_reworded_title_may_name_its_subject_another_way():
     assert verdicts(*(Document(STORY, title=title) for title in titles)) == {"exact"}
 
 
-def test_a_name_that_ends_the_last_sentence_is_no_byline():
-    assert verdicts(*(f"{SHORT_STORY} Đội thắng là {name}" for name in ("Cà Mau", "Lào Cai"))) == {"template"}
+@pytest.mark.parametrize("ending", ["Đội thắng là {}", "Nơi tổ chức là TP. {}", "\nHà Nội, Huế, {}"])
+def test_a_name_that_ends_the_last_sentence_or_a_list_is_no_byline(ending):
+    assert verdicts(*(f"{SHORT_STORY} {ending.format(name)}" for name in ("Cà Mau", "Lào Cai"))) == {
+        "template"
+    }
+
+
+@pytest.mark.parametrize(("above", "length"), [(0, 9), (0, 25), (150, 14), (600, 14)])
+def test_two_notes_inside_one_sites_text_are_kept_with_no_corpus(above, length):
+    site = article("site", 600)
+    notes = (f"{excerpt(site, 0, above)} {article(n, length)} {excerpt(site, above, 600)}" for n in (1, 2))
+    assert verdicts(*notes) == {"partial"}
+
+
+def test_two_leads_that_retell_one_article_lose_nothing():
+    body = article("body", 300)
+    leads = (" ".join(excerpt(body, n, n + 2) for n in range(first, 200, 25)) for first in (1, 9))
+    assert verdicts(*(f"{lead}. {body}" for lead in leads)) == {"near"}
 
 
 def test_a_lead_that_repeats_the_body_loses_nothing():
