@@ -19,8 +19,8 @@ HOLDERS = 8
 _OWN_TEXT = 4  # shingles of its own that make a holder a document at all
 _RETOLD = 0.5  # of them: with more in the query or in an earlier holder, it is another copy of that
 
-# A footer is up to a third of its text and 200 syllables, or up to half of it and 70.
-_FOOTERS = ((1 / 3, 200), (1 / 2, 70))
+# A footer is up to a quarter of its text and 150 syllables, or up to half of it and 70.
+_FOOTERS = ((1 / 4, 150), (1 / 2, 70))
 
 
 def boilerplate_of(query: ComparedText, pairs: Iterable[Pair]) -> Boilerplate:

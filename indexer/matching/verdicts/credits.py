@@ -9,7 +9,10 @@ from indexer.results import Span
 
 _NAME = r"\p{Lu}[\p{L}\p{M}]*+(?:\.(?=\p{L})[\p{L}\p{M}]++)*+"
 _NAMES = rf"{_NAME}(?:[ \t/,&()–-]{{1,3}}{_NAME}){{0,7}}+"
-_CREDITING = r"(?i:theo|nguồn|ảnh|bài|tin|và|tổng hợp|thực hiện|dịch|t/h|by|source|photo|автор|источник|фото)"
+_CREDITING = (
+    r"(?i:theo|nguồn|ảnh|bài|tin|và|tác giả|phóng viên|tổng hợp|thực hiện|dịch|t/h"
+    r"|by|source|photo|автор|источник|фото)"
+)
 _SHORTENED = r"\b(?:\p{Lu}|T[Pp]|TX|TT|P?GS|TS|ThS|BS|M[rs]|Mrs|Dr|St)\."  # its dot ends no sentence
 # Names alone, after the last sentence. A name that ends a sentence or a list is one of the text's facts.
 _BYLINE = regex.compile(
@@ -17,6 +20,12 @@ _BYLINE = regex.compile(
     rf"(?:(?:{_CREDITING}(?!\p{{L}})|{_NAME})[\s/&:().*–-]*+){{1,12}}+\Z"
 )
 _OUTLET = regex.compile(r"\s*\(?\p{Lu}{2,8}+(?:\.\p{L}{2,3})?\)?\s?[-–]\s")  # (NLĐO) - at the very start
+_DAY, _TIME = r"\d\d?[/.-]\d\d?[/.-]\d{4}", r"\d\d?:\d\d(?::\d\d)?"
+# When a page was published: a short first line with a day and a time.
+_STAMP = re.compile(
+    rf"\s*[^\n\d]{{0,20}}(?:\d\W{{1,3}})?(?:{_DAY}\W{{1,4}}{_TIME}|{_TIME}\D{{1,12}}{_DAY}).{{0,12}}\n"
+)
+_ARTICLE = 500  # characters: above a shorter text, the day may be its point
 _PICTURE = regex.compile(rf"(?:Ảnh|Nguồn|Photo|Фото)(?: minh (?:họa|hoạ)(?: ?: ?{_NAMES})?| ?: ?{_NAMES})")
 _PICTURE_WORD = re.compile("Ảnh|Nguồn|Photo|Фото")
 _SENTENCE_BEFORE = re.compile(r"(?<=[.!?\n])[^.!?\n]{1,160}[.\s(]*\Z")
@@ -24,8 +33,14 @@ _TAIL = 120  # characters
 
 
 def credit_spans(text: str) -> list[Span]:
-    """Who wrote or photographed it, and for which outlet."""
-    found = (_OUTLET.match(text), _BYLINE.search(text, max(len(text) - _TAIL, 0)), *_picture_credits(text))
+    """Who wrote or photographed it, for which outlet, and when."""
+    stamp = _STAMP.match(text) if len(text) >= _ARTICLE else None
+    found = (
+        stamp,
+        _OUTLET.match(text),
+        _BYLINE.search(text, max(len(text) - _TAIL, 0)),
+        *_picture_credits(text),
+    )
     return [one.span() for one in found if one]
 
 

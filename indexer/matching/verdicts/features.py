@@ -25,6 +25,8 @@ class OwnText(NamedTuple):
     """In syllables. Like `share`, it is that of the side with more."""
     in_title: int = 0
     """How many pairs of syllables its title takes from it: the news of a follow-up story."""
+    longest: int = 0
+    """The longest stretch on either side."""
     on_each_side: int = 0
     """The shorter of the two sides' longest stretches."""
     other_stories: bool = False

@@ -11,6 +11,8 @@ from indexer.analysis.tokenising.normalise import key_of
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}([.,])\d{3}(?:\1\d{3})*(?!\d|\1)")
 _DOTTED_DATE = re.compile(r"\d\d?\.(?:\d\d?\.\d\d|(?:\d\d?\.)?\d{4})")
 _DAY_AND_MONTH = re.compile(r"[0-3]?\d\.[01]?\d")
+_ISO_DATE = re.compile(r"(\d{4})-(\d\d)-(\d\d)")
+_SPACED = re.compile(r"[1-9]\d{0,2}(?: \d{3})+")
 _JOINER = re.compile(r"(?<=\d)[/:-]")
 _AMOUNT = re.compile(r"\d{1,20}(?:,\d{1,20})?")
 
@@ -47,6 +49,8 @@ def parts_of(written: str, dot_is_date: bool = False) -> tuple[str, ...]:
     """The plain numbers in one: `03/05` has 3 and 5, as `3 - 5` has. `2.000` is 2000, and `7.20` is 7,2."""
     written = key_of(written).rstrip("%").replace("−", "-").replace("–", "-")
     written = written.lstrip("-") if "/" in written else written  # the dash of `3 -8/7` is no minus
+    if year_first := _ISO_DATE.fullmatch(written):
+        written = "/".join(reversed(year_first.groups()))
     if _DOTTED_DATE.fullmatch(written) or (dot_is_date and _DAY_AND_MONTH.fullmatch(written)):
         written = written.replace(".", "/")
     return tuple(map(_plain, _JOINER.split(written)))
@@ -64,6 +68,8 @@ def _plain(number: str) -> str:
 
 def amount_of(words: Sequence[str]) -> Decimal | None:
     """The one amount that these syllables spell, as `hai mươi lăm` and `1,5 triệu` do, or else None."""
+    if _SPACED.fullmatch(" ".join(words)):
+        return Decimal("".join(words))
     total = group = Decimal()
     for word in words:
         if (value := NUMBER_WORDS.get(key_of(word))) is None:

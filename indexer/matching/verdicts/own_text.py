@@ -55,6 +55,7 @@ def own_text_of(a: ComparedText, b: ComparedText, alignment: Alignment) -> OwnTe
         share=max(ours.share, theirs.share),
         length=max(ours.length, theirs.length),
         in_title=max(ours.in_title(), theirs.in_title()),
+        longest=max(ours.longest, theirs.longest),
         on_each_side=min(ours.longest, theirs.longest),
         other_stories=any(are_stories(*pair) for pair in _facing(ours.phrases, theirs.phrases, alignment)),
     )

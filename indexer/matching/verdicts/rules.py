@@ -60,11 +60,12 @@ def _refilled(pair: PairFeatures) -> bool:
 
 def _own_text(pair: PairFeatures) -> bool:
     own = pair.own_text
+    is_news = own.in_title >= limit.HEADLINED or own.longest >= limit.PARAGRAPH
     return _alike(pair) and (
-        own.share >= limit.OWN_TEXT / (2 if own.in_title >= limit.HEADLINED else 1)
+        own.share >= (limit.OWN_NEWS if is_news else limit.OWN_TEXT)
         or (own.length > 0 and pair.length < limit.NOTICE)
         or own.length >= limit.PAGE
-        or own.on_each_side >= limit.NOTICE
+        or own.on_each_side >= limit.PARAGRAPH
         or own.other_stories
     )
 

@@ -6,6 +6,8 @@ CLAUSE = 12
 """Less is no text of its own, and no copy."""
 SENTENCE = 30
 """In a shorter text, any edit may change the meaning."""
+PARAGRAPH = 90
+"""Longer than a teaser or a lead."""
 NOTICE = 100
 """In a shorter text, every fact matters to the letter."""
 PAGE = 400
@@ -20,8 +22,9 @@ LEAD = 50
 """Real reprints add less than `OWN_TEXT` of their length plus `LEAD`: a new lead, teasers, a closing line."""
 RETOLD = 0.25
 """A lead or a title has at least this share of its pairs of syllables in the article that it tells of."""
+OWN_NEWS = 0.1
 HEADLINED = 3
-"""Where a title takes so many pairs of syllables from a text's own part, half as much of it is too much."""
+"""Less is allowed in a whole paragraph, or where the title takes `HEADLINED` pairs of syllables from it."""
 
 # Of the facts in the shared text, how many must change. A reprint corrects one number in many, and restyles
 # more of its names. A follow-up story updates figures too, so a loose frame asks for more.

@@ -115,6 +115,8 @@ def test_what_keeps_the_meaning_is_no_reversal(a, b):
         ("hai mươi lăm", "25"),
         ("1,5 triệu", "1.500.000"),
         ("7,50", "7.5"),
+        ("05/03/2016", "2016-03-05"),
+        ("1.500.000", "1 500 000"),
         ("08 - 09", "8-9"),
     ],
 )
@@ -144,7 +146,15 @@ def test_amounts_in_words(words, amount):
 
 @pytest.mark.parametrize(
     "credit",
-    ["{}", "Theo {}", "(Theo {})", "\n{} (TTXVN)", "Bài và ảnh: {}", "Ảnh: {}. Mời bạn đọc đón xem."],
+    [
+        "{}",
+        "Theo {}",
+        "Tác giả: {}",
+        "(Theo {})",
+        "\n{} (TTXVN)",
+        "Bài và ảnh: {}",
+        "Ảnh: {}. Mời bạn đọc đón xem.",
+    ],
 )
 @pytest.mark.parametrize("story", [opening(SHORT_STORY, 22) + ".", SHORT_STORY], ids=["tiny", "short"])
 def test_another_byline_under_a_short_story_loses_nothing(story, credit):
@@ -218,8 +228,22 @@ def test_a_repeat_in_the_shorter_text_loses_nothing_either():
 @pytest.mark.parametrize(("about", "expected"), [("news", "partial"), ("body", "near")])
 def test_a_follow_up_is_known_by_a_title_about_its_own_part(about, expected):
     earlier = Document(article("body", 400), title=excerpt(article("body", 400), 0, 8))
-    later = Document(f"{article('news', 45)} {earlier.text}", title=excerpt(article(about, 400), 20, 28))
+    later = Document(f"{article('news', 55)} {earlier.text}", title=excerpt(article(about, 400), 20, 28))
     assert verdicts(earlier, later) == {expected}
+
+
+@pytest.mark.parametrize("stamp", ["{}/3/2016 10:2{}", "Thứ bảy, {}/3/2016 | 08:0{} GMT+7"])
+def test_another_time_of_publishing_loses_nothing_but_is_a_notices_point(stamp):
+    first_lines = stamp.format(12, 0), stamp.format(19, 5)
+    assert verdicts(*(f"{line}\n{STORY}" for line in first_lines)) == {"near"}
+    assert verdicts(*(f"{line}\n{SHORT_STORY}" for line in first_lines)) == {"template"}
+
+
+@pytest.mark.parametrize(("parts", "expected"), [(1, "partial"), (4, "near")])
+def test_a_paragraph_of_its_own_counts_for_more_than_as_much_in_teasers(parts, expected):
+    body = article("body", 800)
+    pieces = [excerpt(body, 800 // parts * n, 800 // parts * (n + 1)) for n in range(parts)]
+    assert verdicts(body, " ".join(f"{one} {article(one, 100 // parts)}" for one in pieces)) == {expected}
 
 
 def test_captions_lose_nothing():

@@ -42,7 +42,7 @@ PAIRS = {
     ),
     "same_text": (STORY, STORY.upper()),
     "no_passage": (STORY, OTHER),
-    "same_boilerplate": (f"{article(1, 110)} {FOOTER}", f"{FOOTER} {article(2, 80)}"),
+    "same_boilerplate": (f"{article(1, 105)} {FOOTER}", f"{FOOTER} {article(2, 80)}"),
     "own_text": (STORY, f"{STORY} {article('more', 60)}"),
     "edited_sentence": (excerpt(STORY, 0, 25), edited(excerpt(STORY, 0, 25))),
     "light_edits": (STORY, edited(STORY)),
