@@ -11,6 +11,7 @@ import uuid
 from collections import Counter, defaultdict
 from itertools import permutations
 from pathlib import Path
+from unicodedata import normalize
 
 from benchmarks import planted
 from benchmarks.plagdet import score
@@ -69,7 +70,7 @@ def events(arguments):
 
 
 def corpus(arguments):
-    """The planted corpus, with the sources of the rewordings added."""
+    """The planted corpus, with each source of a rewording in it once."""
     news = {row["id"]: row["text"] for row in data_rows("news.jsonl.xz")}
     rewordings = data_rows("reworded.jsonl")
     with tempfile.TemporaryDirectory() as name:
@@ -77,11 +78,12 @@ def corpus(arguments):
         documents, queries = map(read_jsonl, planted.plant(folder, arguments.seed))
         kinds = {row["id"]: row["kind"] for row in read_jsonl(folder / "truth.jsonl")}
         originals = [row["text"] for row in queries if kinds[row["id"]] == "original"]
+        sources = {row["source"]: news[row["source"]] for row in rewordings}
+        openings = tuple(normalize("NFC", text).strip() for text in sources.values())
+        others = [row for row in documents if not row["text"].startswith(openings)]
         with Index(arguments.store or folder / "store", f"reworded-{uuid.uuid4().hex}", workers=1) as index:
             try:
-                index.add(
-                    [*documents, *({"id": one["source"], "text": news[one["source"]]} for one in rewordings)]
-                )
+                index.add([*others, *({"id": id, "text": text} for id, text in sources.items())])
                 _find_sources(index, rewordings, originals, random.Random(arguments.seed))
                 _time_planted(index, queries, kinds)
             finally:
@@ -116,8 +118,10 @@ def _time_planted(index, queries, kinds):
             answers[evidence.reworded] += index.query_many(queries[part::10], evidence=evidence)
             seconds[evidence.reworded] += time.perf_counter() - began
     print(f"planted queries: {seconds[True]:.1f} s, or {seconds[True] / seconds[False]:.2f} times as long")
-    moved = sum(plain.copied != one.copied for plain, one in zip(answers[False], answers[True], strict=True))
-    print(f"answers whose `copied` differs: {moved} of {len(queries)}")
+    moves = [one.copied - plain.copied for plain, one in zip(answers[False], answers[True], strict=True)]
+    print(
+        f"answers whose `copied` rises: {sum(by > 0 for by in moves)}; falls: {sum(by < 0 for by in moves)}"
+    )
     originals = [answer for answer in answers[True] if kinds[answer.query] in ("original", "footer")]
     flagged = sum(any(match.reason == "reworded" for match in answer.matches) for answer in originals)
     print(f"articles that were not planted, and get a reworded source: {flagged} of {len(originals)}")

@@ -6,9 +6,10 @@ worth of the query that is not yet accounted for is searched for by its typed wo
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import compress, islice, pairwise, repeat
+from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +17,8 @@ import numpy as np
 from indexer.analysis.arrays import Mask
 from indexer.analysis.words.word_types import WORD_TYPES
 from indexer.matching.compared_text import ComparedText
+from indexer.matching.reworded.rewording import Stretch
+from indexer.matching.verdicts.judgement import Judgement
 from indexer.search.candidates import Candidate, Candidates
 from indexer.search.findings import Findings
 from indexer.search.reworded_prefilter import BAND, RewordingScreen
@@ -24,8 +27,8 @@ from indexer.stores.protocol import Clause, Probe, Store
 _WINDOW = 80  # syllables; in a longer one, the text around a passage outweighs it
 _KEPT = {"common": 18, "proper": 4, "entity": 3, "number": 3, "abbreviation": 2}
 _BARS = (6.0, 9.0, 11.0)  # of the screen, for each hit of a window: a source is mostly the first
-_HITS = len(_BARS) + 1  # one may be the query itself
-_PER_LENGTH, _USUAL_LENGTH = 1.5, 800  # more, for each e-fold of syllables beyond so many, as a passage needs
+_DEEPER_BARS = (_BARS[0],) * 3 + (_BARS[-1],) * 17
+_PER_LENGTH, _USUAL_LENGTH = 2.5, 800  # more, for each e-fold of syllables beyond so many, as a passage needs
 _LEAST = 20  # syllables left to search for
 _REACH = 2 * BAND  # syllables around a place that passed the screen
 _PROBES = 256
@@ -51,8 +54,21 @@ def add_reworded(
         for copy in list(findings.judged().copies.values()):
             findings.seek_reworded(copy.candidate)
     left_out = {one: mask for one in batch if np.count_nonzero(~(mask := _accounted_for(one))) >= _LEAST}
+    if scanned is not None:
+        _follow(_anywhere(scanned), candidates, left_out)
+        return
+    _follow(_retrieved(store, candidates, left_out, _BARS), candidates, left_out)
+    # What proves reworded is searched for by itself, and deeper: its source may have reprints.
+    proved = {one: _covered(one, attrgetter("reworded")) & ~mask for one, mask in left_out.items()}
+    unproved = {one: ~mask for one, mask in proved.items() if np.count_nonzero(mask) >= _LEAST}
+    _follow(_retrieved(store, candidates, unproved, _DEEPER_BARS), candidates, unproved)
+
+
+def _follow(
+    leads: Iterable[tuple[Findings, list[_Lead]]], candidates: Candidates, left_out: Mapping[Findings, Mask]
+) -> None:
+    """Read the candidates that pass the screen, and look for reworded passages in them."""
     screens = {one: RewordingScreen(one.query.text, mask) for one, mask in left_out.items()}
-    leads = _retrieved(store, candidates, left_out) if scanned is None else _anywhere(scanned)
     due = (
         (findings, candidate, places)
         for findings, own in leads
@@ -68,7 +84,7 @@ def add_reworded(
             findings.seek_reworded(candidate, elsewhere)
 
 
-def window_probes(query: ComparedText, left_out: Mask) -> Iterator[tuple[range, Probe]]:
+def window_probes(query: ComparedText, left_out: Mask, hits: int) -> Iterator[tuple[range, Probe]]:
     """Each window of the syllables that are left, with its probe. The store picks the rarest words."""
     places = (~left_out).nonzero()[0]
     body, windows = query.analysis.body, max(round(len(places) / _WINDOW), 1)
@@ -82,17 +98,17 @@ def window_probes(query: ComparedText, left_out: Mask) -> Iterator[tuple[range, 
         by_field[field] = [list(dict.fromkeys(terms[start:end])) for start, end in pairwise(cuts)]
     for window in range(windows):
         clauses = [Clause(field, own[window], keep=_KEPT[field]) for field, own in by_field.items()]
-        yield range(*edges[window : window + 2]), Probe([one for one in clauses if one.terms], _HITS)
+        yield range(*edges[window : window + 2]), Probe([one for one in clauses if one.terms], hits)
 
 
 def _retrieved(
-    store: Store, candidates: Candidates, left_out: Mapping[Findings, Mask]
+    store: Store, candidates: Candidates, left_out: Mapping[Findings, Mask], bars: Sequence[float]
 ) -> Iterator[tuple[Findings, list[_Lead]]]:
     """A few hundred windows at a time, so that neither a book nor a batch of notes asks for too much."""
     lookups = (
         (findings, window, replace(probe, filter=findings.query.filter))
         for findings, mask in left_out.items()
-        for window, probe in window_probes(findings.query.text, mask)
+        for window, probe in window_probes(findings.query.text, mask, len(bars) + 1)  # one may be the query
     )
     while part := list(islice(lookups, _PROBES)):
         found = store.find([probe for _, _, probe in part])
@@ -100,7 +116,7 @@ def _retrieved(
         leads: dict[Findings, list[_Lead]] = defaultdict(list)
         for (findings, window, _), hits in zip(part, found, strict=True):
             others = (by_id[hit.id] for hit in hits if hit.id in by_id and _is_new(findings, hit.id))
-            leads[findings] += map(_Lead, others, repeat(window), _BARS)
+            leads[findings] += map(_Lead, others, repeat(window), bars)
         yield from leads.items()
 
 
@@ -133,9 +149,13 @@ def _is_new(findings: Findings, id: str) -> bool:
 
 def _accounted_for(findings: Findings) -> Mask:
     """The syllables that do not count, or that a copy holds word for word."""
-    query, (boilerplate, copies) = findings.query.text, findings.judged()
-    mask = query.excluded | boilerplate.mask
-    for copy in copies.values():
-        for first, last, _, _ in copy.judgement.alignment.stretches:
+    verbatim = _covered(findings, attrgetter("alignment.stretches"))
+    return verbatim | findings.query.text.excluded | findings.judged().boilerplate.mask
+
+
+def _covered(findings: Findings, stretches_of: Callable[[Judgement], Iterable[Stretch]]) -> Mask:
+    mask = np.zeros(len(findings.query.text), bool)
+    for copy in findings.judged().copies.values():
+        for first, last, _, _ in stretches_of(copy.judgement):
             mask[first : last + 1] = True
     return mask

@@ -47,6 +47,12 @@ def test_filters_hold_and_a_stored_query_is_not_its_own_source(index):
         assert not copies_in(index.query(essay, evidence=REWORDED, search=filtered))
 
 
+def test_every_reprint_of_a_source_is_listed(embedded):
+    reprints = [{"id": f"r{n}", "text": set_in(SOURCE, 1)} for n in range(12)]
+    embedded.add([*records(40), *reprints])
+    assert len(copies_in(embedded.query(set_in(LIGHT, 0), evidence=REWORDED))) == 12
+
+
 def test_admit_lists_a_rewording_and_stores_it(embedded):
     embedded.add(CORPUS)
     answer = embedded.admit(Document(id="new", text=LIGHT), evidence=REWORDED)

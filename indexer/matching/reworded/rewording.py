@@ -20,6 +20,7 @@ _PER_FURTHER_WORD, _PARAGRAPH = 0.3, 100  # evidence, for each word beyond so ma
 _SAME_SUBJECT_BAR, _SAME_SUBJECT_PER_WORD = 62.0, 0.25
 _PER_CHANCE, _USUAL_CHANCES = 3.0, 1000  # evidence, for each e-fold of pairs of sentences beyond so many
 _NEW_FACT = 6.0  # against it, for each name or number but the first that its source has nowhere
+_LEAST_WORDING = -7.5  # evidence without names and numbers; with less, only they are shared
 _BEYOND_VERBATIM = 8.0
 _FOREIGN_END = 6.0  # against the words at one end, before they are cut from their sentence
 _CONDENSED = 0.8  # of the shortest passage: so much of the source will do
@@ -74,6 +75,8 @@ class Rewording:
         query, match, (words, evidence) = self._query, self._match, self._trimmed
         closeness = 1.0 if self._same_subject else closeness_of_subject(query, words, match, self._lasts)
         of_facts = max(float(evidence[query.is_fact[words]].sum()), 0)
+        if self._evidence - of_facts < _LEAST_WORDING:
+            return 0.0
         against = closeness * of_facts + _NEW_FACT * max(self._shared.new_facts(words) - 1, 0)
 
         low = LOWEST_BAR + _PER_FURTHER_WORD * max(len(evidence) - _PARAGRAPH, 0)

@@ -138,6 +138,15 @@ def test_on_one_subject_shared_names_are_no_evidence():
     assert strength_of(source, source, same_subject=True) < 1 < strength_of(source.lower(), source, True)
 
 
+def test_the_same_names_in_other_sentences_are_no_rewording():
+    def with_names(topic):
+        words = topic_syllables(topic)
+        return " ".join(f"{' '.join(words[5 * n : 5 * n + 5])}, {name}," for n, name in enumerate(names))
+
+    names = ["Kwasniewski", "Vacsava", "Toulouse", "Djalil", "Higson", "Bombay", "Yonex", "Madrid"]
+    assert not texts_of(set_in(with_names(1), 0), set_in(with_names(2), 1))
+
+
 def test_a_second_passage_from_a_proved_source_needs_less(monkeypatch):
     parts = [article(n, 75) for n in range(5)]
     query = f"{scrambled(parts[0])} {article('own', 150)} {scrambled(parts[4])}"
