@@ -7,7 +7,6 @@ from indexer.readers.reading import (
     from_records,
     read,
     read_shard,
-    read_sourced,
     read_upload,
     shards_of,
 )
@@ -20,7 +19,6 @@ __all__ = [
     "from_records",
     "read",
     "read_shard",
-    "read_sourced",
     "read_upload",
     "shards_of",
     "text_paths",

@@ -66,12 +66,8 @@ def read(inputs: Names, options: ReadOptions, by_line: bool = False) -> Iterator
 
     With `by_line`, a pipe is JSON Lines, and each of its lines gives a document or a rejection at once.
     """
-    return (found.outcome for found in _run(_inputs(inputs, options, by_line), options))
-
-
-def read_sourced(inputs: Names, options: ReadOptions) -> Iterator[tuple[Document | Rejected, bytes | None]]:
-    """As `read`, with each document's original."""
-    return ((found.outcome, found.original) for found in _run(_inputs(inputs, options), options))
+    shards = shards_in(_existing(inputs))
+    return (found.outcome for found in _run(map(Opener(options, by_line).open, shards), options))
 
 
 def shards_of(inputs: Names) -> list[Shard]:
@@ -106,11 +102,6 @@ def _existing(inputs: Names) -> list[str]:
     for name in names:
         check_exists(name)
     return names
-
-
-def _inputs(inputs: Names, options: ReadOptions, by_line: bool = False) -> Iterator[Input]:
-    shards = shards_in(_existing(inputs))
-    return map(Opener(options, by_line).open, shards)
 
 
 def _run(inputs: Iterable[Input], options: ReadOptions) -> Iterator[Sourced]:

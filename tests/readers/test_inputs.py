@@ -18,7 +18,7 @@ import zstandard
 from indexer.api.sources import read_lines, read_upload
 from indexer.document import Document, Rejected
 from indexer.errors import InputError
-from indexer.readers import ReadOptions, limits, read, read_shard, read_sourced, shards_of
+from indexer.readers import ReadOptions, limits, read, read_shard, shards_of
 from tests.readers.samples import FERRY, LIBRARY, cause, document, documents, outcomes, pdf, xlsx, zipped
 
 LINES = "".join(json.dumps({"id": n, "text": text}) + "\n" for n, text in enumerate([FERRY, LIBRARY]))
@@ -170,6 +170,10 @@ def test_an_input_with_nothing_in_it_gets_a_warning(saved, caplog):
     assert caplog.messages == [f"{name} holds no documents" for name in ("a.jsonl", "b.csv", "folder")]
 
 
+def sourced(*inputs):
+    return [found for shard in shards_of(inputs) for found in read_shard(shard, ReadOptions())]
+
+
 def test_originals(saved):
     exact = b'{ "TEXT":"a\\u00e0",  "id": 1.0 }\r\n'
     inputs = [
@@ -177,7 +181,7 @@ def test_originals(saved):
         saved("b.csv", "Nội dung;Mã\nx;007\n"),
         saved("c.txt", "y"),
     ]
-    assert [original for _, original in read_sourced(inputs, ReadOptions())] == [
+    assert [found.original for found in sourced(*inputs)] == [
         exact,
         None,
         '{"Nội dung": "x", "Mã": "007"}\n'.encode(),
@@ -259,7 +263,8 @@ def test_random_damage_never_gives_a_traceback_or_an_unstorable_string(saved, na
             at = random.randrange(len(damaged))
             damaged[at : at + random.randint(0, 3)] = random.randbytes(random.randint(0, 3))
         with suppress(InputError):
-            for outcome, original in read_sourced([saved(name, bytes(damaged))], ReadOptions()):
+            for found in sourced(saved(name, bytes(damaged))):
+                outcome, original = found.outcome, found.original
                 assert original is None or (outcome.text + outcome.title + original.decode()).encode()
 
 
