@@ -50,7 +50,7 @@ def contents_of_enclosed(
 ) -> Iterator[Item | Input]:
     """The contents of a file that came inside something else, and that may unpack only so far."""
     with opener() as stream:
-        source = Source(name, unpacked(stream, enclosure.allowance), options)
+        source = Source(name, unpacked(stream, enclosure.allowance), options, allowance=enclosure.allowance)
         yield from contents_of(source, kind_of(source), enclosure)
 
 

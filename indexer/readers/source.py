@@ -19,6 +19,8 @@ class Source(NamedTuple):
     options: ReadOptions
     charset: str | None = None
     """The encoding that a server declared."""
+    allowance: limits.Allowance | None = None
+    """What it may still unpack to, if it came in an archive or an upload."""
 
     def text(self) -> str:
         return decoding.text_of(self.stream, self.name, self.options.encoding, self.charset)

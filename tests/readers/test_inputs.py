@@ -19,6 +19,7 @@ from indexer.api.sources import read_lines, read_upload
 from indexer.document import Document, Rejected
 from indexer.errors import InputError
 from indexer.readers import ReadOptions, limits, read, read_shard, shards_of
+from tests.readers.formats.written import para, word
 from tests.readers.samples import FERRY, LIBRARY, cause, document, documents, outcomes, pdf, xlsx, zipped
 
 LINES = "".join(json.dumps({"id": n, "text": text}) + "\n" for n, text in enumerate([FERRY, LIBRARY]))
@@ -144,6 +145,15 @@ def test_an_upload_may_unpack_only_so_far(monkeypatch):
     for content in gzip.compress(b"a " * 1000), zipped({"a.txt": "a " * 1000}):
         [refused] = read_upload("a", content)
         assert "over the limit" in refused.cause
+
+
+def test_office_files_and_the_documents_in_them_draw_on_an_uploads_limit(monkeypatch):
+    inner = word(para(FERRY * 100))
+    outer = word('<w:altChunk r:id="a.docx"/>', parts={"a.docx": ("aFChunk", inner)})
+    uploads = inner, outer, zipped({"a.docx": outer}), xlsx(a=[["text"], [FERRY * 100]])
+    for limit, kind in (20_000, Rejected), (40_000, Document):
+        monkeypatch.setattr(limits, "UPLOAD_BYTES", limit)
+        assert [{type(one) for one in read_upload("a", content)} for content in uploads] == [{kind}] * 4
 
 
 def test_an_upload_is_never_handed_to_libreoffice():

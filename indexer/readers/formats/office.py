@@ -21,6 +21,9 @@ def opened(source: Source) -> zipfile.ZipFile:
         archive = zipfile.ZipFile(source.stream)
     except (zipfile.BadZipFile, NotImplementedError, ValueError):
         raise Unreadable("the file is corrupt or cut short; copy or save it again") from None
-    if sum(member.file_size for member in archive.infolist()) > limits.UNPACKED_BYTES:
+    unpacked = sum(member.file_size for member in archive.infolist())
+    if unpacked > limits.UNPACKED_BYTES:
         raise limits.too_large("the unpacked file", limits.UNPACKED_BYTES)
+    if source.allowance:  # its packed size was counted with whatever holds it
+        source.allowance.spend(max(unpacked - source.stream.seek(0, os.SEEK_END), 0))
     return archive

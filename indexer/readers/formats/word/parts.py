@@ -80,6 +80,8 @@ class WordFile:
                 return WordFile(office.opened(inner), inner, self._omissions, self).blocks()
             return embedded_blocks(inner, link.part, self._omissions)
         except Unreadable:
+            if self._source.allowance:
+                self._source.allowance.spend(0)  # past the limit, the whole file is refused
             self._omissions.unread["embedded document(s)"] += 1
             return []
 
