@@ -24,6 +24,10 @@ ARCHIVE_NESTING = 3
 SHEET_CELLS = 20_000_000
 DOWNLOAD_BYTES = 50 * MB
 NESTING = 100
+BLANK_LINES = 2_000_000
+"""In a file of records: about twice the rows of a sheet, which Excel may save though they are empty."""
+BLANK_LINES_EACH = 100
+"""More for each line that is not blank."""
 
 
 def too_large(what: str, limit: int) -> Unreadable:

@@ -156,6 +156,15 @@ def test_office_files_and_the_documents_in_them_draw_on_an_uploads_limit(monkeyp
         assert [{type(one) for one in read_upload("a", content)} for content in uploads] == [{kind}] * 4
 
 
+@pytest.mark.parametrize(
+    ("name", "head", "line"), [("a.jsonl", "", '{"text": "a"}'), ("a.csv", "text\n", "a")]
+)
+def test_a_flood_of_blank_lines_is_refused_but_spaced_records_are_read(saved, monkeypatch, name, head, line):
+    monkeypatch.setattr(limits, "BLANK_LINES", 1000)
+    assert len(documents(saved(name, head + (line + "\n" * 50) * 100))) == 100
+    assert "blank lines" in outcomes(saved(name, head + (line + "\n" * 900) * 100))[-1].cause
+
+
 def test_an_upload_is_never_handed_to_libreoffice():
     old = b"\xd0\xcf\x11\xe0" + bytes(600)
     found = [*read_upload("a.doc", old), *read_upload("a.zip", zipped({"a.doc": old}))]

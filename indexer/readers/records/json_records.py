@@ -2,6 +2,7 @@
 
 import codecs
 import json
+import math
 import re
 from collections.abc import Iterable, Iterator
 from typing import IO, Any, AnyStr
@@ -38,7 +39,11 @@ def parse_object(text: str) -> dict[str, Any]:
 
 def bounded_lines(stream: IO[AnyStr]) -> Iterator[AnyStr | None]:
     """Each line as soon as it is there, and None in place of one that is over the limit."""
+    spare = limits.BLANK_LINES if stream.seekable() else math.inf  # they may keep a pipe alive
     while line := stream.readline(limits.TEXT_BYTES):
+        spare += -1 if line.isspace() else limits.BLANK_LINES_EACH
+        if spare < 0:
+            raise Unreadable(f"its blank lines are over the limit of {limits.BLANK_LINES:,}; remove them")
         if len(line) < limits.TEXT_BYTES:
             yield line
             continue
