@@ -20,6 +20,7 @@ _LINE = re.compile(r"\S.*")
 _CODE = re.compile(r"`[^`\n<]{0,80}<|```")  # Markdown that shows tags
 
 _EMPTY = {"br", "hr", "img", "meta", "link", "col", "source", "wbr", "input", "embed"}
+_LITTER = {"a", "img", "noscript"}
 _BLOCKS = {
     *(
         "p",
@@ -78,7 +79,7 @@ def is_fragment(value: str) -> bool:
     if opens and name in _BLOCKS and (closed[name] or is_styled or (name == "p" and opened[name] > 1)):
         return True
     elements = [tag for tag in known if not tag["end"]]
-    if 2 * len(elements) < len(_LINE.findall(value)):  # plain lines, with some litter from the web
+    if _is_littered(value, len(elements), opens and name not in _LITTER):
         return False
     if opens and (is_styled or (closed[name] and value.rstrip().endswith(">"))):
         return True
@@ -87,6 +88,21 @@ def is_fragment(value: str) -> bool:
     if any(opened[name] != closed[name] for name in opened | closed if name not in {*_EMPTY, "p", "li"}):
         return False
     return len(elements) > 1 or is_styled or name == "br"
+
+
+def _is_littered(value: str, elements: int, opens_with_markup: bool) -> bool:
+    """Plain lines, with the few tags that were left in when they were taken from the web."""
+    lines = _LINE.findall(value)
+    if opens_with_markup or 2 * elements < len(lines):
+        return 2 * elements < len(lines)
+    marked = (line for line in lines if _TAG.search(line) and not _is_banner(line))
+    return len(lines) > 2 and 2 * sum(1 for _ in marked) < len(lines)
+
+
+def _is_banner(line: str) -> bool:
+    """A linked picture, and nothing else."""
+    names = {tag["name"].lower() for tag in _TAG.finditer(line)}
+    return "a" in names and names <= _LITTER and not _TAG.sub("", line).strip()
 
 
 def _is_mention(tag: re.Match[str], value: str) -> bool:
