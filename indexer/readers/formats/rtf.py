@@ -13,6 +13,7 @@ from indexer.readers import limits
 from indexer.readers.encodings.charsets import WINDOWS_1252
 from indexer.readers.failures import Unreadable
 from indexer.readers.formats import office
+from indexer.readers.formats.layout.field_codes import drawn_by
 from indexer.readers.formats.layout.looks import NARROW, WHITE, Colour, Look
 from indexer.readers.formats.layout.omissions import OBJECTS, Omissions
 from indexer.readers.formats.layout.outline import OPTIONAL_HYPHEN, Block
@@ -42,11 +43,11 @@ _CHARACTERS = {
 }
 _BODY, _NOTE, _ASIDE, _SKIPPED = "body", "note", "aside", "skipped"
 _DESTINATIONS = {
-    **{name: name for name in ("fonttbl", "colortbl", "stylesheet", "pict")},
+    **{name: name for name in ("fonttbl", "colortbl", "stylesheet", "pict", "fldinst")},
     **dict.fromkeys(("footnote", "shptxt"), _NOTE),
     **dict.fromkeys(("annotation", "header", "headerl", "headerr", "headerf"), _ASIDE),
     **dict.fromkeys(("footer", "footerl", "footerr", "footerf"), _ASIDE),
-    **dict.fromkeys(("info", "fldinst", "listtext", "pntext", "object", "nonshppict", "shprslt"), _SKIPPED),
+    **dict.fromkeys(("info", "listtext", "pntext", "object", "nonshppict", "shprslt"), _SKIPPED),
     **dict.fromkeys(("sp", "xe", "tc", "nonesttables", "mmathPict", "mmathPr", "listtable"), _SKIPPED),
 }
 _READ_THROUGH = {"shppict", "shpinst", "moMath", "moMathPara", "nesttableprops", "cs", "ts", "ds"}
@@ -99,6 +100,7 @@ class _Reader:
         self._names: dict[tuple[str, int], str] = {}
         """The names of fonts and styles, by their table and number."""
         self._entry = 0
+        self._instruction: list[str] = []
         self._colours: list[Colour | None] = []
         self._channels: dict[str, int] = {}
         self._picture: dict[str, int] = {}
@@ -143,6 +145,9 @@ class _Reader:
                 twips = size.get("picwgoal", 0) * size.get("pichgoal", 0)
                 self._omissions.note_picture(abs(twips * scale) / 20**2)
         self._group, self._to_skip = self._outer.pop(), 0
+        if self._instruction and self._group.destination in self._flows:
+            instruction, self._instruction = "".join(self._instruction), []
+            self._text(drawn_by(instruction))
 
     def _control(self, word: str, number: int) -> None:
         group, is_optional, self._is_optional = self._group, self._is_optional, word == "*"
@@ -263,6 +268,8 @@ class _Reader:
                 self._colours.append(channels if "red" in given else None)
         elif group.destination == _ASIDE:
             self._omissions.aside += len(text)
+        elif group.destination == "fldinst":
+            self._instruction.append(text)
         elif group.destination not in self._flows:
             key = (group.destination, self._entry)
             self._names[key] = (self._names.get(key, "") + text)[:100]

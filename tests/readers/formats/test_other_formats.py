@@ -62,6 +62,7 @@ def escaped(content):
         (r"a{\*\unknown b}{\deleted c}{\field{\*\fldinst PAGE}{\fldrslt 7}}\bin2 }}\{", "a7{"),
         (r"{\header Đầu}Bến{\footnote Chú thích} phà\par", "Bến phà\nChú thích"),
         (r"\trowd\clcbpat2\intbl{\cf1 sáng}\cell 6\cell\row\pard Hết", "sáng\t6\nHết"),
+        (r"5{\field{\*\fldinst {EQ \\f(1,}{2)}}{\fldrslt}}kg", "5 1/2 kg"),
         (r"\cbpat2\cf1 Bến phà", "Bến phà"),
     ],
 )

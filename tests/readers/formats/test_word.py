@@ -100,6 +100,11 @@ def field(kind):
     return f'<w:r><w:fldChar w:fldCharType="{kind}"/></w:r>'
 
 
+def coded(*instruction):
+    parts = "".join(f"<w:r><w:instrText>{part}</w:instrText></w:r>" for part in instruction)
+    return field("begin") + parts + field("end")
+
+
 def math(tag, **parts):
     inner = "".join(f"<m:{name}><m:r><m:t>{text}</m:t></m:r></m:{name}>" for name, text in parts.items())
     return f"<m:oMath><m:{tag}>{inner}</m:{tag}></m:oMath>"
@@ -117,6 +122,9 @@ def math(tag, **parts):
         (["Tên:", f"<w:sdt><w:sdtPr><w:showingPlcHdr/></w:sdtPr>{run('Bấm vào đây')}</w:sdt>"], "Tên:"),
         (["Tên: ", f"<w:sdt><w:sdtPr/><w:sdtContent>{run('An')}</w:sdtContent></w:sdt>"], "Tên: An"),
         ([field("begin"), "IF", field("separate"), "có", field("end")], "có"),
+        ([coded("PAGE"), "Tính", coded(r" eq \f(a", r"+b;2) - \r(,x)"), "đi"], "Tính (a+b)/2 - √(x) đi"),
+        (["5", coded(r'SYMBOL 180 \f "Symbol" \s 12'), "3"], "5×3"),
+        (["5", r"""<w:fldSimple w:instr='SYMBOL 0xB8 \f "Symbol"'/>""", "3"], "5÷3"),
         ([math("f", num="a+b", den="2")], "(a+b)/2"),
         ([math("sSup", e="x", sup="2")], "x^2"),
         ([math("rad", e="x+1")], "√(x+1)"),

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
+from indexer.readers.formats.layout.field_codes import grouped
 from indexer.readers.formats.layout.package import child, tag_of, value_of
 
 _BEFORE = {"den": "/", "sup": "^", "sub": "_", "lim": "_"}
@@ -24,7 +25,7 @@ def linear(element: Any, text_of_run: Callable[[Any], str]) -> str:
             )
             return opening + between.join(parts) + closing
         case "rad":
-            return "".join(parts[:-1]) + "√" + _grouped("".join(parts[-1:]))
+            return "".join(parts[:-1]) + "√" + grouped("".join(parts[-1:]))
         case "nary":
             return _sign(element, "chr", "∫") + " ".join(parts)
         case "acc":
@@ -34,13 +35,9 @@ def linear(element: Any, text_of_run: Callable[[Any], str]) -> str:
         case "m" | "mr" | "eqArr" | "func" | "oMathPara":
             return " ".join(parts)
     text = "".join(parts).strip() if tag != "ins" else "".join(parts)
-    return _BEFORE.get(tag, "") + _grouped(text) if text and tag in _GROUPED else text
+    return _BEFORE.get(tag, "") + grouped(text) if text and tag in _GROUPED else text
 
 
 def _sign(element: Any, name: str, usual: str) -> str:
     given = child(element, f"{tag_of(element)}Pr", name)
     return usual if given is None else value_of(given)
-
-
-def _grouped(text: str) -> str:
-    return text if text.isalnum() else f"({text})"

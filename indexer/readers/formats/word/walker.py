@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from typing import Any
 
+from indexer.readers.formats.layout.field_codes import drawn_by
 from indexer.readers.formats.layout.looks import Look, Visibility, number_in, points_in
 from indexer.readers.formats.layout.omissions import OBJECTS, Omissions
 from indexer.readers.formats.layout.outline import OPTIONAL_HYPHEN, Block
@@ -32,6 +33,7 @@ class Walker:
         self._styles, self._omissions, self._embedded = styles, omissions, embedded
         self._fields: list[bool] = []
         """For each open field, whether its instruction is still being read: Word shows only its result."""
+        self._instruction: list[str] = []
         self._over_drawing = 0
         self._in_shaded_table = False
 
@@ -72,6 +74,7 @@ class Walker:
         look, level = self._styles.of_paragraph(properties, around)
         after: list[Block] = []
         self._fields.clear()  # a result may outlast its paragraph, but an instruction does not
+        self._instruction.clear()
         runs = list(self._runs(content, look, after))
         yield from paragraph(runs, level, self._omissions, self._over_drawing > 0 or self._in_shaded_table)
         yield from after
@@ -83,13 +86,17 @@ class Walker:
             if tag == "r":
                 yield from self._runs(element, self._styles.of_run(child(element, "rPr"), look), after)
             elif tag == "fldChar":
-                yield Run(self._field(element), look)
+                yield Run(self._field(element), look._replace(font=""))
+            elif tag == "instrText":
+                self._instruction.append(element.text or "")
             elif self._fields and self._fields[-1]:
                 continue
             elif tag == "t":
                 yield Run((element.text or "").replace("\n", " "), look)
             elif tag in _MARKS:
                 yield Run(_MARKS[tag], look)
+            elif tag == "fldSimple" and (drawn := drawn_by(attributes_of(element).get("instr", ""))):
+                yield Run(drawn, look._replace(font=""))
             elif tag == "sym":
                 yield Run(_symbol(element), look._replace(font=""))
             elif tag in ("oMath", "oMathPara"):
@@ -119,7 +126,10 @@ class Walker:
             case "end" if self._fields:
                 self._fields.pop()
         if (choices := child(mark, "ffData", "ddList")) is None:
-            return ""
+            if any(self._fields[-1:]):
+                return ""
+            instruction, self._instruction = "".join(self._instruction), []
+            return drawn_by(instruction)
         entries = [value_of(entry) for entry in choices.iterchildren("{*}listEntry")]
         return "".join(entries[int(number_in(value_of(choices, "result"))) :][:1])
 
