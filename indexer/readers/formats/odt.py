@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import cache
+from itertools import islice
 from typing import Any
 
 from indexer.document import Document
@@ -69,6 +70,12 @@ class _Styles:
             names.insert(0, name)
             name = attributes_of(self._styles.get((family, name))).get("parent-style-name", "")
         return names
+
+    def is_wrapped(self, name: str) -> bool:
+        """Whether text flows round a shape of this style, and so cannot lie on it."""
+        styles = (self._styles.get(("graphic", each)) for each in reversed(self.names("graphic", name)))
+        wraps = (attributes_of(child(style, "graphic-properties")).get("wrap") for style in styles)
+        return next(filter(None, wraps), "run-through") != "run-through"
 
     def _look(self, family: str, name: str, look: Look) -> Look:
         names = self.names(family, name)
@@ -150,7 +157,9 @@ class _Walker:
         if tag == "object-ole":
             self._omissions.unread[OBJECTS] += 1
         if given.get("anchor-type", "as-char") != "as-char":
-            self._over_drawing = _UNDER_DRAWING
+            own = sum(1 for _ in islice(element.iter("{*}p", "{*}h"), _UNDER_DRAWING))
+            is_apart = self._styles.is_wrapped(given.get("style-name", ""))
+            self._over_drawing = max(self._over_drawing, own if is_apart else _UNDER_DRAWING)
 
     def _paragraph(self, element: Any, given: dict[str, str], around: Look) -> Iterator[Block]:
         """Its frames come after it, so as not to break a sentence."""

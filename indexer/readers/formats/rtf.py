@@ -51,6 +51,7 @@ _DESTINATIONS = {
     **dict.fromkeys(("sp", "xe", "tc", "nonesttables", "mmathPict", "mmathPr", "listtable"), _SKIPPED),
 }
 _READ_THROUGH = {"shppict", "shpinst", "moMath", "moMathPara", "nesttableprops", "cs", "ts", "ds"}
+_NO_WRAP = 3  # text runs over such a shape, and round any other
 _CODE_PAGES = {0: 1252, 2: 1252, 128: 932, 129: 949, 134: 936, 136: 950, 161: 1253, 162: 1254, 163: 1258}
 _CODE_PAGES |= {177: 1255, 178: 1256, 186: 1257, 204: 1251, 222: 874, 238: 1250}
 
@@ -105,7 +106,7 @@ class _Reader:
         self._channels: dict[str, int] = {}
         self._picture: dict[str, int] = {}
         self._to_skip = self._length = 0
-        self._is_optional = self._has_shapes = self._row_is_shaded = False
+        self._is_optional = self._has_shapes = self._has_backdrop = self._row_is_shaded = False
 
     def read(self, content: bytes) -> list[Block]:
         position = max(content.find(b"{"), 0)
@@ -153,7 +154,7 @@ class _Reader:
         group, is_optional, self._is_optional = self._group, self._is_optional, word == "*"
         if group.destination == _SKIPPED:
             return
-        self._has_shapes |= word == "background"
+        self._has_backdrop |= word == "background"
         if word == "object":
             self._omissions.unread[OBJECTS] += 1
         if word in _DESTINATIONS and (group.destination in self._flows or _DESTINATIONS[word] == _SKIPPED):
@@ -200,6 +201,8 @@ class _Reader:
                 self._row_is_shaded |= self._colour(number) not in (None, WHITE)
             case "shp":
                 self._has_shapes = True
+            case "shpwr":
+                self._has_backdrop |= number == _NO_WRAP
             case "s":
                 name = self._name("stylesheet", number)
                 group.level, group.is_quote = level_of_style(name) or 0, is_quote_style(name)
@@ -286,7 +289,8 @@ class _Reader:
     def _end_paragraph(self) -> None:
         group = self._group
         flow = self._flows.get(group.destination, self._flows[_BODY])
-        over_drawing = self._has_shapes or (group.in_table and self._row_is_shaded)
+        in_shape = self._has_shapes and group.destination == _NOTE
+        over_drawing = self._has_backdrop or in_shape or (group.in_table and self._row_is_shaded)
         blocks = paragraph(_merged(flow.runs), group.level, self._omissions, over_drawing)
         (flow.cells[-1] if group.in_table else flow.blocks).extend(blocks)
         flow.runs = []

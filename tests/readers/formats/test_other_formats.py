@@ -43,6 +43,19 @@ def test_odt_structure(saved):
     assert (headings(found), quotations(found), codes(found)) == ([("Bến phà", 2)], ["Phà đã cũ"], [])
 
 
+@pytest.mark.parametrize(("wrap", "number", "seen"), [("run-through", 3, "Bìa\nĐộn"), ("parallel", 2, "Bìa")])
+def test_white_text_can_lie_only_on_a_shape_that_text_runs_over(saved, wrap, number, seen):
+    styles = odt_style("w", 'fo:color="#ffffff"', "paragraph")
+    styles += odt_style("f", f'style:wrap="{wrap}"', "graphic", kind="graphic")
+    white = '<text:p text:style-name="w">{}</text:p>'.format
+    body = (
+        f'<draw:frame draw:style-name="f" text:anchor-type="page">{white("Bìa")}</draw:frame>{white("Độn")}'
+    )
+    assert document(saved("a.odt", odt(body, styles))).text == seen
+    body = rf"{{\shp{{\*\shpinst\shpwr{number}{{\shptxt\cf1 Bìa\par}}}}}}\cf1 Độn\par"
+    assert set(document(saved("a.rtf", rtf(body))).text.split()) == set(seen.split())
+
+
 def test_an_encrypted_odt(saved):
     manifest = {"META-INF/manifest.xml": "<manifest><encryption-data/></manifest>"}
     assert "encrypted" in cause(saved("a.odt", odt("", **manifest)))

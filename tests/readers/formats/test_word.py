@@ -96,6 +96,18 @@ def test_what_can_be_seen_is_text(read, body):
     assert (found.text, codes(found)) == ("Bến phà", [])
 
 
+@pytest.mark.parametrize(
+    "logo",
+    [
+        "<w:drawing><wp:anchor><wp:wrapSquare/></wp:anchor></w:drawing>",
+        '<w:pict><v:shape style="position:absolute"><o:wrap type="tight"/></v:shape></w:pict>',
+    ],
+)
+def test_a_logo_that_text_flows_round_does_not_excuse_white_padding(read, logo):
+    found = read(para(f"<w:r>{logo}</w:r>", FERRY) + para(run(LIBRARY, WHITE)))
+    assert (found.text, codes(found)) == (FERRY, ["hidden_text"])
+
+
 def field(kind):
     return f'<w:r><w:fldChar w:fldCharType="{kind}"/></w:r>'
 

@@ -24,6 +24,7 @@ _MARKS = {
 }
 _NOT_TEXT = {"del", "moveFrom", "pPr", "rPr", "sdtPr", "sectPr", "tblPr", "tblGrid", "trPr", "tcPr", "rt"}
 _UNREAD = {"OLEObject": OBJECTS, "subDoc": "linked document(s)"}
+_WRAPS = {"wrapSquare", "wrapTight", "wrapThrough", "wrapTopAndBottom"}
 _EMU = 12700  # in a point
 _UNDER_DRAWING = 30  # paragraphs that a floating shape, as on a cover, may lie behind
 
@@ -147,7 +148,7 @@ class Walker:
                 yield Block(element.get("string", ""))
             elif tag in ("blip", "imagedata", "chart") and not look.hidden:
                 self._omissions.note_picture(area)
-            elif tag == "anchor" or "absolute" in element.get("style", ""):
+            elif _may_lie_behind_text(element, tag):
                 self._over_drawing = _UNDER_DRAWING
             self._note_unread(tag)
             inner = look._replace(fill=None) if _is_filled(element, tag) else look
@@ -186,6 +187,14 @@ def _area(element: Any, tag: str) -> float:
         return abs(number_in(element.get("cx")) * number_in(element.get("cy"))) / _EMU**2
     sides = dict(re.findall(r"(?<![\w-])(width|height):([^;]+)", element.get("style", "")))
     return abs(points_in(sides.get("width", "0")) * points_in(sides.get("height", "0")))
+
+
+def _may_lie_behind_text(shape: Any, tag: str) -> bool:
+    """Whether it floats, and text does not flow round it as it does round a logo."""
+    if tag == "anchor":
+        return _WRAPS.isdisjoint(map(tag_of, shape))
+    wrap = attributes_of(child(shape, "wrap")).get("type", "none")
+    return "absolute" in shape.get("style", "") and wrap == "none"
 
 
 def _is_filled(shape: Any, tag: str) -> bool:
