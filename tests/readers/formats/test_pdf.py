@@ -53,8 +53,13 @@ def test_a_recognised_scan_is_read(read):
 def test_a_watermark_or_a_stamp_does_not_make_a_scan_text(saved):
     marked = [[SCAN, shown("Thư viện số Sông Xanh", 400), shown(f"Bản số {n}", 300)] for n in range(3)]
     signed = [[SCAN, shown("Ký bởi: Uỷ ban nhân dân huyện", 600), shown("Ngày ký: 03.05", 580)], [SCAN]]
-    for pages in marked, marked[:1], signed:
+    tiled = [[SCAN, *(shown("Thư viện số Sông Xanh " * 3, 700 - 50 * n) for n in range(12))]]
+    for pages in marked, marked[:1], signed, tiled:
         assert "scanned" in cause(saved("a.pdf", drawn(*pages)))
+
+
+def test_a_scan_under_a_long_notice_is_partly_unread(read):
+    assert codes(read([SCAN, *prose(f"{FERRY} {LIBRARY}")])) == ["unread_parts"]
 
 
 def test_scans_behind_a_typed_cover_are_unread(read):

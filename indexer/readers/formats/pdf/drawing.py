@@ -38,6 +38,11 @@ class Drawing(NamedTuple):
     pictured: float
     is_intricate: bool
 
+    @property
+    def is_recognised(self) -> bool:
+        """A scan's recognised text is unpainted or white, and stands for the letters in the picture."""
+        return self.pictured > 0.5 and 2 * len(self.doubtful) > len(self.texts)
+
 
 def survey(page: Any) -> Drawing:
     texts, doubtful, pictures, shapes = [], {}, [], 0
@@ -56,9 +61,7 @@ def survey(page: Any) -> Drawing:
 
 def visibilities(page: Any, characters: Any, letters: list[str], drawing: Drawing) -> list[Visibility]:
     """One for each letter, or none where all can be seen."""
-    # A scan's recognised text is unpainted or white, and stands for the letters in the picture.
-    is_recognised = drawing.pictured > 0.5 and 2 * len(drawing.doubtful) > len(drawing.texts)
-    if not drawing.doubtful or is_recognised:
+    if not drawing.doubtful or drawing.is_recognised:
         return []
 
     @cache

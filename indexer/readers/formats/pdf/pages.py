@@ -38,6 +38,7 @@ class Page(NamedTuple):
     """The share of it that pictures cover."""
     is_drawn: bool
     """Whether it has so many shapes that they may be letters."""
+    is_recognised: bool
 
 
 def read_page(page: Any, number: int, omissions: Omissions) -> Page:
@@ -53,7 +54,8 @@ def read_page(page: Any, number: int, omissions: Omissions) -> Page:
         # After the last line that is above or beside it, which is its label.
         place = max((n + 1 for n, line in enumerate(lines) if line.baseline > top - 15), default=0)
         lines[place:place] = [Line(part, number, left, top - 10, 0, 0, False) for part in text.splitlines()]
-    return Page([line for line in lines if line.text.strip()], drawing.pictured, drawing.is_intricate)
+    lines = [line for line in lines if line.text.strip()]
+    return Page(lines, drawing.pictured, drawing.is_intricate, drawing.is_recognised)
 
 
 def _on_the_page(lines: list[Line], page_box: tuple[float, ...], omissions: Omissions) -> list[Line]:
