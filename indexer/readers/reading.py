@@ -17,7 +17,7 @@ from indexer.readers.detection import Item
 from indexer.readers.failures import UnclearFields, Unreadable
 from indexer.readers.inputs import Opener, Shard, check_exists, shards_in
 from indexer.readers.options import ReadOptions, text_fields
-from indexer.readers.records.conversion import Record, holds_page, to_document, to_record
+from indexer.readers.records.conversion import Record, to_document, to_record
 from indexer.readers.records.fields import has_field, listed, no_field
 from indexer.readers.records.repeated_ids import RepeatedIds
 from indexer.readers.records.values import json_safe, well_formed
@@ -28,10 +28,6 @@ Names = Sequence[str | os.PathLike[str]]
 
 _RECORDS_TRIED = 100
 """When this many records in a row from the start have no clear text field, the input has none."""
-_PAGES_WITHOUT_IDS = (
-    "%s: a page with no id is known by the text found in it, which differs between releases, so an index "
-    "made by an older one may get it twice; name an id with --id-field, or index into a new index"
-)
 _ROW = re.compile(r"(?:\[.*\])?:(\d+)(?:#\d+)*", re.DOTALL)
 
 
@@ -141,8 +137,6 @@ def _converted(input: Input, options: ReadOptions) -> Iterator[Sourced]:
         if not understood and isinstance(outcome, Document):
             understood = True
             _warn_of_missing_fields(item, options, input.live)
-            if outcome.id is None and isinstance(item, Record) and holds_page(item.fields, options):
-                log.warning(_PAGES_WITHOUT_IDS, input.name)
             yield from held
         if understood or input.live or not unclear:
             yield Sourced(outcome, input.name, item if isinstance(item, Record) else None)

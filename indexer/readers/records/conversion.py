@@ -1,6 +1,8 @@
 """A record's fields to a Document, and back."""
 
 import hashlib
+import json
+import logging
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
@@ -24,11 +26,17 @@ from indexer.readers.records.fields import (
 )
 from indexer.readers.records.values import as_label, as_text, json_safe
 
+log = logging.getLogger(__name__)
+
 RESERVED = "_trunglap"
 """Holds a document's structure, and marks its record as one to be read back verbatim."""
 
-_Format = Literal["text", "fragment", "page"]
+_Format = Literal["text", "fragment", "page", "first_page"]
 _OWN_KEYS = ("id", "title", "text", RESERVED)
+_READ_ANEW = (
+    "%s: release 1.0.0 missed most of this page, which has no id, so an index that it made gets the page "
+    "twice; name an id with --id-field, or index into a new index"
+)
 
 
 class Record(NamedTuple):
@@ -46,7 +54,7 @@ def to_document(record: Record, options: ReadOptions) -> Document:
         return with_warnings(_verbatim(record, options))
     document, is_as_first = _read(record, options)
     if document.id is None and not is_as_first:
-        document = replace(document, default_id=_first_hash(record, options))
+        document = replace(document, default_id=_first_hash(record, options, document))
     if RESERVED in record.fields and document.text == record.fields.get("text"):
         with suppress(Unreadable):  # naming the fields of an export does not clear its warnings
             document = with_notes(document, notes_of(_verbatim(record, options)))
@@ -63,25 +71,17 @@ def text_paths(fields: Mapping[str, Any], options: ReadOptions) -> list[str]:
     return list(values) if all(_format_of(*item, options) == "text" for item in values.items()) else []
 
 
-def holds_page(fields: Mapping[str, Any], options: ReadOptions) -> bool:
-    """Whether a record's text has to be searched for in a whole web page."""
-    if _is_exported(fields, options):
-        return False
-    values = _text_values(fields, find_roles(tuple(map(str, fields)), options))
-    return any(map(field_text.is_page, values.values()))
-
-
 def _is_exported(fields: Mapping[str, Any], options: ReadOptions) -> bool:
     return RESERVED in fields and not (options.text_field or options.title_field or options.id_field)
 
 
-def _read(record: Record, options: ReadOptions, fragments: bool = True) -> tuple[Document, bool]:
+def _read(record: Record, options: ReadOptions, as_first: bool = False) -> tuple[Document, bool]:
     """The document, and whether that is how `_first_hash` reads it too."""
     fields = without(record.fields, RESERVED) if RESERVED in record.fields else record.fields
     roles = find_roles(tuple(map(str, fields)), options)
     values = _text_values(fields, roles)
     id, title = _label(fields, roles.id), mend(_label(fields, roles.title))
-    formats = {path: _format_of(path, value, options, fragments) for path, value in values.items()}
+    formats = {path: _format_of(path, value, options, as_first) for path, value in values.items()}
     body = field_text.joined(
         [_text_of(values[path], form, record.origin, title) for path, form in formats.items()]
     )
@@ -98,19 +98,30 @@ def _read(record: Record, options: ReadOptions, fragments: bool = True) -> tuple
     )
     if body.warnings and document.is_partly_unread:
         document = replace(document, file_hash=_hash_of(values))
-    return document, not ("fragment" in formats.values() or options.text_format or len(roles.texts) > 1)
+    return document, [*formats.values()] == ["text"] and not (options.text_format or len(roles.texts) > 1)
 
 
-def _first_hash(record: Record, options: ReadOptions) -> str:
+def _first_hash(record: Record, options: ReadOptions, document: Document) -> str:
     """The id that a record without one is stored under: its hash as release 1.0.0 read it.
 
     That release took only the last text field, and no fragment for HTML unless its field's name said so.
     Any other id would make each such record a second document when its file is indexed again.
     """
     first = replace(options, text_field=text_fields(options)[-1:], text_format=None, language=None)
-    with suppress(Unreadable):
-        return content_hash(_read(record, first, fragments=False)[0])
+    try:
+        earlier = _read(record, first, as_first=True)[0]
+    except Unreadable:
+        return ""
+    if options.text_format == "text" or _identifies(earlier, document):
+        return content_hash(earlier)
+    log.warning(_READ_ANEW, record.origin)
     return ""
+
+
+def _identifies(earlier: Document, document: Document) -> bool:
+    """Not where most of a page was missed: different pages would share the id, and replace each other."""
+    kept = json.dumps(earlier.metadata, ensure_ascii=False)
+    return "://" in kept or 2 * (len(earlier.text) + len(kept)) >= len(document.text)
 
 
 def _text_values(fields: Mapping[str, Any], roles: Roles) -> dict[str, str]:
@@ -127,15 +138,17 @@ def _text_values(fields: Mapping[str, Any], roles: Roles) -> dict[str, str]:
     return {path: text}
 
 
-def _format_of(path: str, value: str, options: ReadOptions, fragments: bool = True) -> _Format:
+def _format_of(path: str, value: str, options: ReadOptions, as_first: bool = False) -> _Format:
     if options.text_format == "text":
         return "text"
     if names_html(path) or field_text.is_page(value):
-        return "page"
-    return "fragment" if options.text_format or (fragments and field_text.is_fragment(value)) else "text"
+        return "first_page" if as_first else "page"
+    return "fragment" if options.text_format or (not as_first and field_text.is_fragment(value)) else "text"
 
 
 def _text_of(value: str, format: _Format, origin: str, title: str) -> field_text.FieldText:
+    if format == "first_page":
+        return field_text.article_as_first_read(value, title)
     if format == "page":
         return field_text.article(value, origin, title)
     return field_text.fragment(value) if format == "fragment" else field_text.plain(value)

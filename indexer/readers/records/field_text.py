@@ -93,10 +93,9 @@ def is_fragment(value: str) -> bool:
 def _is_littered(value: str, elements: int, opens_with_markup: bool) -> bool:
     """Plain lines, with the few tags that were left in when they were taken from the web."""
     lines = _LINE.findall(value)
-    if opens_with_markup or 2 * elements < len(lines):
-        return 2 * elements < len(lines)
-    marked = (line for line in lines if _TAG.search(line) and not _is_banner(line))
-    return len(lines) > 2 and 2 * sum(1 for _ in marked) < len(lines)
+    if not opens_with_markup and len(lines) > 2:  # the tags of one line then count as one
+        elements = min(elements, sum(bool(_TAG.search(line)) and not _is_banner(line) for line in lines))
+    return 2 * elements < len(lines)
 
 
 def _is_banner(line: str) -> bool:
@@ -125,6 +124,13 @@ def article(html: str, origin: str, title: str) -> FieldText:
 
     title, text, headings, quotations, _, warnings = article_of(html, origin, title)
     return FieldText(text, title=title, headings=headings, warnings=warnings, quotations=quotations)
+
+
+def article_as_first_read(html: str, title: str) -> FieldText:
+    from indexer.readers.formats import html as pages
+
+    title, outline = pages.article_as_first_read(html, title)
+    return FieldText(outline.text, title=title, headings=outline.headings)
 
 
 def fragment(html: str) -> FieldText:

@@ -15,9 +15,9 @@ class RepeatedIds:
         self._seen.execute("CREATE TABLE seen (id INTEGER PRIMARY KEY, text INTEGER, origin TEXT)")
 
     def check(self, document: Document) -> None:
-        if document.id is None:
+        if not (name := document.id or document.default_id):
             return
-        id, text = hash(document.id), hash(document.text)
+        id, text = hash(name), hash(document.text)
         if self._seen.execute(
             "INSERT OR IGNORE INTO seen VALUES (?, ?, ?)", (id, text, document.origin)
         ).rowcount:
@@ -28,7 +28,7 @@ class RepeatedIds:
         if earlier_text != text:
             log.warning(
                 "%s and %s have the same id, %r, but different text; an index keeps only the later one",
-                *(earlier, document.origin, document.id),
+                *(earlier, document.origin, name),
             )
             self._seen.execute("REPLACE INTO seen VALUES (?, ?, ?)", (id, text, document.origin))
 

@@ -121,3 +121,9 @@ def test_a_formula_behind_its_picture_and_a_fragment_for_a_dark_site_are_read(sa
 def test_a_block_quote_is_a_quotation(read):
     found = read(f"<article>{HEADLINE}<p>{FERRY}</p><blockquote><p>{LIBRARY}</p></blockquote></article>")
     assert quotations(found) == [LIBRARY]
+
+
+@pytest.mark.parametrize("rest", ["</body></html><html><body><p>{}</p>", "<details>{}</details>"])
+def test_prose_after_the_end_of_a_page_or_under_a_fold_is_read(saved, rest):
+    page = f"<html><body><p>{FERRY}</p><p>{MARKET}</p>{rest.format(LIBRARY)}</body></html>"
+    assert document(saved("a.html", page)).text.splitlines() == [FERRY, MARKET, LIBRARY]

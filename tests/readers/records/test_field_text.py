@@ -7,7 +7,9 @@ import pytest
 from indexer.document import Document, ReadWarning, content_hash, id_of
 from indexer.errors import InputError
 from indexer.readers import ReadOptions, from_records, text_paths, to_record
-from tests.readers.samples import FERRY, LIBRARY, document, documents, headings, news_page, outcomes
+from tests.readers.samples import FERRY, LIBRARY, MARKET, document, documents, headings, news_page, outcomes
+
+PADDED_PAGE = news_page("Bến phà cũ sắp ngừng chạy", FERRY, f'<p style="color:white">{LIBRARY}</p>')
 
 
 def converted(fields, **options):
@@ -77,6 +79,11 @@ def test_a_fragment_keeps_its_headline_and_is_checked_for_hidden_text():
     assert [warning.code for warning in found.warnings] == ["hidden_text"]
 
 
+def test_a_fragment_is_read_whole_and_as_it_is_laid_out():
+    html = "<p>10<sup>2</sup> m<sup>2</sup></p><center>Bến</center><center>phà</center><aside>cũ</aside>"
+    assert converted({"body": html}).text == "10² m2\nBến\nphà\ncũ"
+
+
 def test_the_format_can_be_forced():
     assert converted({"text": "ph&agrave;"}, text_format="html").text == "phà"
     assert converted({"html": "<p>a</p>"}, text_format="text").text == "<p>a</p>"
@@ -107,6 +114,8 @@ def test_one_of_several_fields_may_be_missing_but_not_mistyped(saved):
         ({"content": "<p>Bến phà</p>", "n": 1}, {}, "873f792c2d91fe1b00c7a835fdfac348"),
         ({"q": "Bến nào?", "a": "Bến phà"}, {"text_field": ["q", "a"]}, "4ef566286e1ee6572bd0b83c23b3353e"),
         ({"html": "<p>Bến phà</p>"}, {"text_format": "text"}, "d7c9af3457d67f5f2c002d4186ed2eb6"),
+        ({"html": PADDED_PAGE}, {}, "c1de145bc0d14ca0a70e779dc6b5cc6f"),
+        ({"html": f"<p>{FERRY}</p><p hidden>x</p>"}, {}, "5561bcc74083f3020395cd79567942d7"),
         ({"text": "B\u200bế\u200bn p\u200bh\u200bà"}, {}, "0e7b826d20516599f9803ad51bd567ab"),
     ],
 )
@@ -117,12 +126,22 @@ def test_a_record_without_an_id_keeps_the_one_that_the_first_release_gave(
     assert (found.id, id_of(found, content_hash(found))) == (None, released)
 
 
-def test_pages_without_ids_get_one_warning(saved, caplog):
-    page = news_page("Bến phà cũ sắp ngừng chạy", FERRY, LIBRARY)
-    documents(saved("a.jsonl", lines({"id": 1, "html": page})), saved("b.jsonl", lines({"html": "<p>a</p>"})))
+def test_a_page_that_is_read_anew_keeps_its_id_unless_most_of_it_was_missed(caplog):
+    def id_with(rest, **fields):
+        found = converted({"html": f"<html><body><p>{FERRY}</p></body></html>{rest}", **fields})
+        return id_of(found, content_hash(found))
+
+    assert id_with("") == id_with("<p>Hết.</p>")
+    long, other = (f"<p>{text}</p><p>{text[::-1]}</p>" for text in (LIBRARY, MARKET))
+    assert id_with(long, url="http://bao.example") == id_with("", url="http://bao.example")
     assert caplog.messages == []
-    documents(saved("c.jsonl", lines({"html": page}, {"html": page})))
-    assert ["may get it twice" in message for message in caplog.messages] == [True]
+    assert id_with(long) != id_with(other)
+    assert ["gets the page twice" in message for message in caplog.messages] == [True, True]
+
+
+def test_two_texts_under_one_such_id_get_a_warning(saved, caplog):
+    documents(saved("a.jsonl", lines(*({"html": f"<p>{FERRY}</p></html>{n}"} for n in (1, 2)))))
+    assert ["the same id" in message for message in caplog.messages] == [True]
 
 
 def test_a_records_text_is_checked_for_tricks(caplog):

@@ -12,14 +12,15 @@ from lxml.etree import XPath
 
 from indexer.document import Document, Heading, ReadWarning
 from indexer.readers import limits
+from indexer.readers.encodings.garbled import mend
 from indexer.readers.formats.html import markup, page_head
 from indexer.readers.formats.html.charset import text_of_page
 from indexer.readers.formats.html.completion import PROSE, completed, is_prose
 from indexer.readers.formats.html.hiding import Unseen, hide_unseen
 from indexer.readers.formats.html.markup import Placed, letters_of, text_of
-from indexer.readers.formats.html.tags import BLOCKS
+from indexer.readers.formats.html.tags import BLOCKS, PLAIN_BLOCKS
 from indexer.readers.formats.layout.omissions import Omissions
-from indexer.readers.formats.layout.outline import Block, joined, tidied
+from indexer.readers.formats.layout.outline import Block, Outline, joined, tidied
 from indexer.readers.source import Source
 
 log = logging.getLogger(__name__)
@@ -61,10 +62,11 @@ def article_of(html: str, origin: str, title: str = "") -> Article:
     """A fragment, as a CMS stores it, is all article; a whole page has to be searched for one."""
     if len(html) > limits.TEXT_BYTES:
         raise limits.too_large("the page", limits.TEXT_BYTES)
-    page, omissions = markup.parse(html), Omissions()
+    page, omissions = markup.parse_as_shown(html), Omissions()
     unseen = hide_unseen(page)
     if _awaits_script(page, unseen):
-        page, unseen = markup.parse(html), []
+        page, unseen = markup.parse_as_shown(html), []
+    markup.make_divs(page, PLAIN_BLOCKS)
     markup.flatten(page)
     metadata, headline = page_head.metadata_of(page), page_head.headline_of(page)
     _drop_comments(page)
@@ -73,8 +75,8 @@ def article_of(html: str, origin: str, title: str = "") -> Article:
     blocks = [each.block for each in placed]
     limits.check_length(_length(blocks))
     if _WHOLE_PAGE.search(html):
-        main = _without_story_links(_main_blocks(page, headline), page)
-        blocks = _with_lead(main, blocks, page) or blocks
+        main = _body_of(page, headline, blocks)
+        blocks = main or blocks
         if not blocks or (not _DECLARED_ARTICLE.search(html) and _is_listing(page, blocks)):
             log.warning("%s: this page seems to hold no article; give the articles' own pages", origin)
             unseen = []
@@ -85,12 +87,32 @@ def article_of(html: str, origin: str, title: str = "") -> Article:
             omissions.aside += sum(len(each.text) for each in elsewhere if len(each.text.strip()) >= PROSE)
     for text, visibility, _ in unseen:
         omissions.note_hidden(text, visibility)
-    known = {letters_of(headline), letters_of(title)}
-    body = [block for place, block in enumerate(blocks) if place > 4 or letters_of(block.text) not in known]
-    outline = joined(body or blocks)
+    outline = joined(_without_titles(blocks, headline, title))
     return Article(
         title or tidied([headline])[0], *outline, metadata, (*omissions.warnings(len(outline.text)),)
     )
+
+
+def article_as_first_read(html: str, title: str) -> tuple[str, Outline]:
+    """The title and text that release 1.0.0 found, hidden text and all. Stored ids are hashes of them."""
+    page = markup.parse(html)
+    headline = page_head.headline_of(page)
+    _drop_comments(page)
+    _space_labels(page)
+    blocks = markup.blocks_of(page)
+    if _WHOLE_PAGE.search(html):
+        blocks = _body_of(page, headline, blocks) or blocks
+    return title or tidied([headline], mend)[0], joined(_without_titles(blocks, headline, title), mend)
+
+
+def _body_of(page: Any, headline: str, everything: list[Block]) -> list[Block]:
+    return _with_lead(_without_story_links(_main_blocks(page, headline), page), everything, page)
+
+
+def _without_titles(blocks: list[Block], *titles: str) -> list[Block]:
+    known = set(map(letters_of, titles))
+    body = [block for place, block in enumerate(blocks) if place > 4 or letters_of(block.text) not in known]
+    return body or blocks
 
 
 def _awaits_script(page: Any, unseen: list[Unseen]) -> bool:

@@ -10,10 +10,12 @@ import lxml.html
 
 from indexer.readers.failures import Unreadable
 from indexer.readers.formats.html.hiding import hide_unseen
-from indexer.readers.formats.html.tags import BLOCKS, CELLS, FURNITURE, LEVELS, NOT_TEXT, QUOTES
+from indexer.readers.formats.html.tags import BLOCKS, CELLS, FURNITURE, LEVELS, NOT_TEXT, PLAIN_BLOCKS, QUOTES
 from indexer.readers.formats.layout.omissions import Omissions
 from indexer.readers.formats.layout.outline import Block
+from indexer.readers.formats.layout.symbols import RAISED
 
+_END_OF_PAGE = re.compile(r"</(?:body|html)\s*>", re.IGNORECASE)
 _DEPTH = 150  # trafilatura parses parts of a page again, with a parser that stops at 255 levels
 
 
@@ -34,6 +36,22 @@ def parse(html: str) -> Any:
     if any("depth" in error.message for error in parser.error_log):
         raise Unreadable("the page has thousands of unclosed tags; open it in a browser and save it as text")
     return page
+
+
+def parse_as_shown(html: str) -> Any:
+    """As a browser has it: with what follows `</html>`, and with 10 to the 2nd as 10², not 102."""
+    page = parse(_END_OF_PAGE.sub("", html))
+    for power in page.iter("sup"):
+        previous = power.getprevious()
+        before = power.getparent().text if previous is None else previous.tail
+        if (before or "")[-1:].isdigit() and (power.text or "").isdigit():
+            power.text = power.text.translate(RAISED)
+    return page
+
+
+def make_divs(page: Any, tags: set[str]) -> None:
+    for element in page.iter(*tags):
+        element.tag = "div"
 
 
 def flatten(page: Any) -> None:
@@ -72,9 +90,10 @@ def letters_of(text: str) -> str:
 
 def visible_blocks(html: str, omissions: Omissions) -> list[Block]:
     """All that a browser shows of HTML that is no web page, and so has no article to be searched for."""
-    page = parse(html)
+    page = parse_as_shown(html)
     for text, visibility, _ in hide_unseen(page):
         omissions.note_hidden(text, visibility)
+    make_divs(page, PLAIN_BLOCKS | FURNITURE)
     return blocks_of(page)
 
 

@@ -12,3 +12,5 @@ BLOCKS = {
 }
 NOT_TEXT = {"script", "style", "noscript", "template", "svg", "title", "select", "button", "iframe"}
 FURNITURE = {"nav", "footer", "aside"}
+PLAIN_BLOCKS = {"center", "details", "summary", "fieldset", "legend"}
+"""Read as `div`: trafilatura would glue their lines, or pass over them."""

@@ -9,13 +9,12 @@ from indexer.document import Document
 from indexer.readers.formats.layout.looks import Look, Visibility
 from indexer.readers.formats.layout.omissions import Omissions
 from indexer.readers.formats.layout.outline import Block, joined
-from indexer.readers.formats.layout.symbols import as_drawn
+from indexer.readers.formats.layout.symbols import RAISED, as_drawn
 from indexer.readers.source import Source
 
 _HEADING_STYLE = re.compile(r"title|heading ?([1-9])", re.IGNORECASE)
 _QUOTE_STYLE = re.compile(r"quot(?:e|ation)|block ?text|tr[íi]ch ?d[ẫa]n|цитата", re.IGNORECASE)
 _LONGEST_HEADING = 400  # characters: more is body text that was typed in a heading's style
-_RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 class Run(NamedTuple):
@@ -72,7 +71,7 @@ def _as_drawn(runs: list[Run]) -> Iterator[Run]:
     last = ""
     for text, look in runs:
         is_power = look.raised and last.isdigit() and text.isdigit()
-        yield Run(text.translate(_RAISED) if is_power else as_drawn(text, look.font), look)
+        yield Run(text.translate(RAISED) if is_power else as_drawn(text, look.font), look)
         last = text[-1:] or last
 
 

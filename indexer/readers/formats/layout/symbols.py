@@ -1,5 +1,6 @@
 """The fonts that draw signs in place of letters: in Symbol, `´` is `×`."""
 
+RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _PRIVATE = 0xF000  # Word and PDF writers move a symbol font's codes here
 
 
