@@ -1,12 +1,15 @@
 """Footers are learnt from the corpus, and articles are not taken for them."""
 
+from itertools import combinations
+
 import pytest
 
 import indexer
 from tests.articles import article, as_records, edited, records
 from tests.deduplication.corpora import FOOTER, members
 
-SHORT = as_records(one=article("one", 16), other=article("other", 16))
+SHORT = as_records(**{name: f"{article('opening', 8)} {article(name, 10)}" for name in ("one", "other")})
+"""Alone, the two are `near` under a long footer."""
 
 
 def above(footer, rows):
@@ -40,20 +43,34 @@ def test_a_footer_is_no_share_of_a_story(dedupe):
 
 
 @pytest.mark.parametrize(
-    ("length", "copy", "with_original"),
-    [
-        (300, lambda text, n: edited(text, n), False),
-        (300, lambda text, n: f"{article(n, 4)} {text}", False),
-        (300, lambda text, n: f"{article(n, 15)} {text}", True),
-        (300, lambda text, n: f"{text} {article(n, 15)}", False),
-        (600, lambda text, n: f"{article(n, 15)} {text}", False),
-    ],
-    ids=["edited", "bylines", "leads, and alone too", "credits after it", "too long for a footer"],
+    ("layout", "alone"),
+    [("{own}\n{long}", 0), ("{long}\n{own}", 0), ("{short}\n{own}\n{long}", 0), ("{own}\n{long}", 1)],
+    ids=["footer", "header", "both", "and the footer alone"],
 )
-def test_an_article_that_is_widely_copied_is_no_footer(dedupe, length, copy, with_original):
-    text = article("wire", length)
-    rows = [{"id": str(n), "text": copy(text, n)} for n in range(14)]
-    assert len(dedupe(rows + as_records(original=text) * with_original)[0]) == 1
+def test_it_keeps_the_short_stories_that_a_query_keeps(dedupe, embedded, layout, alone):
+    shared = {"short": FOOTER, "long": article("terms", 600)}
+    rows = [row | {"text": layout.format(own=row["text"], **shared)} for row in records(12, 25)]
+    embedded.add(rows)
+    assert not embedded.query(embedded.get("d0")).is_duplicate
+    kept, _ = dedupe(rows + as_records(alone=shared["long"]) * alone)
+    assert kept[:12] == [row["id"] for row in rows]
+
+
+@pytest.mark.parametrize(
+    "copy",
+    [
+        lambda text, n: edited(text, n),
+        lambda text, n: f"{article(n, 4)} {text}",
+        lambda text, n: f"{text}\n(Theo {article(n, 5).title().strip('.')})",
+    ],
+    ids=["edited", "a few words before", "credits"],
+)
+def test_an_article_that_is_widely_copied_is_no_footer(dedupe, copy):
+    text = article("wire", 300)
+    kept, _ = dedupe([{"id": str(n), "text": copy(text, n)} for n in range(32)])
+    assert len(kept) <= 3  # an edit may look like another name
+    pairs = combinations((copy(text, int(id)) for id in kept), 2)
+    assert "near" not in [indexer.compare(*pair).verdict for pair in pairs]
 
 
 def test_an_article_that_many_quote_in_full_still_has_copies(dedupe):

@@ -1,4 +1,7 @@
-"""The stage that learns a corpus's footers: passages at the margin of many otherwise different documents."""
+"""The stage that learns a corpus's footers: passages at the margin of many otherwise different documents.
+
+One may be an article that many quote. No matter: it only stops a drop, and is judged whole where it is alone.
+"""
 
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Sequence
@@ -8,20 +11,20 @@ from itertools import pairwise
 
 import numpy as np
 
-from indexer.analysis.analyser import syllables_of
+from indexer.analysis.analyser import analyse, syllables_of
 from indexer.analysis.arrays import Hashes, Mask, among, run_bounds, true_runs
 from indexer.analysis.hashing import shingles
 from indexer.deduplication.stages.bucket import Buckets, heads_of
 from indexer.deduplication.work.folder import Place
 from indexer.document import Document
+from indexer.matching.matcher import Matcher
 from indexer.matching.verdicts.boilerplate import HOLDERS
 
 _SAMPLE = 32  # documents with one margin
 _END = 10_000  # characters that are read at each end of a long one
 _SHINGLE = 5
-_WORDS, _CLAUSE = 5, 12  # syllables in a row: a text's own at all, and enough to be a story
-_MARGINAL_IN = 3  # holders
-_LONGEST = 400  # syllables: what is longer, and most of its holders, is an article
+_UNEDITED = 3  # syllables in a row that many hold, and that so are no text of a document's own
+_AT_AN_END, _WITHIN = 5, 12  # syllables in a row that are: fewer may be edits
 _INDEX = np.dtype([("margin", "<u8"), ("start", "<i8"), ("end", "<i8")])
 
 
@@ -30,8 +33,13 @@ def learn(buckets: Buckets, _: Place, partition: int) -> list[tuple[int, Hashes]
 
     @cache
     def footer_of(holders: tuple[int, ...]) -> Hashes:
-        texts = syllables_of(list(map(_ends_of, buckets.corpus.documents(np.array(holders)))))
-        return footer_among([text.folded for text in texts])
+        ends = list(map(_ends_of, buckets.corpus.documents(np.array(holders))))
+        texts = [text.folded for text in syllables_of([document.text for document in ends])]
+        if not len(held_by_different(texts, texts)):
+            return texts[0][:0]
+        # Only now is it worth the analysis that tells a byline or a caption from a story.
+        sides = map(Matcher().prepare, analyse(ends))
+        return held_by_different(texts, [side.syllables.folded[~side.asides] for side in sides])
 
     heads = heads_of(buckets.margins, partition, _SAMPLE, HOLDERS, buckets.sizes)
     samples = (heads[start:end] for start, end in pairwise(run_bounds(heads["key"]).tolist()))
@@ -39,47 +47,37 @@ def learn(buckets: Buckets, _: Place, partition: int) -> list[tuple[int, Hashes]
     return [(margin, footer) for margin, footer in learnt if len(footer)]
 
 
-def _ends_of(document: Document) -> str:
+def _ends_of(document: Document) -> Document:
     text = document.text
-    return text if len(text) <= 2 * _END else f"{text[:_END]} {text[-_END:]}"
+    return document if len(text) <= 2 * _END else Document(f"{text[:_END]} {text[-_END:]}")
 
 
-def footer_among(texts: Sequence[Hashes]) -> Hashes:
-    """The shingles that many different texts hold, unless they are an article that was widely copied."""
-    common = _held_by_many(texts)
-    shared = [_covered(text, common) for text in texts]
+def held_by_different(texts: Sequence[Hashes], without_asides: Sequence[Hashes]) -> Hashes:
+    """The shingles that many different texts hold. Copies of one article count as one holder."""
+    common = _held_by_many(texts, _UNEDITED)
     holders, seen = [], set[int]()
-    for text, mask in zip(texts, shared, strict=True):
-        own = set(shingles(text[~mask], 3).tolist())
-        if _longest_run(~mask) >= _CLAUSE and 2 * len(own & seen) < len(own):
+    for text, story in zip(texts, without_asides, strict=True):
+        own = set[int]()
+        for start, end in zip(*true_runs(~_covered(story, common, _UNEDITED)), strict=True):
+            if end - start >= (_AT_AN_END if start == 0 or end == len(story) else _WITHIN):
+                own.update(shingles(story[start:end], 2).tolist())
+        if 2 * len(own & seen) < len(own):
             holders.append(text)
         seen |= own
-    footer = _held_by_many(holders)
-    masks = [mask for text in holders if (mask := _covered(text, footer)).any()]
-    if sum(3 * np.count_nonzero(mask) <= 2 * len(mask) for mask in masks) >= _MARGINAL_IN:
-        return footer
-    # It is most of nearly every holder. A footer then follows their stories, and is never published alone.
-    follows = sum(not mask[:_CLAUSE].any() for mask in masks) >= HOLDERS
-    is_alone = any(_longest_run(~_covered(text, footer)) < _WORDS for text in texts)
-    return footer if follows and not is_alone and len(footer) <= _LONGEST else footer[:0]
+    return _held_by_many(holders, _SHINGLE)
 
 
-def _held_by_many(texts: Sequence[Hashes]) -> Hashes:
-    held = [np.unique(shingles(text, _SHINGLE)) for text in texts]
+def _held_by_many(texts: Sequence[Hashes], size: int) -> Hashes:
+    held = [np.unique(shingles(text, size)) for text in texts]
     distinct, counts = np.unique(np.concatenate([np.empty(0, np.uint64), *held]), return_counts=True)
     return distinct[counts >= HOLDERS]
 
 
-def _covered(text: Hashes, listed: Hashes) -> Mask:
-    found, mask = among(shingles(text, _SHINGLE), listed), np.zeros(len(text), bool)
-    for offset in range(_SHINGLE):
+def _covered(text: Hashes, listed: Hashes, size: int) -> Mask:
+    found, mask = among(shingles(text, size), listed), np.zeros(len(text), bool)
+    for offset in range(size):
         mask[offset : offset + len(found)] |= found
     return mask
-
-
-def _longest_run(mask: Mask) -> int:
-    starts, ends = true_runs(mask)
-    return int((ends - starts).max(initial=0))
 
 
 @dataclass(frozen=True)
@@ -107,6 +105,6 @@ class Footers:
             found = index.take([bisect_left(index["margin"], margin) for margin in own], mode="clip")
             mask = np.zeros(len(text), bool)
             for _, start, end in found[found["margin"] == own].tolist():
-                mask |= _covered(text, np.asarray(every[start:end]))
+                mask |= _covered(text, np.asarray(every[start:end]), _SHINGLE)
             masks.append(mask if mask.any() else None)
         return masks
