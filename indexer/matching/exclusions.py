@@ -72,7 +72,7 @@ def _reference_list(document: Document) -> list[Span]:
     """From its heading to the next part, or the end. The last heading: a table of contents has one too."""
     text = document.text
     lines = [
-        (found.start(), " ".join(fold(found[0].lower().strip(" \t\r#*_:.")).split()))
+        (found.start(), " ".join(map(fold, found[0].lower().strip(" \t\r#*_:.").split())))
         for found in _SHORT_LINE.finditer(text)
     ]
     starts = [start for start, line in lines if _REFERENCES.fullmatch(line)]

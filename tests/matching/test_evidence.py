@@ -127,7 +127,14 @@ def test_a_stray_quotation_mark_hides_nothing():
 
 
 @pytest.mark.parametrize(
-    "heading", ["Tài liệu tham khảo", "V. DANH MỤC TÀI LIỆU THAM KHẢO:", "## References", "Список литературы"]
+    "heading",
+    [
+        "Tài liệu tham khảo",
+        "5. Tài liệu tham khảo",
+        "V. DANH MỤC TÀI LIỆU THAM KHẢO:",
+        "## References",
+        "Список литературы",
+    ],
 )
 def test_the_reference_list_can_be_left_out(heading):
     query = f"{OURS}\r\n{heading}\r\n{COPIED}"
