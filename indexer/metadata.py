@@ -7,13 +7,13 @@ import json
 import re
 import unicodedata
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
 from dataclasses import dataclass
-from datetime import UTC, datetime, timedelta
-from email.utils import parsedate_to_datetime
+from datetime import datetime, timedelta
 from functools import lru_cache
 from hashlib import blake2b
 from typing import Any
+
+from indexer.dates import FIRST_MOMENT, parse_date
 
 Metadata = Mapping[str, Any]
 
@@ -25,16 +25,7 @@ DATE_FIELDS = (
 )
 """The usual names of a document's date, the most telling first. Case, accents and separators do not count."""
 
-_LONGEST_DATE = 64
-_UNIX_TIME = re.compile(r"(\d{9,10})(?:\d{3}|\.\d+)?")
-_YEAR_OR_MONTH = re.compile(r"(\d{4})(?:-(\d{2}))?")
-_CLOCK = r"(?:\D{1,3}(?P<hour>\d{1,2}):(?P<minute>\d{2})(?::(?P<second>\d{2}))?)?"
-_DAY_FIRST = re.compile(r"(?P<day>\d{1,2})[/.-](?P<month>\d{1,2})[/.-](?P<year>\d{4})" + _CLOCK)
-_YEAR_FIRST = re.compile(r"(?P<year>\d{4})[/.](?P<month>\d{1,2})[/.](?P<day>\d{1,2})" + _CLOCK)
-_HAS_CLOCK = re.compile(r"\d:\d\d")
-
 _TIME_BITS = 39  # the seconds of the years 1 to 9999
-_FIRST_MOMENT = datetime.min.replace(tzinfo=UTC)
 
 
 def leaves(value: Any, path: str = "") -> Iterator[tuple[str, Any]]:
@@ -53,39 +44,6 @@ def values_at(metadata: Metadata, field: str) -> list[Any]:
     """The values at a dotted path."""
     wanted = _composed(field)
     return [value for path, value in leaves(metadata) if _composed(path) == wanted]
-
-
-def parse_date(value: Any) -> datetime | None:
-    """A date in ISO 8601, as in feeds, with the day first, or as Unix time. With no zone it is UTC."""
-    text = str(value).strip()
-    if len(text) > _LONGEST_DATE:
-        return None
-    with suppress(ValueError, OverflowError):
-        moment = _moment_in(text)
-        return moment.replace(tzinfo=moment.tzinfo or UTC).astimezone(UTC)
-    return None
-
-
-def _moment_in(text: str) -> datetime:
-    if found := _UNIX_TIME.fullmatch(text):
-        return datetime.fromtimestamp(int(found[1]), UTC)
-    if found := _YEAR_OR_MONTH.fullmatch(text):
-        return datetime(int(found[1]), int(found[2] or 1), 1)
-    if found := _DAY_FIRST.fullmatch(text) or _YEAR_FIRST.fullmatch(text):
-        year, month, day, hour, minute, second = (
-            int(found[part] or 0) for part in ("year", "month", "day", "hour", "minute", "second")
-        )
-        return datetime(year, month, day, hour, minute, second)
-    with suppress(ValueError):
-        return datetime.fromisoformat(text)
-    if _HAS_CLOCK.search(text):
-        return parsedate_to_datetime(text)
-    raise ValueError(text)
-
-
-def is_day_first(value: Any) -> bool:
-    """Whether `parse_date` reads its day first, where its writer may have meant the month."""
-    return bool(_DAY_FIRST.fullmatch(str(value).strip()))
 
 
 def date_value(metadata: Metadata, field: str | None = None) -> Any:
@@ -132,7 +90,7 @@ def date_key(field: str | None, moment: datetime) -> int:
 
     The trick: a hash of the field's name lies above the seconds. None stands for the usual date.
     """
-    seconds = (moment - _FIRST_MOMENT) // timedelta(seconds=1)
+    seconds = (moment - FIRST_MOMENT) // timedelta(seconds=1)
     return int.from_bytes(_digest(field or "", 3)) << _TIME_BITS | seconds
 
 

@@ -3,7 +3,8 @@ from datetime import UTC, datetime
 
 import pytest
 
-from indexer.metadata import Filter, date_key, date_of, date_value, parse_date, term_of
+from indexer.dates import parse_date, period_of
+from indexer.metadata import Filter, date_key, date_of, date_value, term_of
 
 
 def at(*parts):
@@ -16,6 +17,7 @@ def at(*parts):
         ("2024-05-03", at(2024, 5, 3)),
         ("2024-05-03T10:00:00+07:00", at(2024, 5, 3, 3)),
         ("03/05/2024 - 10:30", at(2024, 5, 3, 10, 30)),
+        ("2024-05-03+07:00", at(2024, 5, 2, 17)),
         ("2024/5/3", at(2024, 5, 3)),
         ("Fri, 03 May 2024 10:00:00 +0700", at(2024, 5, 3, 3)),
         (1714694400, at(2024, 5, 3)),
@@ -28,6 +30,60 @@ def at(*parts):
 )
 def test_dates_are_read_in_their_usual_forms(written, moment):
     assert parse_date(written) == moment
+
+
+@pytest.mark.parametrize(
+    "written",
+    [
+        "Thứ sáu, 3/5/2024, 22:30 (GMT+7)",
+        unicodedata.normalize("NFD", "15h30 thứ Sáu, ngày 3 tháng 5 năm 2024"),
+        "03/05/2024 22:30 GMT+7",
+        "03/05/2024 | 10:30 CH +07:00",
+        "15:30 03/05/2024",
+        "15:30-03/05/2024",
+        "3:30 PM May 3, 2024",
+        "May 3, 2024 11:30 AM EDT",
+        "3 May 2024 12:30 pm -0300",
+        "Fri, 03 May 2024 22:30:00 +07",
+        "Fri, 03 May 2024 21:00:00 +05:30",
+        "Fri, 03 May 2024 15:30:00 +0000 (UTC)",
+        "Friday, 03-May-24 15:30:00 GMT",
+        "Fri May 03 22:30:00 ICT 2024",
+        "2024/05/04 12:30 AM +0900",
+        "2024-05-03 15:30:00 UTC",
+        "2024-05-03T22:30:00+07:00[Asia/Ho_Chi_Minh]",
+        "202405031530",
+        20240503153000,
+        1714750200000.0,
+    ],
+)
+def test_one_moment_is_read_alike_however_it_is_written(written):
+    assert parse_date(written) == at(2024, 5, 3, 15, 30)
+
+
+@pytest.mark.parametrize(
+    "written", ["05/23/2024", "3/5/2024 25:00", "từ 3/5/2024 10:30", "3 Foo 2024", "10:30"]
+)
+def test_a_date_is_not_guessed_from_a_part_of_the_text(written):
+    assert parse_date(written) is None
+
+
+@pytest.mark.parametrize(
+    ("written", "last"),
+    [
+        *(
+            (day, at(2024, 5, 3, 23, 59, 59))
+            for day in ("20240503", "3/5/2024", "Thứ sáu, 3 tháng 5 năm 2024")
+        ),
+        ("2024-05-03+07:00", at(2024, 5, 3, 16, 59, 59)),
+        ("2024-02", at(2024, 2, 29, 23, 59, 59)),
+        ("2024", at(2024, 12, 31, 23, 59, 59)),
+        ("3/5/2024 00:00", at(2024, 5, 3)),
+        ("9999-12-31-01:00", datetime.max.replace(tzinfo=UTC)),
+    ],
+)
+def test_a_day_month_or_year_counts_whole(written, last):
+    assert period_of(written) == (parse_date(written), last)
 
 
 def test_the_most_telling_date_that_can_be_read_is_the_documents():

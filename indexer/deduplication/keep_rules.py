@@ -3,9 +3,10 @@
 import math
 from dataclasses import dataclass
 
+from indexer.dates import is_day_first, parse_date
 from indexer.document import Document, content_hash, name_of
 from indexer.errors import InputError
-from indexer.metadata import date_value, is_day_first, parse_date
+from indexer.metadata import date_value
 
 KEEP_RULES = ("longest", "earliest", "first")
 

@@ -1,0 +1,117 @@
+"""Dates as programs and news sites write them. Format 2 indices store what is read here."""
+
+import calendar
+import re
+import unicodedata
+from contextlib import suppress
+from datetime import UTC, datetime, timedelta, timezone
+
+FIRST_MOMENT, LAST_MOMENT = datetime.min.replace(tzinfo=UTC), datetime.max.replace(tzinfo=UTC)
+
+_LONGEST = 64
+_YEAR_OR_MONTH = re.compile(r"(\d{4})(?:-(\d{2}))?")
+_DIGITS_WITH_TIME = re.compile(r"((?:19|20)\d{6})(\d{4}|\d{6})")
+_UNIX_TIME = re.compile(r"(\d{9,10})(?:\d{3})?(?:\.\d+)?")
+_ISO_DAY = re.compile(r"(\d{4}-?\d\d-?\d\d)(Z|[+-]\d\d:\d\d|)")
+
+_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+_WEEKDAYS = "mon|tue|wed|thu|fri|sat|sun"
+_CLOCK = re.compile(
+    rf"""(?:(?<=\d)t)? (?<!\d) (?P<hour>\d\d?) [:h] (?P<minute>\d\d) (?: :(?P<second>\d\d) (?:\.\d+)? )?
+    \s? (?: (?P<half>am|pm|sa|ch)\b )?
+    \s? \(? (?: (?!{"|".join(_MONTHS)}|{_WEEKDAYS}) (?P<zone>[a-z]{{1,4}}) (?![^\W\d]) )?
+    \s? (?: (?P<sign>[+-]) (?P<hours>\d\d?) :? (?P<minutes>\d\d)? (?![\d/.-]) )? \)?
+    (?: \s? [(\[] [a-z_/\s]+ [)\]] )?  # the zone once more, by name""",
+    re.VERBOSE,
+)
+_ZONE_HOURS = dict(ict=7, est=-5, edt=-4, cst=-6, cdt=-5, mst=-7, mdt=-6, pst=-8, pdt=-7)  # noqa: C408
+_AROUND_DAY = re.compile(rf"^\W*(?:thứ \w+|chủ nhật|(?:{_WEEKDAYS})[a-z]*)?\W*(?:ngày )?|\W+$")
+_DAY_FIRST = re.compile(r"(?P<day>\d{1,2})[/.-](?P<month>\d{1,2})[/.-](?P<year>\d{4})")
+_DAYS = (
+    _DAY_FIRST,
+    re.compile(r"(?P<year>\d{4})[/.-](?P<month>\d{1,2})[/.-](?P<day>\d{1,2})"),
+    re.compile(r"(?P<day>\d{1,2}) tháng (?P<month>\d{1,2}),? (?:năm )?(?P<year>\d{4})"),
+    re.compile(r"(?P<day>\d{1,2})[ -](?P<month>[a-z]{3})[a-z]*,?[ -](?P<year>\d\d|\d{4})"),
+    re.compile(r"(?P<month>[a-z]{3})[a-z]* (?P<day>\d{1,2}),? +(?P<year>\d{4})"),
+)
+_HAS_NUMBER = re.compile(r"\d\d")
+
+
+def parse_date(value: object) -> datetime | None:
+    """The moment, or None unless all of the text is understood. With no zone it is UTC."""
+    text = str(value).strip()
+    if len(text) > _LONGEST or not _HAS_NUMBER.search(text):
+        return None
+    with suppress(ValueError, OverflowError):
+        moment = _from_program(text) or _from_person(_plain(text))
+        return moment and moment.replace(tzinfo=moment.tzinfo or UTC).astimezone(UTC)
+    return None
+
+
+def period_of(text: str) -> tuple[datetime, datetime] | None:
+    """The first and the last second of what it names: `2024-05` is all of May."""
+    if (first := parse_date(text)) is None:
+        return None
+    if found := _YEAR_OR_MONTH.fullmatch(text):
+        month = int(found[2] or 12)
+        last_day = first.replace(month=month, day=calendar.monthrange(first.year, month)[1])
+    elif _ISO_DAY.fullmatch(text) or _day_in(_plain(text)):
+        last_day = first
+    else:
+        return first, first
+    return first, last_day + min(timedelta(days=1, seconds=-1), LAST_MOMENT - last_day)
+
+
+def is_day_first(value: object) -> bool:
+    """Whether `parse_date` reads its day first, where its writer may have meant the month."""
+    return bool(_DAY_FIRST.search(str(value)))
+
+
+def _from_program(text: str) -> datetime | None:
+    """ISO 8601, or Unix time in seconds or milliseconds."""
+    if found := _YEAR_OR_MONTH.fullmatch(text):
+        return datetime(int(found[1]), int(found[2] or 1), 1)
+    if found := _DIGITS_WITH_TIME.fullmatch(text):
+        text = f"{found[1]}T{found[2]}"
+    elif found := _UNIX_TIME.fullmatch(text):
+        return datetime.fromtimestamp(int(found[1]), UTC)
+    elif found := _ISO_DAY.fullmatch(text):  # Python would take its zone for a time of day
+        text = f"{found[1]}T00:00{found[2]}"
+    with suppress(ValueError):
+        return datetime.fromisoformat(text)
+    return None
+
+
+def _plain(text: str) -> str:
+    return " ".join(unicodedata.normalize("NFC", text).lower().split())
+
+
+def _from_person(text: str) -> datetime | None:
+    """A day, with a time before, after or within it. `email.utils` would drop "PM" and "GMT+7"."""
+    if not (clock := _CLOCK.search(text)):
+        return _day_in(text)
+    if not (day := _day_in(f"{text[: clock.start()]} {text[clock.end() :]}")):
+        return None
+    hour = int(clock["hour"])
+    if clock["half"] and hour <= 12:
+        hour = hour % 12 + (12 if clock["half"] in ("pm", "ch") else 0)
+    if clock["sign"]:
+        offset = timedelta(hours=int(clock["hours"]), minutes=int(clock["minutes"] or 0))
+        offset = -offset if clock["sign"] == "-" else offset
+    else:
+        offset = timedelta(hours=_ZONE_HOURS.get(clock["zone"], 0))
+    return day.replace(
+        hour=hour, minute=int(clock["minute"]), second=int(clock["second"] or 0), tzinfo=timezone(offset)
+    )
+
+
+def _day_in(text: str) -> datetime | None:
+    text = _AROUND_DAY.sub("", text)
+    for form in _DAYS:
+        if found := form.fullmatch(text):
+            month = int(found["month"]) if found["month"].isdigit() else _MONTHS.index(found["month"]) + 1
+            year = int(found["year"])
+            if len(found["year"]) == 2:
+                year += 1900 if year > 68 else 2000  # as POSIX has it
+            return datetime(year, month, int(found["day"]))
+    return None
