@@ -5,8 +5,10 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple, TypeVar
 
+import numpy as np
+
 from indexer.analysis.arrays import Ints, Mask
-from indexer.matching.alignment.stretches import NOTHING, Alignment
+from indexer.matching.alignment.stretches import NOTHING, UNBROKEN, Alignment
 from indexer.matching.compared_text import ComparedText
 from indexer.matching.reworded.passages import Stretch
 from indexer.matching.verdicts.changes import Changes
@@ -70,6 +72,9 @@ class Pair:
             and self._judge(self.query.excluded, boilerplate.widely_held).verdict == "near"
         ):
             return plain
+        beyond = np.count_nonzero(~boilerplate.mask[plain.alignment.query])
+        if plain.reason == "contained" and beyond >= UNBROKEN:
+            return plain  # a whole text is there, however little of it is its own
         judged = self._judge(self.query.excluded | boilerplate.mask, boilerplate.widely_held)
         return plain if judged.verdict in SAFE_TO_DROP else judged
 

@@ -1,9 +1,12 @@
 """A passage that many different documents hold is no copying."""
 
+import pytest
+
 from indexer import Document
 from indexer.analysis.analyser import analyse
 from indexer.matching.matcher import Matcher
 from indexer.matching.verdicts.boilerplate import HOLDERS, boilerplate_of
+from tests.articles import article
 from tests.matching.texts import UNRELATED, opening
 
 FOOTER = opening(UNRELATED[-1], 40)
@@ -35,3 +38,29 @@ def test_real_copies_stand_out_among_the_holders():
 def test_copies_of_one_article_are_one_holder():
     copies = [f"Bản số {n}. {UNRELATED[1]}" for n in range(150)]
     assert set(verdicts_among(opening(UNRELATED[1], 40), copies)) == {"partial"}
+
+
+def test_a_text_that_lies_whole_in_the_query_is_a_copy_though_most_of_it_is_a_footer():
+    questions = [f"{FOOTER} {opening(text, 8)}" for text in UNRELATED[1 : HOLDERS + 2]]
+    assert verdicts_among(f"{UNRELATED[0]} {UNRELATED[20]} {questions[0]}", questions) == [
+        "partial",
+        *["related"] * HOLDERS,
+    ]
+
+
+@pytest.mark.parametrize(
+    ("before", "shared", "after", "expected"),
+    [
+        (300, 90, 0, "related"),
+        (0, 90, 300, "related"),
+        (70, 60, 0, "related"),
+        (150, 60, 150, "partial"),
+        (200, 90, 0, "partial"),
+        (900, 180, 0, "partial"),
+        (0, 60, 0, "partial"),
+    ],
+)
+def test_only_what_is_short_and_at_an_end_is_boilerplate(before, shared, after, expected):
+    held = article("held", shared)
+    query = f"{article('before', before)} {held} {article('after', after)}"
+    assert set(verdicts_among(query, [f"{article(n, 100)} {held}" for n in range(10)])) == {expected}
