@@ -1,6 +1,5 @@
 """From the filters as users write them to the `Filter` that a store runs for one query."""
 
-import calendar
 import logging
 import re
 from collections.abc import Mapping
@@ -8,16 +7,14 @@ from contextlib import suppress
 from datetime import UTC, date, datetime, timedelta
 from typing import Any
 
+from indexer.dates import FIRST_MOMENT, LAST_MOMENT, period_of
 from indexer.document import Document, name_of
 from indexer.errors import InputError
-from indexer.metadata import Filter, date_key, parse_date, term_of, values_at
+from indexer.metadata import Filter, date_key, date_of, term_of, values_at
 
 _AGO = re.compile(r"(\d{1,6}(?:\.\d+)?) ?([hdw])")
 _WHOLE_NUMBER = re.compile(r"-?\d+\.0")  # stored as 3, whether JSON had 3 or 3.0
 _HOURS = {"h": 1, "d": 24, "w": 168}
-_YEAR, _MONTH = re.compile(r"\d{4}"), re.compile(r"\d{4}-\d{2}")
-_DAY = re.compile(r"\d{1,4}[/.-]\d{1,2}[/.-]\d{1,4}|\d{8}")
-_FIRST, _LAST = datetime.min.replace(tzinfo=UTC), datetime.max.replace(tzinfo=UTC)
 
 
 class Filters:
@@ -32,7 +29,7 @@ class Filters:
         self._required = tuple(map(tuple, _terms_by_field("--where", where)))
         self._excluded = tuple(term for terms in _terms_by_field("--where-not", where_not) for term in terms)
         self._different = _strings("--different", different, "the names of fields")
-        self._lacking: set[str] = set()
+        self._warned: set[str] = set()
         if (dates := self._dates()) and dates[0] > dates[1]:
             raise InputError("--since is after --until, so nothing could be found. Swap them.")
 
@@ -45,18 +42,28 @@ class Filters:
         for field in self._different:
             values = values_at(query.metadata, field)
             own += (term_of(field, value) for value in values)
-            if not values and field not in self._lacking:
-                self._lacking.add(field)
-                message = "%s: it has no field %r, so --different leaves nothing out for records like it"
-                logging.getLogger(__name__).warning(message, name_of(query), field)
+            if not values:
+                self._warn_once(query, f"it has no field {field!r}, so --different leaves nothing out for")
         return Filter(self._required, (*self._excluded, *own), self._dates())
+
+    def note_admitted(self, document: Document) -> None:
+        """An undated document is in no range of dates, so its copies would all be admitted unnoticed."""
+        if self._dates() and not date_of(document.metadata, self._date_field):
+            self._warn_once(
+                document, "it has no date that can be read, so --since and --until admit every copy of"
+            )
+
+    def _warn_once(self, document: Document, message: str) -> None:
+        if message not in self._warned:
+            self._warned.add(message)
+            logging.getLogger(__name__).warning("%s: %s records like it", name_of(document), message)
 
     def _dates(self) -> tuple[int, int] | None:
         if self._since is None and self._until is None:
             return None
         now = datetime.now(UTC)
-        first = _FIRST if self._since is None else _period("--since", self._since, now)[0]
-        last = _LAST if self._until is None else _period("--until", self._until, now)[1]
+        first = FIRST_MOMENT if self._since is None else _period("--since", self._since, now)[0]
+        last = LAST_MOMENT if self._until is None else _period("--until", self._until, now)[1]
         return date_key(self._date_field, first), date_key(self._date_field, last)
 
 
@@ -80,7 +87,7 @@ def _parted(flag: str, condition: str) -> tuple[str, str]:
     field, equals, value = condition.partition("=")
     if not equals:
         raise InputError(f"Give {flag} FIELD=VALUE, such as source=vnexpress, not {condition!r}.")
-    return field.strip(), value
+    return field.strip(), value.lstrip() if field != field.rstrip() else value  # as in `site = a`
 
 
 def _values(flag: str, given: object) -> list[object]:
@@ -98,19 +105,14 @@ def _strings(flag: str, given: object, what: str) -> list[str]:
 
 
 def _period(flag: str, when: object, now: datetime) -> tuple[datetime, datetime]:
-    """The first and the last second of what it names: `2024-05` is all of May."""
+    """The first and the last second of what it names."""
     text = when.isoformat() if isinstance(when, date) else str(when).strip()
     with suppress(OverflowError):
         if ago := _AGO.fullmatch(text):
             moment = now - timedelta(hours=float(ago[1]) * _HOURS[ago[2]])
             return moment, moment
-    if (first := parse_date(text)) is None:
-        raise InputError(
-            f"Give {flag} a date such as 2024-05-03, or a time before now such as 7d or 12h, not {when!r}."
-        )
-    last = first.replace(month=12) if _YEAR.fullmatch(text) else first
-    if _YEAR.fullmatch(text) or _MONTH.fullmatch(text):
-        last = last.replace(day=calendar.monthrange(last.year, last.month)[1])
-    elif not _DAY.fullmatch(text):
-        return first, first
-    return first, last.replace(hour=23, minute=59, second=59)
+    if period := period_of(text):
+        return period
+    raise InputError(
+        f"Give {flag} a date such as 2024-05-03, or a time before now such as 7d or 12h, not {when!r}."
+    )

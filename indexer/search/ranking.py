@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 
 from indexer.matching.answers import summed_up
 from indexer.matching.matcher import Matcher
-from indexer.metadata import date_of
+from indexer.metadata import date_of, date_value
 from indexer.results import VERDICTS, Answer, Match
 from indexer.search.findings import Findings
 from indexer.search.options import Search
@@ -35,10 +35,11 @@ def answer_of(findings: Findings, listed: Sequence[Match], search: Search, trunc
 
 
 def _dated(query: Query, matches: Sequence[Match], field: str | None) -> tuple[Match, ...]:
-    """A query with no date is taken for a draft, which is dated now."""
+    """A query with no date is taken for a draft, which is dated now. One that cannot be read is unknown."""
     dates = [date_of(match.document.metadata, field) for match in matches]
-    own = date_of(query.document.metadata, field) or datetime.now(UTC)
+    metadata = query.document.metadata
+    own = datetime.now(UTC) if date_value(metadata, field) is None else date_of(metadata, field)
     return tuple(
-        replace(match, earlier=date < own) if date else match
+        replace(match, earlier=date < own) if date and own else match
         for match, date in zip(matches, dates, strict=True)
     )

@@ -64,7 +64,7 @@ class Searcher:
         require_current(self.store)
         if self.centroids is None and self.search.mode == "clusters":
             raise InputError("The index has no clusters yet. Run `trunglap cluster`, or leave out --mode.")
-        if self._filters and self.search.mode == "bm25":
+        if self.filters and self.search.mode == "bm25":
             require_filterable(self.store.format())
 
     def __call__(self, documents: Sequence[Document]) -> list[Answer | None]:
@@ -97,7 +97,7 @@ class Searcher:
         return [next(iter(ranked_copies(findings, self.matcher)), None) for findings in batch]
 
     @cached_property
-    def _filters(self) -> Filters:
+    def filters(self) -> Filters:
         return filters_of(self.search)
 
     @cached_property
@@ -112,7 +112,7 @@ class Searcher:
         return Query(
             self.matcher.prepare(analysis),
             Prefilter(outline_of(analysis.body.syllables), self.matcher.evidence.min_passage),
-            self._filters.for_query(analysis.document),
+            self.filters.for_query(analysis.document),
             self.centroids.nearest(analysis)[: self.search.probe] if self.centroids else [],
             None if self.search.include_self else analysis.document.id,
         )
@@ -195,6 +195,8 @@ def admit_all(
             # A new version of a stored document replaces it, even where the index also has a reprint.
             admitted = not answer.is_duplicate or answer.id_in_index or answer.same_file is not None
             refused = searcher.store.put([_entry(searcher, analysis, answer)]) if admitted else []
+        if admitted:
+            searcher.filters.note_admitted(document)
         for _, rejected in refused:
             observer.reject(rejected)
         yield replace(answer, admitted=admitted and not refused)

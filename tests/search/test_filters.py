@@ -19,6 +19,7 @@ QUERY = {"text": STORY, "by": {"id": 2}, "tags": ["x", "z"], "date": "2024-05-04
 KEPT = [
     ({}, "abcd"),
     ({"where": ["site=hai ba"]}, "b"),
+    ({"where": ["site = hai ba"]}, "b"),
     ({"where": "site=a=b"}, "c"),
     ({"where": ["site=một", "site=a=b"]}, "ac"),
     ({"where": {"tags": "y", "by.id": [1, 3]}}, "a"),
@@ -28,6 +29,7 @@ KEPT = [
     ({"different": ["by.id"]}, "acd"),
     ({"different": ["by.id", "tags"]}, "cd"),
     ({"until": "2024-05-03"}, "a"),
+    ({"until": "May 3, 2024"}, "a"),
     ({"until": "2024-05-03T23:00"}, ""),
     ({"since": date(2024, 5, 4), "until": "2024-05"}, "b"),
     ({"since": "2024", "until": "2024"}, "ab"),
@@ -75,6 +77,13 @@ def test_a_match_with_a_date_says_whether_it_is_earlier(embedded):
     assert earlier(QUERY) == {"a": True, "b": False, "c": False}
     assert earlier(excerpt(STORY, 0, 60)) == {"a": True, "b": True, "c": True}
     assert earlier({"text": STORY, "seen": "2019"}, date_field="seen") == {"b": False}
+    assert earlier({"text": STORY, "date": "05/23/2001"}) == {}
+
+
+def test_admit_warns_once_that_a_range_of_dates_cannot_see_undated_records(embedded, caplog):
+    rows = [{"id": "dated", "text": article("other"), "date": "2024"}, {"id": "a", "text": STORY}, STORY]
+    assert all(answer.admitted for answer in embedded.admit_many(rows, search=Search(since="2020")))
+    assert [message[:17] for message in caplog.messages] == ["a: it has no date"]
 
 
 def test_different_warns_once_of_a_field_that_the_query_lacks(embedded, caplog):
