@@ -75,7 +75,7 @@ class _Styles:
         """Whether text flows round a shape of this style, and so cannot lie on it."""
         styles = (self._styles.get(("graphic", each)) for each in reversed(self.names("graphic", name)))
         wraps = (attributes_of(child(style, "graphic-properties")).get("wrap") for style in styles)
-        return next(filter(None, wraps), "run-through") != "run-through"
+        return next(filter(None, wraps), "") != "run-through"
 
     def _look(self, family: str, name: str, look: Look) -> Look:
         names = self.names(family, name)
