@@ -77,6 +77,10 @@ def _rows(
     number, width = 1, 0
     while True:
         taken.clear()
+        if not again:  # blank lines may run to millions, and a parser for each is slow
+            while (line := next(lines, "")) == "\n":
+                number += 1
+            again.append(line)
         try:
             cells = next(csv.reader(feed(), delimiter=separator, strict=True, skipinitialspace=spaced), None)
         except csv.Error as error:

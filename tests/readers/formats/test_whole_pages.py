@@ -127,3 +127,27 @@ def test_a_block_quote_is_a_quotation(read):
 def test_prose_after_the_end_of_a_page_or_under_a_fold_is_read(saved, rest):
     page = f"<html><body><p>{FERRY}</p><p>{MARKET}</p>{rest.format(LIBRARY)}</body></html>"
     assert document(saved("a.html", page)).text.splitlines() == [FERRY, MARKET, LIBRARY]
+
+
+def test_a_short_hidden_paragraph_in_the_article_is_of_note(saved):
+    page = f"<html><body><article><p>{FERRY}</p><p hidden>chữ độn</p><p>{MARKET}</p></article></body></html>"
+    found = document(saved("a.html", page))
+    assert (found.text, codes(found)) == (f"{FERRY}\n{MARKET}", ["hidden_text"])
+
+
+@pytest.mark.parametrize("name", ["a.html", "a.md"])
+@pytest.mark.parametrize(
+    ("text", "size", "expected"),
+    [
+        ("Xem văn bản.", "width=800 height=1100", ["unread_parts"]),
+        ("Xem văn bản.", 'style="width:21cm;height:29cm"', ["unread_parts"]),
+        ("Xem ảnh.", "width=1100 height=800", []),
+        (FERRY + MARKET, "width=800 height=1100", []),
+    ],
+)
+def test_a_page_that_only_introduces_a_scan_is_partly_unread(saved, name, text, size, expected):
+    assert codes(document(saved(name, f'<p>{text}</p><img src="a.jpg" {size}>'))) == expected
+
+
+def test_markup_that_a_site_exported_as_a_doc(saved):
+    assert document(saved("a.doc", f"<meta charset=utf-8><div><p>{FERRY}</p></div>")).text == FERRY

@@ -88,6 +88,7 @@ def article_of(html: str, origin: str, title: str = "") -> Article:
     for text, visibility, _ in unseen:
         omissions.note_hidden(text, visibility)
     outline = joined(_without_titles(blocks, headline, title))
+    markup.note_scans(page, len(outline.text), omissions)
     return Article(
         title or tidied([headline])[0], *outline, metadata, (*omissions.warnings(len(outline.text)),)
     )
@@ -125,7 +126,7 @@ def _awaits_script(page: Any, unseen: list[Unseen]) -> bool:
 
 
 def _within_article(unseen: list[Unseen], article: list[Block], placed: list[Placed]) -> list[Unseen]:
-    """Every site hides its menus. Only what is in a paragraph, or is prose beside one, is of note."""
+    """Every site hides its menus. Only what is in a paragraph, or is one beside it, is of note."""
     if not unseen:
         return []
     lines = {letters_of(block.text) for block in article if len(block.text) >= _PARAGRAPH}
@@ -139,7 +140,8 @@ def _within_article(unseen: list[Unseen], article: list[Block], placed: list[Pla
             if holder in paragraphs:
                 return True
             if holder.tag in BLOCKS:
-                return len(text.strip()) >= _PARAGRAPH and not bodies.isdisjoint(
+                is_line = holder.tag == "p" and holder.getparent() in bodies
+                return (is_line or len(text.strip()) >= _PARAGRAPH) and not bodies.isdisjoint(
                     islice(holder.iterancestors(), 2)
                 )
         return False

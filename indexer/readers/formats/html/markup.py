@@ -10,11 +10,15 @@ import lxml.html
 
 from indexer.readers.failures import Unreadable
 from indexer.readers.formats.html.hiding import hide_unseen
+from indexer.readers.formats.html.stylesheet import declarations_in
 from indexer.readers.formats.html.tags import BLOCKS, CELLS, FURNITURE, LEVELS, NOT_TEXT, PLAIN_BLOCKS, QUOTES
+from indexer.readers.formats.layout.looks import points_in
 from indexer.readers.formats.layout.omissions import Omissions
 from indexer.readers.formats.layout.outline import Block
 from indexer.readers.formats.layout.symbols import RAISED
 
+_CAPTION = 300  # characters
+_SCAN_WIDTH = 375  # points
 _END_OF_PAGE = re.compile(r"</(?:body|html)\s*>", re.IGNORECASE)
 _DEPTH = 150  # trafilatura parses parts of a page again, with a parser that stops at 255 levels
 
@@ -94,7 +98,18 @@ def visible_blocks(html: str, omissions: Omissions) -> list[Block]:
     for text, visibility, _ in hide_unseen(page):
         omissions.note_hidden(text, visibility)
     make_divs(page, PLAIN_BLOCKS | FURNITURE)
-    return blocks_of(page)
+    blocks = blocks_of(page)
+    note_scans(page, sum(len(block.text) for block in blocks), omissions)
+    return blocks
+
+
+def note_scans(page: Any, characters_read: int, omissions: Omissions) -> None:
+    """Upright pictures the size of a page, where the text does no more than introduce them."""
+    for picture in page.iter("img") if characters_read < _CAPTION else ():
+        size = {side: picture.get(side, "") for side in ("width", "height")}
+        size |= declarations_in(picture.get("style", ""))
+        if _SCAN_WIDTH <= (width := points_in(size["width"])) < (height := points_in(size["height"])):
+            omissions.note_picture(width * height)
 
 
 def blocks_of(root: Any) -> list[Block]:
