@@ -76,3 +76,12 @@ def test_a_thread_inherits_the_memo_of_one_that_has_ended_and_shares_none():
 
     own = vocabulary.current_vocabulary()
     assert in_a_thread() is in_a_thread() is not own
+
+
+def test_threads_share_one_limit_on_their_memos(monkeypatch):
+    outcomes(DOCUMENTS)
+    memo = vocabulary.current_vocabulary()
+    monkeypatch.setattr(vocabulary, "_MAX_CHARACTERS", memo.characters)
+    with ThreadPoolExecutor(1) as other_thread:
+        other_thread.submit(vocabulary.current_vocabulary).result()
+        assert vocabulary.current_vocabulary() is not memo

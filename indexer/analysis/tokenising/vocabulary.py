@@ -9,6 +9,7 @@ from array import array
 from collections import deque
 from collections.abc import Callable
 from typing import Any
+from weakref import WeakSet
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,7 +22,7 @@ from indexer.analysis.tokenising.chunks import split_chunk
 from indexer.analysis.tokenising.normalise import fold, key_of, respell
 from indexer.analysis.tokenising.shapes import shape_of
 
-_MAX_CHARACTERS = 2_500_000  # of distinct chunks: about 300,000 of them, or 120 MB in all
+_MAX_CHARACTERS = 2_500_000  # of distinct chunks: about 300,000 of them, or 120 MB for all threads
 _MAX_TERM = 40  # characters; servers cut or refuse very long terms
 
 
@@ -118,6 +119,7 @@ class Vocabulary:
 
 _left_behind: deque[Vocabulary] = deque(maxlen=4)
 _of_thread = threading.local()
+_loans: WeakSet["_Loan"] = WeakSet()
 
 
 class _Loan:
@@ -128,6 +130,7 @@ class _Loan:
             self.vocabulary = _left_behind.pop()
         except IndexError:
             self.vocabulary = Vocabulary()
+        _loans.add(self)
 
     def __del__(self, leave: Callable[[Vocabulary], None] = _left_behind.append) -> None:
         leave(self.vocabulary)
@@ -136,6 +139,6 @@ class _Loan:
 def current_vocabulary() -> Vocabulary:
     """This thread's memo, begun afresh when it has grown too large."""
     loan = _of_thread.loan = getattr(_of_thread, "loan", None) or _Loan()
-    if loan.vocabulary.unfinished or loan.vocabulary.characters > _MAX_CHARACTERS:
+    if loan.vocabulary.unfinished or loan.vocabulary.characters > _MAX_CHARACTERS // len(_loans):
         loan.vocabulary = Vocabulary()
     return loan.vocabulary
