@@ -20,6 +20,7 @@ from indexer.report.excerpts import merged
 from indexer.report.labels import Labels
 from indexer.results import Discount, Span
 from indexer.reviewing.front_matter import front_matter_of
+from indexer.reviewing.reference_list import entries_in
 from indexer.reviewing.submissions import Submission, moodle_key
 
 _MOSTLY = 0.5
@@ -146,6 +147,11 @@ def _essay(
     if _length(set_aside, "references") > _MOSTLY * (len(document.text) - _length(set_aside, "ignored")):
         set_aside = [discount for discount in set_aside if discount.why != "references"]
         document = replace(document, warnings=(*document.warnings, warning("mostly_references")))
+    set_aside = [
+        replace(one, span=span)
+        for one in set_aside
+        for span in (entries_in(document.text, one.span) if one.why == "references" else [one.span])
+    ]
     return Essay(
         submission, document, set_aside, [one.span for one in discounts if one.why == "quotation"], starts
     )

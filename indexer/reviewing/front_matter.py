@@ -29,7 +29,7 @@ _QUESTION = 250
 _UNLABELLED = 100  # of text that only its place and its being common mark as front matter
 
 # A line that begins in lower case goes on from the one before, as in a text wrapped by hand.
-_PARAGRAPH = re.compile(r"\S.*(?:\n[ \t]*[a-zà-ỹа-я].*)*")
+PARAGRAPH = re.compile(r"\S.*(?:\n[ \t]*[a-zà-ỹа-я].*)*")
 # These are matched without accents, in lower case.
 _COVER_LINE = re.compile(
     r"\W*(bo giao duc|truong|dai hoc|hoc vien|khoa|bo mon|(bai )?tieu luan|bai (tap|thu hoach)|mon|hoc phan"
@@ -94,7 +94,7 @@ def _holders(submissions: Sequence[Sequence[Analysis]]) -> tuple[Hashes, Ints]:
 
 
 def _paragraphs(file: Analysis) -> Iterator[_Paragraph]:
-    found = list(_PARAGRAPH.finditer(file.document.text))
+    found = list(PARAGRAPH.finditer(file.document.text))
     bounds = file.body.syllables.starts.searchsorted([one.span() for one in found]).tolist()
     before = ""
     for one, (first, end) in zip(found, bounds, strict=True):

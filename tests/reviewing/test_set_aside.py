@@ -114,3 +114,25 @@ def test_those_who_quote_are_not_grouped_with_each_other_or_with_one_who_copies(
     ]
     rows = review(class_of(tmp_path, *texts)).submissions
     assert [(row.copied, row.group) for row in rows] == [(0, None)] * 3
+
+
+@pytest.mark.parametrize(
+    "shape",
+    [str, lambda text: textwrap.fill(text, 60), lambda text: text.replace(". ", ".\n")],
+    ids=["paragraphs", "wrapped", "a sentence a line"],
+)
+def test_an_essay_that_goes_on_after_its_reference_list_is_checked(tmp_path, shape):
+    rest = own("rest", 90, 90)
+    listed = f"Tài liệu tham khảo\n1. Lê An (2020), Sách đọc.\nCâu 2\n{shape(rest)}\n[2] Vũ Hà, Sách viết."
+    class_of(tmp_path, f"{HONEST[0]}\n{listed}", f"{HONEST[1]}\n{rest}")
+    assert copied(tmp_path) == pytest.approx([0.375] * 2, abs=0.01)
+
+
+@pytest.mark.parametrize(
+    "entry",
+    ["Lê An (2020), {}.\n", "Lê An (2020), {}. ", "- {}.\n", "{}, in năm 1998.\n", "{}, NXB Mây.\n", "{}\n"],
+)
+def test_a_reference_list_that_classmates_share_is_no_copying(tmp_path, entry):
+    listed = "".join(entry.format(article(f"title {n}", 15).rstrip(".")) for n in range(8))
+    class_of(tmp_path, *(f"{text}\nTài liệu tham khảo\n{listed}" for text in HONEST[:2]))
+    assert copied(tmp_path) == [0, 0]
