@@ -38,14 +38,18 @@ _COVER_LINE = re.compile(
 )
 _LABEL = r"de (bai|tai|thi)|cau hoi|yeu cau|question|task|assignment"
 _TASK = re.compile(
-    rf"\W*({_LABEL})( so)?( \d+)?\s*[:.(]"
+    rf"\W*({_LABEL}|de(?= so| \d))( so)?( \d+)?\s*[:.(]"
     r"|\W*cau \d+.*\?\W*$"
     r"|.{0,80}\b(anh ?[/(] ?chi\)? hay|hay (phan tich|trinh bay|binh luan|viet)"
     r"|(xin|toi|em) cam (doan|ket)|i (hereby )?(declare|certify))\b",
     re.DOTALL,
 )
 _TASK_HEADING = re.compile(rf"\W*({_LABEL}|(loi )?cam (doan|ket|on)|declaration|acknowledge?ments?)\W*")
-_BODY_HEADING = re.compile(r"\W*((phan )?(bai lam|noi dung|tra loi)|answers?)\W*")
+_BODY_HEADING = re.compile(
+    r"\W*((phan|chuong) )?(([\divx]+|[a-c])\W+)?(phan |loi )?"
+    r"(bai lam|noi dung|tra loi|answers?|(mo|noi) dau|mo bai|dat van de|dan nhap|gioi thieu( chung)?"
+    r"|l[yi] do chon de tai|tom tat|introduction|abstract)\W*"
+)
 
 
 class _Paragraph(NamedTuple):
@@ -64,6 +68,14 @@ class _Paragraph(NamedTuple):
         return self.end - self.first
 
 
+class _Shared(NamedTuple):
+    """Shingles, by who holds them."""
+
+    by_class: Hashes
+    by_covers: Hashes
+    by_two: Hashes
+
+
 def front_matter_of(submissions: Sequence[Sequence[Analysis]]) -> list[list[list[Span]]]:
     """The spans to set aside, for each file of each submission."""
     paragraphs = [[list(_paragraphs(file)) for file in files] for files in submissions]
@@ -72,12 +84,12 @@ def front_matter_of(submissions: Sequence[Sequence[Analysis]]) -> list[list[list
     # Where only part of the class uses the cover, it is still no one's copying.
     with_cover = max(math.ceil(NEARLY_EVERYONE * covers), 2) if covers else everyone
     held, holders = _holders(submissions)
-    in_class, in_covers = held[holders >= everyone], held[holders >= with_cover]
+    shared = _Shared(*(held[holders >= least] for least in (everyone, with_cover, 2)))
     # Among two or three, a paragraph that all have is as likely copied as given.
     allowance = _UNLABELLED if len(submissions) > 3 else 0
     return [
         [
-            _front_matter(own, file.body.syllables.folded, in_class, in_covers, allowance)
+            _front_matter(own, file.body.syllables.folded, shared, allowance)
             for file, own in zip(files, owned, strict=True)
         ]
         for files, owned in zip(submissions, paragraphs, strict=True)
@@ -116,11 +128,12 @@ def _has_cover(paragraphs: Sequence[_Paragraph]) -> bool:
 
 
 def _front_matter(
-    paragraphs: Sequence[_Paragraph], folded: Hashes, in_class: Hashes, in_covers: Hashes, allowance: int
+    paragraphs: Sequence[_Paragraph], folded: Hashes, shared: _Shared, allowance: int
 ) -> list[Span]:
     has_cover = _has_cover(paragraphs)
-    everyones = _common(paragraphs, folded, in_class)
-    common = _common(paragraphs, folded, in_covers) if has_cover else everyones
+    everyones = _common(paragraphs, folded, shared.by_class)
+    common = _common(paragraphs, folded, shared.by_covers) if has_cover else everyones
+    common = common | _chosen_questions(_common(paragraphs, folded, shared.by_two) - common, len(folded))
     tasks = {one for one in common if one.is_task}
 
     opening = list(takewhile(lambda one: one.is_line or one in tasks or one in everyones, paragraphs))
@@ -139,6 +152,12 @@ def _front_matter(
         cover = []
     spans = [(cover[0].span[0], cover[-1].span[1])] if cover else []
     return spans + sorted(one.span for one in tasks.difference(cover))
+
+
+def _chosen_questions(shared: set[_Paragraph], length: int) -> set[_Paragraph]:
+    """A class may have a choice of questions. Only a little text is taken for one on its label alone."""
+    questions = {one for one in shared if one.is_task and one.size <= _UNLABELLED}
+    return questions if sum(one.size for one in questions) <= min(_QUESTION, length / 2) else set()
 
 
 def _common(paragraphs: Sequence[_Paragraph], folded: Hashes, held: Hashes) -> set[_Paragraph]:

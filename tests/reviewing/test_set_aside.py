@@ -136,3 +136,24 @@ def test_a_reference_list_that_classmates_share_is_no_copying(tmp_path, entry):
     listed = "".join(entry.format(article(f"title {n}", 15).rstrip(".")) for n in range(8))
     class_of(tmp_path, *(f"{text}\nTài liệu tham khảo\n{listed}" for text in HONEST[:2]))
     assert copied(tmp_path) == [0, 0]
+
+
+@pytest.mark.parametrize("heading", ["MỞ ĐẦU", "A. LỜI NÓI ĐẦU", "Phần I: Đặt vấn đề", "1. Lý do chọn đề tài"])
+def test_an_introduction_between_the_cover_and_the_main_part_is_work(tmp_path, heading):
+    front = cover().replace("BÀI LÀM", f"{heading}\n{SHARED}\nNỘI DUNG")
+    class_of(tmp_path, *(front + text for text in HONEST[:2]), with_cover=False)
+    assert copied(tmp_path) == pytest.approx([0.5] * 2, abs=0.01)
+
+
+@pytest.mark.parametrize("front", [cover(), f"Đề 2: {QUESTION}\n"], ids=["on a cover", "alone"])
+def test_a_question_that_only_some_chose_is_no_copying(tmp_path, front):
+    fronts = [front.replace(QUESTION, article(f"question {n % 3}", 60)) for n in range(6)]
+    class_of(tmp_path, *map(str.__add__, fronts, HONEST), with_cover=False)
+    assert copied(tmp_path) == [0] * 6
+
+
+@pytest.mark.parametrize("lengths", [(150,), (90, 90, 90)])
+def test_a_label_does_not_make_a_question_of_a_long_copy(tmp_path, lengths):
+    labelled = "\n".join(f"Yêu cầu: {line}" for line in own("copy", *lengths).splitlines())
+    class_of(tmp_path, *(f"{labelled}\n{text}" for text in HONEST[:2]), *HONEST[2:])
+    assert min(copied(tmp_path)[:2]) > 0.3
