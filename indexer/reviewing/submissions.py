@@ -18,6 +18,12 @@ _MOODLE = re.compile(r"(?P<name>.+?)(?:_(?P<number>\d+))?_+assignsubmission_")
 _EXTENSION = re.compile(r"(\.[a-z][a-z0-9]{1,4})?(\.(gz|xz|bz2|zst))?$", re.IGNORECASE)
 _SECOND_COPY = re.compile(r" ?\(\d+\)$")
 _SEPARATOR = " - "
+# Accents matter: "Đỗ An" and "Bảo Cao" are people.
+_KIND_OF_WORK = re.compile(
+    r"\b(ti[eể]u lu[aậ]n|b[aà]i (l[aà]m|t[aậ]p|lu[aậ]n|thi|thu|ki[eể]m|vi[eế]t)|báo cáo|đồ án|kh(óa|oá) luận"
+    r"|đề tài|phụ lục|cu[oố]i k[yỳiì]|gi[uữ]a k[yỳiì]|essay|assignment|homework|report|untitled)\b",
+    re.IGNORECASE,
+)
 
 
 @dataclass
@@ -108,7 +114,7 @@ class _Owners:
         if not likely:
             return None
         count, side, name = min(likely)
-        # In "Tiểu Luận - 07" or "Tiểu Luận - An", what looks like a name is the assignment.
+        # In "Triết Học - 07" or "Triết Học - An", what looks like a name is the assignment.
         is_beside_a_title = any(word.islower() for word in ends[1 - side][2].split())
         is_rare = count <= MOST_FILES and (is_beside_a_title or 4 * count <= self._parts.total())
         return name if count == 1 or is_rare else None
@@ -132,6 +138,8 @@ def _ends(stem: str) -> tuple[str, str]:
 def _is_name(text: str) -> bool:
     """Capitalised words, with perhaps a student's number among them."""
     words = re.sub(r"\w*\d{5,}\w*", "", unicodedata.normalize("NFC", text).replace("_", " ")).split()
+    if _KIND_OF_WORK.search(" ".join(words)):
+        return False
     return 2 <= len(words) <= 6 and all(word[0].isupper() and not re.search(r"\d", word) for word in words)
 
 
