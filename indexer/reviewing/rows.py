@@ -11,7 +11,7 @@ from indexer.analysis.arrays import Mask, true_runs
 from indexer.results import Answer, Discount, Match
 from indexer.reviewing.essays import Essay, warning
 from indexer.reviewing.results import Reviewed
-from indexer.reviewing.sources import Classmates, verbatim_spans
+from indexer.reviewing.sources import MUCH_QUOTED, Classmates, quoted_share, verbatim_spans
 
 # What puts two essays in one group: any of these. One stock sentence would chain a whole class together.
 _LINK_SYLLABLES, _LINK_VERBATIM, _LINK_REWORDED = 80, 0.05, 0.1
@@ -46,12 +46,17 @@ def row_of(essay: Essay, classmates: Classmates, library: Answer) -> Reviewed:
     matches = sorted([*library.matches, *classmates.matches], key=lambda match: -round(share_of(match), 2))
     copied, reworded = verbatim(matches), shared(matches) & ~verbatim(matches) & ~essay.quoted
     discounts = [*essay.set_aside, *_quotations(essay), *_boilerplate(essay, library, shared(matches))]
-    truncated = classmates.truncated or library.truncated
+    warnings = list(essay.warnings())
+    most_quoted = max((quoted_share(essay, match.passages) for match in classmates.matches), default=0)
+    if most_quoted >= MUCH_QUOTED and not essay.is_mostly_quoted:
+        warnings.append(warning("quotes_classmate"))
+    if classmates.truncated or library.truncated:
+        warnings.append(warning("truncated"))
     answer = Answer(
         essay.submission.id,
         tuple(matches),
         essay.share(copied),
-        replace(essay.document, warnings=(*essay.warnings(), *([warning("truncated")] * truncated))),
+        replace(essay.document, warnings=tuple(warnings)),
         discounted=float(essay.syllables.within([discount.span for discount in discounts]).mean()),
         discounts=tuple(sorted(discounts, key=lambda discount: discount.span)),
         reworded=essay.share(reworded),

@@ -23,6 +23,9 @@ MAX_CLASSMATES = 30
 MAX_REWORDED = 5
 """How many of the most alike classmates are searched for rewording."""
 
+MUCH_QUOTED = 0.25
+"""Quotation marks round so much of an essay do not hide a classmate who has that text without them."""
+
 _LARGE_PART = 0.15
 # Syllables around a quotation, as in "the report says", that do not make it copying. A reworded passage
 # runs to the ends of its sentences.
@@ -113,13 +116,18 @@ def verbatim_spans(matches: Iterable[Match]) -> list[Span]:
 
 def _beyond_quotations(match: Match, essay: Essay, classmate: Essay | None = None) -> Iterator[Match]:
     """The match without the passages that either side only quotes, if any are left."""
+    passages = [
+        one for one in match.passages if not (classmate and _quotes(classmate, one.match, _LEAD_IN[one.kind]))
+    ]
+    if not (classmate and quoted_share(essay, passages) >= MUCH_QUOTED):
+        passages = [one for one in passages if not _quotes(essay, one.query, _LEAD_IN[one.kind])]
+    if passages:
+        yield replace(match, passages=tuple(passages))
 
-    def counts(passage: Passage) -> bool:
-        sides = [(essay, passage.query), *([(classmate, passage.match)] if classmate else [])]
-        return not any(_quotes(side, span, _LEAD_IN[passage.kind]) for side, span in sides)
 
-    if passages := tuple(filter(counts, match.passages)):
-        yield replace(match, passages=passages)
+def quoted_share(essay: Essay, passages: Iterable[Passage]) -> float:
+    """The share of the essay that is both quoted and in these passages."""
+    return essay.share(essay.quoted & essay.syllables.within([one.query for one in passages]))
 
 
 def _quotes(essay: Essay, span: Span, lead_in: int) -> bool:

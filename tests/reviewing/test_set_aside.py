@@ -157,3 +157,12 @@ def test_a_label_does_not_make_a_question_of_a_long_copy(tmp_path, lengths):
     labelled = "\n".join(f"Yêu cầu: {line}" for line in own("copy", *lengths).splitlines())
     class_of(tmp_path, *(f"{labelled}\n{text}" for text in HONEST[:2]), *HONEST[2:])
     assert min(copied(tmp_path)[:2]) > 0.3
+
+
+@pytest.mark.parametrize(("theirs", "warned"), [("{}", True), ("“{}”", False)])
+def test_marks_round_much_of_a_classmates_own_text_get_a_warning(tmp_path, theirs, warned):
+    lifted = article("lifted", 180)
+    class_of(tmp_path, f"{HONEST[0]}\n“{lifted}”", f"{HONEST[1]}\n{theirs.format(lifted)}")
+    quoter, other = by_name(review(tmp_path, reworded=False))
+    assert (quoter.copied, other.copied, codes(other)) == (0, 0, [])
+    assert (codes(quoter), quoter.top_source) == ((["quotes_classmate"], other.id) if warned else ([], None))
