@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from indexer.analysis.tokenising.normalise import fold
 from indexer.errors import InputError
 from indexer.pipeline.observer import Observer
 from indexer.report import Scope, render
@@ -13,6 +12,7 @@ from indexer.report.labels import Labels
 from indexer.report.templating import render_page
 from indexer.reviewing.anonymous import Anonymiser
 from indexer.reviewing.group_picture import pictures_of
+from indexer.reviewing.paragraphs import plain
 from indexer.reviewing.results import Review, top_source_name
 from indexer.reviewing.workbook import workbook_of
 from indexer.writers.output_files import write_whole
@@ -86,9 +86,9 @@ def write_folder(review: Review, folder: Path, scope: Scope, labels: Labels, obs
 
 def _file_names(review: Review) -> dict[str, str]:
     """By id. The number keeps namesakes apart, and a name such as `con` usable on Windows."""
-    ordered = sorted(review.submissions, key=lambda row: (fold(row.name.lower()), row.id))
+    ordered = sorted(review.submissions, key=lambda row: (plain(row.name), row.id))
     return {
-        row.id: "-".join([f"{number:03}", *re.findall(r"[^\W_]+", fold(row.name.lower())[:50])]) + ".html"
+        row.id: "-".join([f"{number:03}", *re.findall(r"[^\W_]+", plain(row.name)[:50])]) + ".html"
         for number, row in enumerate(ordered, 1)
     }
 

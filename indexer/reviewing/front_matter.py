@@ -14,8 +14,8 @@ import numpy as np
 from indexer.analysis.arrays import Hashes, Ints, among, ranges
 from indexer.analysis.hashing import shingles
 from indexer.analysis.results import Analysis
-from indexer.analysis.tokenising.normalise import fold
 from indexer.results import Span
+from indexer.reviewing.paragraphs import PARAGRAPH, plain
 
 NEARLY_EVERYONE = 0.7
 
@@ -28,23 +28,21 @@ _JOINED_LINES = 60  # a PDF's reader may join a few of them
 _QUESTION = 250
 _UNLABELLED = 100  # of text that only its place and its being common mark as front matter
 
-# A line that begins in lower case goes on from the one before, as in a text wrapped by hand.
-PARAGRAPH = re.compile(r"\S.*(?:\n[ \t]*[a-zà-ỹа-я].*)*")
 # These are matched without accents, in lower case.
 _COVER_LINE = re.compile(
-    r"\W*(bo giao duc|truong|dai hoc|hoc vien|khoa|bo mon|(bai )?tieu luan|bai (tap|thu hoach)|mon|hoc phan"
+    r"[\W\d]*(bo giao duc|truong|dai hoc|hoc vien|khoa|bo mon|(bai )?tieu luan|bai (tap|thu hoach)|mon|hoc phan"
     r"|giang vien|gvhd|sinh vien|ho (va )?ten|mssv|ma (so|sinh vien|sv)|lop"
     r"|university|faculty|department|course|lecturer|instructor|student|name|class)\b"
 )
 _LABEL = r"de (bai|tai|thi)|cau hoi|yeu cau|question|task|assignment"
 _TASK = re.compile(
-    rf"\W*({_LABEL}|de(?= so| \d))( so)?( \d+)?\s*[:.(]"
+    rf"[\W\d]*({_LABEL}|de(?= so| \d))( so)?( \d+)?\s*[:.(]"
     r"|\W*cau \d+.*\?\W*$"
     r"|.{0,80}\b(anh ?[/(] ?chi\)? hay|hay (phan tich|trinh bay|binh luan|viet)"
     r"|(xin|toi|em) cam (doan|ket)|i (hereby )?(declare|certify))\b",
     re.DOTALL,
 )
-_TASK_HEADING = re.compile(rf"\W*({_LABEL}|(loi )?cam (doan|ket|on)|declaration|acknowledge?ments?)\W*")
+_TASK_HEADING = re.compile(rf"[\W\d]*({_LABEL}|(loi )?cam (doan|ket|on)|declaration|acknowledge?ments?)\W*")
 _BODY_HEADING = re.compile(
     r"\W*((phan|chuong) )?(([\divx]+|[a-c])\W+)?(phan |loi )?"
     r"(bai lam|noi dung|tra loi|answers?|(mo|noi) dau|mo bai|dat van de|dan nhap|gioi thieu( chung)?"
@@ -111,7 +109,7 @@ def _paragraphs(file: Analysis) -> Iterator[_Paragraph]:
     before = ""
     for one, (first, end) in zip(found, bounds, strict=True):
         if size := end - first:
-            words = fold(one[0].lower()) if size <= _QUESTION else ""
+            words = plain(one[0]) if size <= _QUESTION else ""
             is_sentence = size > _JOINED_LINES or bool(re.search(r"\w[.!?]\W*$", words))
             is_short = size <= _LINE and (not is_sentence or ":" in words)
             is_cover_line = (is_short or not is_sentence) and bool(_COVER_LINE.match(words))

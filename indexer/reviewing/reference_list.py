@@ -4,9 +4,8 @@ import re
 from collections.abc import Iterator
 from itertools import groupby
 
-from indexer.analysis.tokenising.normalise import fold
 from indexer.results import Span
-from indexer.reviewing.front_matter import PARAGRAPH
+from indexer.reviewing.paragraphs import PARAGRAPH, plain
 
 # In words.
 _ENTRY = 50  # the most for each sign of a citation: a PDF's reader may join entries
@@ -36,7 +35,7 @@ def entries_in(text: str, span: Span) -> Iterator[Span]:
 
 
 def _is_prose(paragraph: str) -> bool:
-    words, size = fold(paragraph.lower()), len(paragraph.split())
+    words, size = plain(paragraph), len(paragraph.split())
     if size <= _TITLE and not words.rstrip().endswith((".", "!", "?")):
         return False
     signs = len(_CITATION.findall(words)) or bool(_SHORT_ENTRY.search(words))

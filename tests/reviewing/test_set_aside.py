@@ -42,9 +42,11 @@ def test_an_unlabelled_question_that_everyone_begins_with_is_set_aside(tmp_path)
     [
         cover().replace(QUESTION, "").replace("Đề bài: ", article("rules", 150)),
         cover().replace("\n", " ", 4),
+        f"1. Đề bài: {article('question', 120)}\n",
+        textwrap.indent(cover(), "- "),
         f"ĐỀ BÀI\n{article('question', 120)}\nLỜI CẢM ƠN\n{article('thanks', 60)}\n",
     ],
-    ids=["prose inside the cover", "lines joined", "under headings"],
+    ids=["prose inside the cover", "lines joined", "numbered", "bulleted", "under headings"],
 )
 def test_other_shapes_of_front_matter(tmp_path, front):
     assert copied(class_of(tmp_path, *(front + text for text in HONEST[:3]), with_cover=False)) == [0] * 3
@@ -138,7 +140,9 @@ def test_a_reference_list_that_classmates_share_is_no_copying(tmp_path, entry):
     assert copied(tmp_path) == [0, 0]
 
 
-@pytest.mark.parametrize("heading", ["MỞ ĐẦU", "A. LỜI NÓI ĐẦU", "Phần I: Đặt vấn đề", "1. Lý do chọn đề tài"])
+@pytest.mark.parametrize(
+    "heading", ["MỞ ĐẦU", "A. LỜI NÓI ĐẦU", "Phần I: Đặt vấn đề", "1. Lý do chọn đề tài"]
+)
 def test_an_introduction_between_the_cover_and_the_main_part_is_work(tmp_path, heading):
     front = cover().replace("BÀI LÀM", f"{heading}\n{SHARED}\nNỘI DUNG")
     class_of(tmp_path, *(front + text for text in HONEST[:2]), with_cover=False)
@@ -166,3 +170,8 @@ def test_marks_round_much_of_a_classmates_own_text_get_a_warning(tmp_path, their
     quoter, other = by_name(review(tmp_path, reworded=False))
     assert (quoter.copied, other.copied, codes(other)) == (0, 0, [])
     assert (codes(quoter), quoter.top_source) == ((["quotes_classmate"], other.id) if warned else ([], None))
+
+
+def test_a_paragraph_that_begins_with_an_accented_capital_is_no_part_of_the_question(tmp_path):
+    texts = [f"Đề bài: {QUESTION}\nĐể {article('opening', 119)}\n{text}" for text in HONEST[:3]]
+    assert copied(class_of(tmp_path, *texts, with_cover=False)) == pytest.approx([120 / 420] * 3, abs=0.01)
