@@ -1,6 +1,7 @@
 """A submission as one text, with the parts that are not the student's work set aside."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -147,10 +148,11 @@ def _essay(
     if _length(set_aside, "references") > _MOSTLY * (len(document.text) - _length(set_aside, "ignored")):
         set_aside = [discount for discount in set_aside if discount.why != "references"]
         document = replace(document, warnings=(*document.warnings, warning("mostly_references")))
-    set_aside = [
+    set_aside = [one for one in set_aside if one.why != "references"] + [
         replace(one, span=span)
         for one in set_aside
-        for span in (entries_in(document.text, one.span) if one.why == "references" else [one.span])
+        if one.why == "references"
+        for span in entries_in(document.text, one.span, starts[bisect_right(starts, one.span[0])])
     ]
     return Essay(
         submission, document, set_aside, [one.span for one in discounts if one.why == "quotation"], starts

@@ -30,7 +30,7 @@ _UNLABELLED = 100  # of text that only its place and its being common mark as fr
 
 # These are matched without accents, in lower case.
 _COVER_LINE = re.compile(
-    r"[\W\d]*(bo giao duc|truong|dai hoc|hoc vien|khoa|bo mon|(bai )?tieu luan|bai (tap|thu hoach)|mon|hoc phan"
+    r"\W*(bo giao duc|truong|dai hoc|hoc vien|khoa|bo mon|(bai )?tieu luan|bai (tap|thu hoach)|mon|hoc phan"
     r"|giang vien|gvhd|sinh vien|ho (va )?ten|mssv|ma (so|sinh vien|sv)|lop"
     r"|university|faculty|department|course|lecturer|instructor|student|name|class)\b"
 )

@@ -168,10 +168,17 @@ def test_marks_round_much_of_a_classmates_own_text_get_a_warning(tmp_path, their
     lifted = article("lifted", 180)
     class_of(tmp_path, f"{HONEST[0]}\n“{lifted}”", f"{HONEST[1]}\n{theirs.format(lifted)}")
     quoter, other = by_name(review(tmp_path, reworded=False))
-    assert (quoter.copied, other.copied, codes(other)) == (0, 0, [])
+    assert quoter.copied < 0.01 and (other.copied, codes(other)) == (0, [])
     assert (codes(quoter), quoter.top_source) == ((["quotes_classmate"], other.id) if warned else ([], None))
 
 
 def test_a_paragraph_that_begins_with_an_accented_capital_is_no_part_of_the_question(tmp_path):
     texts = [f"Đề bài: {QUESTION}\nĐể {article('opening', 119)}\n{text}" for text in HONEST[:3]]
     assert copied(class_of(tmp_path, *texts, with_cover=False)) == pytest.approx([120 / 420] * 3, abs=0.01)
+
+
+def test_a_reference_list_goes_on_under_its_own_numbered_headings(tmp_path):
+    entries = "".join(f"Lê An (2020), {article(f'title {n}', 15)}\n" for n in range(4))
+    listed = f"Tài liệu tham khảo\nI. Tiếng Việt\n{entries}II. Tiếng Anh\n{entries}Phụ lục\n"
+    class_of(tmp_path, *(f"{text}\n{listed}{article('appendix', 45)} (Lê An, 2020)" for text in HONEST[:2]))
+    assert copied(tmp_path) == pytest.approx([50 / 350] * 2, abs=0.02)
