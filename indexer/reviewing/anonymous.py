@@ -15,6 +15,7 @@ from indexer.analysis.results import Syllables
 from indexer.document import Document, ReadWarning
 from indexer.report.labels import Labels
 from indexer.results import Answer, Coverage, Match, Passage, Span
+from indexer.reviewing.essays import BETWEEN_FILES
 from indexer.reviewing.results import Reviewed
 from indexer.reviewing.submissions import moodle_key
 
@@ -52,7 +53,7 @@ def _parts(name: str) -> list[str]:
 class Anonymiser:
     def __init__(self, rows: Sequence[Reviewed], labels: Labels) -> None:
         self._names, self._labels = Names(row.name for row in rows), labels
-        self._essays = {row.id: row.answer.document.text for row in rows}
+        self._rows = {row.id: row for row in rows}
 
     def answer_for(self, row: Reviewed) -> Answer:
         """Classmates are numbered afresh for each student, so that two reports cannot be matched by label."""
@@ -75,11 +76,9 @@ class Anonymiser:
     def _label_for(self, match: Match, row: Reviewed, own: Names) -> str | None:
         """The key of a neutral label, if the source is a student's work. The library may hold some too."""
         text, names = match.document.text, [match.id, match.document.title]
-        if self._essays.get(match.id) is text:
+        if match.id in self._rows and self._rows[match.id].answer.document.text is text:
             return "classmate"
-        is_classmates = any(
-            text in essay and len(text) > len(essay) / 2 for id, essay in self._essays.items() if id != row.id
-        )
+        is_classmates = any(_is_file_of(text, other) for id, other in self._rows.items() if id != row.id)
         is_named = moodle_key(match.id) or self._blotted(names, own) != names
         return "earlier_submission" if is_classmates or is_named else None
 
@@ -113,6 +112,14 @@ class Anonymiser:
                     text = text[:start] + _BLOT * (end - start) + text[end:]
             blotted.append(text)
         return blotted
+
+
+def _is_file_of(text: str, row: Reviewed) -> bool:
+    """Whether the text is most of that submission, or one of its several files."""
+    essay = row.answer.document.text
+    if len(text) > len(essay) / 2:
+        return text in essay
+    return len(row.files) > 1 and text.join([BETWEEN_FILES] * 2) in essay.join([BETWEEN_FILES] * 2)
 
 
 def _withheld(label: str, query_text: str, match: Match) -> Match:

@@ -27,7 +27,7 @@ from indexer.reviewing.submissions import Submission, moodle_key
 _MOSTLY = 0.5
 _LEAST_WORK = 12  # syllables: fewer are what is left of a cover
 _RUN, _OVERLAP = 8, 24  # so many runs of so many syllables are about a passage
-_BETWEEN_FILES = "\n\n"
+BETWEEN_FILES = "\n\n"
 # Across paragraphs too, which a quotation that is counted apart never runs.
 _IN_MARKS = re.compile(r'“[^“”]+”|«[^«»]+»|\A\s*"[^"]+"\s*\Z')
 
@@ -136,7 +136,7 @@ def _with_text(submission: Submission, files: list[Analysis]) -> list[Analysis]:
 def _essay(
     submission: Submission, files: Sequence[Analysis], front_matter: Sequence[list[Span]], matcher: Matcher
 ) -> Essay:
-    starts = [0, *accumulate(len(file.document.text) + len(_BETWEEN_FILES) for file in files)]
+    starts = [0, *accumulate(len(file.document.text) + len(BETWEEN_FILES) for file in files)]
     discounts = [
         replace(discount, span=(discount.span[0] + start, discount.span[1] + start))
         for file, spans, start in zip(files, front_matter, starts, strict=False)
@@ -166,7 +166,7 @@ def _length(discounts: Iterable[Discount], why: str) -> int:
 def _joined(submission: Submission, starts: Sequence[int]) -> Document:
     files = submission.files
     return Document(
-        _BETWEEN_FILES.join(file.text for file in files),
+        BETWEEN_FILES.join(file.text for file in files),
         submission.id,
         submission.name,
         language=files[0].language if files else None,

@@ -71,6 +71,14 @@ def test_a_students_work_in_the_library_is_withheld_as_a_classmates_is(tmp_path,
     assert id not in safe and "narwhal" not in safe
 
 
+def test_a_classmates_smaller_file_in_the_library_is_withheld_too(tmp_path, embedded):
+    class_of(tmp_path / "class", SHARED, own(1, 600), with_cover=False)
+    hand_in(tmp_path / "class", NAMES[1], f"{SHARED} narwhal", "them.txt", with_cover=False)
+    embedded.add([{"id": "copy/them.txt", "text": f"{SHARED} narwhal"}])
+    [(safe, full), _] = reports(tmp_path / "class", against=embedded)
+    assert [(word in full, word in safe) for word in ("them.txt", "narwhal")] == [(True, False)] * 2
+
+
 def test_a_copy_with_its_numbers_changed_is_called_a_copy(tmp_path):
     review(EXAMPLES / "class", tmp_path, language="en")
     for page in (tmp_path / "index.html", *tmp_path.glob("*/*-khoa.html")):
