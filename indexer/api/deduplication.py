@@ -71,7 +71,7 @@ def dedupe(
         observer=observer or Observer(),
     )
     if report:
-        check_report(Path(report), names)
+        check_report(Path(Path(report).name), [])  # its folder may be yet to be made, and is checked later
     outputs = Outputs(_path(output), _is_folder(output), _path(groups), _path(report), report_language)
     return run.run(names, outputs, list_groups)
 

@@ -42,7 +42,7 @@ class Deduplicated:
     largest: Sequence[tuple[str, int]] = field(default=(), compare=False, kw_only=True)
     """The document that each of the five largest groups keeps, and how many were dropped for it."""
     cut_lines: int = field(default=0, kw_only=True)
-    repeated_lines: Sequence[tuple[str, int]] = field(default=(), kw_only=True)
+    repeated_lines: Sequence[tuple[str, int]] = field(default=(), compare=False, kw_only=True)
     """With `cut_repeated`, the 20 commonest lines, each with the number of kept documents that held it."""
 
     def dropped(self, verdict: str | None = None) -> int:
@@ -79,8 +79,10 @@ class Deduplication:
             cutter, cut = self._cut(grouped, runner)
             records = KeptRecords(grouped, cutter)
             if outputs.kept and targets is not None:
-                write_shards(records, units, targets, self.options, runner, observer)
-                outputs.kept.mkdir(parents=True, exist_ok=True)  # even with no shard
+                observer.begin("Writing")
+                outputs.kept.mkdir(parents=True, exist_ok=True)
+                written = write_shards(records, units, targets, self.options, runner)
+                outputs.warn_of_strays(outputs.kept, written, self.work_dir)
             with ledger.opened(grouped.ledger.path) as book:
                 files: list[tuple[Path, Iterable[bytes]]] = []
                 if outputs.groups:

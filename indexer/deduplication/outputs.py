@@ -1,17 +1,22 @@
 """Where the results of `dedupe` go. What cannot be written is refused before any work is done."""
 
+import logging
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 
-from indexer.deduplication.stages.write import kind_of_shard
+from indexer.deduplication.stages.write import Target, kind_of_shard
 from indexer.errors import InputError
 from indexer.readers import ReadOptions, Shard
+from indexer.readers.files import files_in
 from indexer.report.labels import Labels
 from indexer.writers.output_files import STDOUT, check_outputs
 from indexer.writers.parquet import check_alike
 from indexer.writers.records import check_format, is_parquet
+
+_STRAYS = 3  # that are named
 
 
 @dataclass(frozen=True)
@@ -51,7 +56,7 @@ class Outputs:
 
     def targets(
         self, inputs: Sequence[str], shards: Sequence[Shard], options: ReadOptions
-    ) -> list[Path] | None:
+    ) -> list[Target] | None:
         """Each shard's output, if there is one for each. Files keep their paths below the inputs' folder."""
         if not self.kept or not self.is_folder:
             if self.kept and is_parquet(self.kept):
@@ -75,7 +80,20 @@ class Outputs:
                     f"{self.kept} is a folder in which {target.name} is also an input, or another output. "
                     "Give -o another folder."
                 )
-        return targets
+        taken.update(map(os.path.realpath, targets))
+        spares = (target.with_name(f"{target.name}.jsonl") for target in targets)
+        return list(map(Target, targets, (None if os.path.realpath(one) in taken else one for one in spares)))
+
+    def warn_of_strays(self, folder: Path, written: Sequence[Path], work_dir: Path | None) -> None:
+        """What an earlier run left would be taken for part of the clean corpus."""
+        ours = {*written, *(path.resolve() for path in (self.groups, self.report) if path)}
+        files = (path for path in files_in(folder.resolve()) if isinstance(path, Path) and path not in ours)
+        work = work_dir.resolve() if work_dir else None
+        if strays := list(islice((path.name for path in files if work not in path.parents), _STRAYS)):
+            logging.getLogger(__name__).warning(
+                "%s also holds files that this run did not write, such as %s; they may hold duplicates",
+                *(folder, ", ".join(strays)),
+            )
 
 
 def _upwards(path: Path) -> list[Path]:

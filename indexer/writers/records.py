@@ -16,6 +16,8 @@ Kept = Callable[[], Iterator[tuple[str, bytes]]]
 GROUP_COLUMNS = ("keep", "id", "verdict", "similarity")
 _FILE_COLUMNS = ("origin", "keep_origin", "cause", "leaks")
 
+_DECODER = json.JSONDecoder(strict=False)
+_BEFORE_KEY = re.compile(r"\s*[{,]\s*")
 _DELIMITERS = {".csv": ",", ".tsv": "\t"}
 _OTHER_FORMAT = re.compile(r"\.(xlsx?|ods|docx?|pdf|html?|xml|parquet|arrow|sqlite3?|db|zip|tar|7z|lz4)")
 _FROM_A_TABLE = re.compile(r"\.[ct]sv(\.[gx]z|\.bz2|\.zstd?)?$", re.IGNORECASE)
@@ -46,8 +48,26 @@ def columns_of(originals: Iterable[bytes]) -> list[str]:
 def with_changes(original: bytes, changes: Mapping[str, Any]) -> bytes:
     if not changes:
         return original
-    line = json.dumps({**fields_of(original), **changes}, ensure_ascii=False)
+    line = _spliced(original.decode("utf-8-sig").strip(), {**fields_of(original), **changes})
     return line.encode("utf-8", "backslashreplace") + b"\n"
+
+
+def _spliced(source: str, new: Any) -> str:
+    """The JSON of `new`, with all that is unchanged spelt as in `source`: a float would lose digits."""
+    old = _DECODER.decode(source)
+    if old == new:
+        return source
+    if not (isinstance(old, dict) and isinstance(new, dict) and old.keys() == new.keys()):
+        return json.dumps(new, ensure_ascii=False)
+    pieces: list[str] = []
+    done = 0
+    while before_key := _BEFORE_KEY.match(source, done):
+        key, key_end = _DECODER.raw_decode(source, before_key.end())
+        start = len(source) - len(source[key_end:].lstrip(": \t\r\n"))
+        _, end = _DECODER.raw_decode(source, start)
+        pieces += source[done:start], _spliced(source[start:end], new[key])
+        done = end
+    return "".join(pieces) + source[done:]
 
 
 def kept_chunks(records: Kept, path: Path, columns: Sequence[str] = ()) -> Iterator[bytes]:

@@ -217,3 +217,13 @@ def test_records_that_leak_a_test_set_go_and_name_their_items(embedded, tmp_path
     )
     with pytest.raises(InputError, match="--drop-on any of"):
         indexer.dedupe(path, against=embedded, drop_on=["related"])
+
+
+def test_a_question_with_its_answer_leaks_but_one_with_other_figures_does_not(dedupe, embedded):
+    question = f"{article('sum', 20)} Có {{}} quả và {{}} hộp. {article('ask', 15)}"
+    embedded.add(as_records(item=question.format(48, 24)))
+    rows = as_records(answered=f"Bài 17. {question.format(48, 24)} #### 132", other=question.format(7, 9))
+    assert dedupe(rows, against=embedded, drop_on=["partial"]) == (
+        ["other"],
+        {"item": {"answered": "template"}},
+    )

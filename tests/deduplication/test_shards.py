@@ -84,7 +84,7 @@ def test_each_shard_keeps_its_name_and_its_format(folders):
     for name, content in files.items():
         (inputs / name).write_bytes(content)
     output.mkdir()
-    (output / "b.txt").write_text("from an earlier run")
+    (output / "b.txt").write_bytes(files["b.txt"])
     done = indexer.dedupe(inputs, output, keep="first", workers=1)
     written = contents(output)
     assert set(written) == set(files) - {"b.txt", "packed.zip"} | {"packed.zip.jsonl"}
@@ -92,8 +92,8 @@ def test_each_shard_keeps_its_name_and_its_format(folders):
     assert json.loads(written["array.json"]) == own("array")[:1]
     assert gzip.decompress(written["c4.json.gz"]) == lines(own("c4")[:1])
     assert zstandard.decompress(written["deep/part.jsonl.zst"], 10**6) == lines(own("zst")[:1])
-    assert written["nothing.csv"].decode("utf-8-sig") == "id,text\r\n"
-    assert csv_rows(written["table.tsv"], "\t") == [{"id": "2", "text": article("tsv", 60)}]
+    assert written["nothing.csv"] == b"id,text\n"
+    assert written["table.tsv"].decode() == f"id\ttext\n2\t{article('tsv', 60)}\n"
     assert written["packed.zip.jsonl"] == lines(own("zip")[:1])
     crawled = [
         (one.rec_type, one.raw_stream.read()) for one in ArchiveIterator(io.BytesIO(written["crawl.wet.gz"]))
@@ -179,3 +179,36 @@ def test_a_whole_file_that_is_cut_becomes_a_record_and_markup_is_left_alone(fold
     assert document.text.startswith(article("a"))
     assert json_rows((output / "c.jsonl").read_bytes()) == page
     assert "would break their HTML: 1" in caplog.text
+
+
+def test_a_tables_rows_go_through_byte_for_byte_where_they_can(folders):
+    inputs, output = folders
+    header, first, last = ";text;n;n;+x\r\n", f'0;"{COMMON}\r\nHết";1;2;=3\r\n', f"3;{article(3)};1.50;;"
+    (inputs / "a.csv").write_bytes(f'{header}{first}{first}2;"not" closed;;;\r\n{last}'.encode())
+    (inputs / "b.TSV").write_text(f"id\ttext\n1\t{COMMON} Hết\n2\t{article(4)}\n", "utf-16")
+    indexer.dedupe(inputs, f"{output}/", keep="first")
+    assert (output / "a.csv").read_bytes().decode() == header + first + last
+    assert csv_rows((output / "b.TSV").read_bytes(), "\t") == [{"id": "2", "text": article(4)}]
+
+
+def test_cutting_leaves_other_fields_as_they_were_spelt(folders):
+    inputs, output = folders
+    line = '{{ "id":1.50, "text" : "{}", "more": {{"p": 0.1234567890123456789012, "big": 1e400}} }}\n'
+    (inputs / "a.jsonl").write_text("".join(line.format(f"{article(n)}\\n{NOTICE}") for n in range(2)))
+    indexer.dedupe(inputs, f"{output}/", cut_repeated=2, report=output / "report.html")
+    assert (output / "a.jsonl").read_text() == "".join(line.format(article(n)) for n in range(2))
+
+
+def test_no_file_of_the_users_is_lost_and_strays_are_named(folders, caplog):
+    inputs, output = folders
+    output.mkdir()
+    for name in ("a.txt", "b.txt"):
+        (inputs / name).write_text(COMMON)
+    (output / "b.txt").write_text("mine")
+    indexer.dedupe(inputs, output)
+    assert (output / "b.txt").read_text() == "mine"
+    assert "did not write, such as b.txt;" in caplog.text
+    with zipfile.ZipFile(inputs / "c.zip", "w") as archive:
+        archive.writestr("inner.jsonl", lines(own("zip")))
+    with pytest.raises(InputError, match="an input or another output"):
+        indexer.dedupe(inputs, output, groups=output / "c.zip.jsonl")

@@ -127,7 +127,7 @@ def dedupe(
         )
     asked = {
         "partial": min_coverage or drop_contained or "partial" in listed(drop_on),
-        "template": "template" in listed(drop_on),
+        "template": "template" in listed(drop_on) or outcome.dropped("template"),
         "cut_lines": cut_repeated,
     }
     counts = dedupe_counts(outcome, reporter.rejected, [name for name in asked if asked[name]])

@@ -1,7 +1,9 @@
 """The last stage: the kept records, into one file or into one for each shard."""
 
+import filecmp
 import gzip
-from collections.abc import Callable, Iterable, Iterator, Sequence
+import io
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
@@ -18,10 +20,9 @@ from indexer.deduplication.work.corpus import ENTRY
 from indexer.deduplication.work.folder import Place
 from indexer.deduplication.work.runner import Runner
 from indexer.errors import InputError
-from indexer.pipeline.observer import Observer
 from indexer.readers import ReadOptions, Shard
 from indexer.readers.compression import unpacked
-from indexer.readers.detection import COLLECTIONS, is_record, kind_of
+from indexer.readers.detection import COLLECTIONS, is_record, kind_of, suffix_of
 from indexer.readers.failures import Unreadable
 from indexer.readers.limits import TEXT_BYTES
 from indexer.readers.source import Source
@@ -29,6 +30,12 @@ from indexer.writers.output_files import Packed, remove_drafts, write_whole
 from indexer.writers.parquet import Row, can_open, parquet_chunks
 from indexer.writers.records import columns_of, is_parquet, kept_chunks, with_changes
 from indexer.writers.warc import warc_records
+
+
+class Target(NamedTuple):
+    path: Path
+    spare: Path | None
+    """The name for a shard that can only be written as JSON Lines, unless it is taken."""
 
 
 class Kept(NamedTuple):
@@ -72,82 +79,114 @@ class KeptRecords:
 def write_shards(
     records: KeptRecords,
     units: Sequence[Unit],
-    targets: Sequence[Path],
+    targets: Sequence[Target],
     options: ReadOptions,
     runner: Runner,
-    observer: Observer,
-) -> None:
-    """An output that an earlier run finished, and that has not changed since, is not written again."""
-    cut = records.cutter.holders if records.cutter else None
-    stage, taken = records.grouped.place.keyed("write", targets, cut), set(targets)
+) -> list[Path]:
+    """Returns the outputs. One that an earlier run finished is not written again, unless it changed."""
+    stage = records.grouped.place.keyed("write", targets, records.cutter and records.cutter.holders)
     tasks, first = [], 0
     for number, unit in enumerate(units):
-        own = list(targets[first : first + len(unit.shards)])
         if (done := stage / number).exists() and any(_stamp(path) != stamp for path, stamp in done.load()):
             done.path.unlink()
-        spare = [_as_json_lines(target) not in taken for target in own]
-        tasks.append((unit, first, own, spare))
+        tasks.append((unit, first, targets[first : first + len(unit.shards)]))
         first += len(unit.shards)
-    observer.begin("Writing")
-    written = runner.each(partial(_write_unit, records, options), stage, tasks)
-    remove_drafts([path for files in written for path, _ in files])
-
-
-def _write_unit(
-    records: KeptRecords, options: ReadOptions, _: Place, task: tuple[Unit, int, list[Path], list[bool]]
-) -> list[tuple[Path, Stamp | None]]:
-    unit, first, targets, spare = task
-    _check_unchanged(unit)
-    written = []
-    for number, (shard, target, has_spare) in enumerate(zip(unit.shards, targets, spare, strict=True), first):
-        kept = partial(records.within, range(number, number + 1))
-        kind = kind_of_shard(shard, options)
-        is_cut = kind not in ("json_lines", "json", "table", "parquet") and any(one.changes for one in kept())
-        chunks = None if is_cut else _in_own_format(shard, kind, target, kept)
-        if chunks is None and (kind in (*COLLECTIONS, "stream") or any(kept())):
-            if not has_spare:
-                raise InputError(f"Two inputs would both be written to {_as_json_lines(target)}. Rename one.")
-            target = _as_json_lines(target)
-            chunks = _in_own_format(shard, "json_lines", target, kept)
-        target.parent.mkdir(parents=True, exist_ok=True)
-        if chunks is None:
-            target.unlink(missing_ok=True)  # an earlier run may have kept it
-        else:
-            write_whole([(target, chunks)], tidy=False)
-        written.append((target, _stamp(target)))
+    results = runner.each(partial(_write_unit, records, options), stage, tasks)
+    written = [path for files in results for path, _ in files]
+    remove_drafts(written)
     return written
 
 
-def _in_own_format(
-    shard: Shard, kind: str, target: Path, kept: Callable[..., Iterator[Kept]]
-) -> Iterable[bytes] | None:
-    """None where that cannot be written, or where the file is one document and does not stay."""
+def _write_unit(
+    records: KeptRecords, options: ReadOptions, _: Place, task: tuple[Unit, int, Sequence[Target]]
+) -> list[tuple[Path, Stamp | None]]:
+    unit, first, targets = task
+    _check_unchanged(unit)
+    written = []
+    for number, (shard, (target, spare)) in enumerate(zip(unit.shards, targets, strict=True), first):
+        own, kind = _OfShard(records, shard, number), kind_of_shard(shard, options)
+        chunks = own.in_own_format(kind, target)
+        if chunks is None and shard.path and any(own.kept(dropped_too=True)):
+            _delete_if_copy(target, shard.path)  # an earlier run may have kept it whole
+        if chunks is None and (kind in (*COLLECTIONS, "stream") or any(own.kept())):
+            if not spare:
+                raise InputError(
+                    f"{shard.name} would be written to {target}.jsonl, which is an input or another output. "
+                    "Rename that one."
+                )
+            target, chunks = spare, own.rewritten(".jsonl")
+        if chunks is not None:
+            target.parent.mkdir(parents=True, exist_ok=True)
+            write_whole([(target, chunks)], tidy=False)
+            written.append((target, _stamp(target)))
+    return written
 
-    def lines() -> Iterator[tuple[str, bytes]]:
-        return (_line(shard, one) for one in kept())
 
-    path = Path(shard.location)
-    match kind:
-        case "json_lines":
-            return kept_chunks(lines, Path("kept.jsonl"))
-        case "json":
-            return kept_chunks(lines, Path("kept.json"))
-        case "table":
-            columns = columns_of(one.original for one in kept(dropped_too=True))
-            return kept_chunks(
-                lines, Path("kept.tsv" if {".tsv", ".tab"} & {*target.suffixes} else "kept.csv"), columns
-            )
-        case "parquet":
-            return parquet_chunks(path, iter([(path, map(_row, kept()))]))
-        case "warc":
-            chunks = _warc(path, (one.row for one in kept()))
+@dataclass(frozen=True)
+class _OfShard:
+    records: KeptRecords
+    shard: Shard
+    number: int
+
+    def kept(self, dropped_too: bool = False) -> Iterator[Kept]:
+        return self.records.within(range(self.number, self.number + 1), dropped_too)
+
+    def rewritten(self, suffix: str, columns: Sequence[str] = ()) -> Iterator[bytes]:
+        return kept_chunks(
+            lambda: (_line(self.shard, one) for one in self.kept()), Path(f"_{suffix}"), columns
+        )
+
+    def in_own_format(self, kind: str, target: Path) -> Iterable[bytes] | None:
+        """None where that cannot be written, or where the file is one document and does not stay."""
+        path = Path(self.shard.location)
+        if kind in ("json_lines", "json"):
+            return self.rewritten(".json" if kind == "json" else ".jsonl")
+        if kind == "parquet":
+            return parquet_chunks(path, iter([(path, map(_row, self.kept()))]))
+        is_cut = any(one.changes for one in self.kept())
+        if kind == "table":
+            if not is_cut and (starts := self._first_lines()) is not None:
+                return _table_lines(path, starts, {one.row for one in self.kept()})
+            columns = columns_of(one.original for one in self.kept(dropped_too=True))
+            return self.rewritten(".tsv" if suffix_of(target.name) in (".tsv", ".tab") else ".csv", columns)
+        if kind == "warc" and not is_cut:
+            chunks = _warc(path, (one.row for one in self.kept()))
             # The tools of web archives need each record compressed by itself.
-            return (
-                Packed(gzip.compress(one, 6, mtime=0) for one in chunks) if target.suffix == ".gz" else chunks
-            )
-    return (
-        Packed(_copied(path)) if kind not in (*COLLECTIONS, "stream", "unreadable") and any(kept()) else None
-    )
+            packed = (gzip.compress(one, 6, mtime=0) for one in chunks)
+            return Packed(packed) if target.suffix.lower() == ".gz" else chunks
+        is_document = kind not in (*COLLECTIONS, "stream", "unreadable")
+        return Packed(_copied(path)) if is_document and not is_cut and any(self.kept()) else None
+
+    def _first_lines(self) -> set[int] | None:
+        """Where each row of a table begins. None where its lines cannot be told apart in its bytes."""
+        with _content(Path(self.shard.location)) as content:
+            if b"\0" in content.read(1024):  # UTF-16
+                return None
+        corpus, name = self.records.grouped.corpus, self.shard.name
+        starts = {one.row for one in self.kept(dropped_too=True)}
+        for part in corpus.parts_with(range(self.number, self.number + 1)):
+            for _, rejected in corpus.parts[part].rejections():
+                file, _colon, line = rejected.origin.rpartition(":")
+                if rejected.origin == name:  # it was not read to its end
+                    return None
+                if file == name:
+                    starts.add(int(line))
+        return starts
+
+
+def _table_lines(path: Path, starts: set[int], kept: set[int]) -> Iterator[bytes]:
+    """The header and the kept rows, byte for byte."""
+    with _content(path) as content:
+        stays = True
+        for number, line in enumerate(io.TextIOWrapper(content, "latin-1", newline=""), 1):
+            if stays := number in kept if number in starts else stays:
+                yield line.encode("latin-1")
+
+
+def _delete_if_copy(output: Path, source: Path) -> None:
+    """Any other file of that name is the user's."""
+    if output.is_file() and filecmp.cmp(output, source, shallow=False):
+        output.unlink()
 
 
 def kind_of_shard(shard: Shard, options: ReadOptions) -> str:
@@ -185,10 +224,6 @@ def _line(shard: Shard, kept: Kept) -> tuple[str, bytes]:
 
 def _row(kept: Kept) -> Row:
     return Row(kept.row, kept.changes)
-
-
-def _as_json_lines(target: Path) -> Path:
-    return target.with_name(f"{target.name}.jsonl")
 
 
 def _stamp(path: Path) -> Stamp | None:
