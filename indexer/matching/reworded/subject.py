@@ -1,17 +1,15 @@
 """Whether a passage stands in text that is on its source's subject anyway."""
 
-import math
-
 import numpy as np
 
 from indexer.analysis.arrays import Floats, Hashes, Ints
-from indexer.matching.reworded.sentences import Sentences
+from indexer.matching.reworded.sentences import Sentences, distinct
 
 _OTHER_SUBJECT, _SAME_SUBJECT = 0.13, 0.27  # overlaps
 _OVERLAPS = np.arange(0, 0.36, 0.01)
 _CONTEXT, _SOURCE_CONTEXT = 200, 250  # words on each side of a passage
 _ONE_SIDE = 0.8  # of the overlap of one side alone, which is less sure; a section may begin with the passage
-_DOUBT = 80  # words of context: with fewer, the subject is mostly taken to be the same
+_ENOUGH, _ENOUGH_OF_SOURCE = 120, 60  # words of context; what they fall short by counts as the same subject
 
 
 def closeness_of_subject(query: Sentences, words: slice, match: Sentences, sentences: Ints) -> float:
@@ -27,10 +25,10 @@ def closeness_of_subject(query: Sentences, words: slice, match: Sentences, sente
     sides = [(len(side), _log_likelihoods(query, side, source)) for side in (before, after)]
     alone = [_ONE_SIDE * _OVERLAPS[side.argmax()] for length, side in sides if 2 * length >= _CONTEXT]
     overlap = max([_OVERLAPS[(sides[0][1] + sides[1][1]).argmax()], *alone])
-    doubt = math.exp(-(len(before) + len(after)) / _DOUBT)
-    return float(
-        np.interp(overlap + doubt * (_SAME_SUBJECT - overlap), (_OTHER_SUBJECT, _SAME_SUBJECT), (0, 1))
-    )
+    closeness = float(np.interp(overlap, (_OTHER_SUBJECT, _SAME_SUBJECT), (0, 1)))
+    around_source = len(source) - int(match.lengths[distinct(sentences)].sum())
+    known = min((len(before) + len(after)) / _ENOUGH, around_source / _ENOUGH_OF_SOURCE, 1)
+    return 1 - known * (1 - closeness)
 
 
 def _log_likelihoods(query: Sentences, context: Ints, source: Hashes) -> Floats:

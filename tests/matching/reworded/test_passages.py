@@ -127,7 +127,7 @@ def test_a_longer_text_has_more_chances_and_so_needs_more():
 def test_a_long_passage_needs_more_than_a_paragraph():
     def strength(syllables):
         source = article("source", syllables)
-        return strength_of(set_in(scrambled(source), 0), source)
+        return strength_of(set_in(scrambled(source), 0), set_in(source, 1))
 
     assert strength(360) < strength(90)
 
@@ -179,7 +179,9 @@ def test_the_subject_is_judged_beside_the_passage_and_beside_its_source():
     assert closeness(other, other) == 0
     assert closeness(other, f"{article('own', 150, topic=1)} {other}") == 1
     assert closeness(other, " ".join(topic_syllables(2) * 5)) == 0
-    assert closeness("", "") == 1
+    assert closeness("", "") == 1 and 0.4 < closeness("", ENGLISH) < 0.8
+    source = article("alone", 15)
+    assert closeness(other, other) == 1
 
 
 def test_a_short_sentence_told_over_and_over_is_no_passage():
