@@ -17,7 +17,7 @@ from indexer.readers.limits import TEXT_CHARACTERS
 from indexer.results import Answer
 from indexer.search.options import Search
 
-__all__ = ["check_upload", "document_from", "put_record", "record_of"]
+__all__ = ["check_upload", "document_from", "put_record", "record_of", "require_index"]
 
 MOST_IN_UPLOAD = 100
 _LANGUAGES = ("vi", "en")
@@ -31,6 +31,11 @@ def document_from(record: Mapping[str, Any], name: str, options: ReadOptions | N
     return only(
         documents_in(from_records([(name, None, record)], options or ReadOptions(), by_line=True)), name
     )
+
+
+def require_index(index: Index) -> None:
+    """Raises `UnknownIndexError` where a write would make the index."""
+    index.export()  # it checks at once, and reads nothing until it is iterated
 
 
 def put_record(index: Index, id: str, record: Mapping[str, Any]) -> str:

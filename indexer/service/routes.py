@@ -12,7 +12,7 @@ from fastapi.responses import HTMLResponse
 from starlette.convertors import PathConvertor, register_url_convertor
 
 from indexer import Index, ReadOptions, TrunglapError, UnknownIndexError, compare
-from indexer.api.requests import check_upload, document_from, put_record, record_of
+from indexer.api.requests import check_upload, document_from, put_record, record_of, require_index
 from indexer.service import replies
 from indexer.service.bodies import CompareBody, QueryBody, Record
 from indexer.service.failures import Refusal, answer_failures, json_response
@@ -51,13 +51,11 @@ class _Service:
 
     async def query(self, body: QueryBody) -> Response:
         """List a document's copies, then related documents."""
-        return await self._answer(self._index.query, body)
+        return await self._reply(lambda: self._answer(self._index.query, body))
 
     async def admit(self, body: QueryBody) -> Response:
         """Answer as `/query` does, and store the document unless it is an exact or near copy."""
-        reply = await self._answer(self._index.admit, body)
-        self._index_has_existed = True
-        return reply
+        return await self._write(lambda: self._answer(self._index.admit, body))
 
     async def compare(self, body: CompareBody) -> Response:
         """Set `b` against `a`. It needs no index."""
@@ -73,9 +71,7 @@ class _Service:
 
     async def put_document(self, id: str, record: Annotated[Record, Body()]) -> Response:
         """Add or replace a document, with no check for copies."""
-        reply = await self._reply(lambda: {"id": id, "result": put_record(self._index, id, record)})
-        self._index_has_existed = True
-        return reply
+        return await self._write(lambda: {"id": id, "result": put_record(self._index, id, record)})
 
     async def get_document(self, id: str) -> Response:
         """A stored document, as `export` writes it."""
@@ -121,15 +117,26 @@ class _Service:
         self._index_has_existed = True
         return {"documents": status.documents, "problems": list(status.problems)}
 
-    async def _answer(self, ask: Callable[..., Any], body: QueryBody) -> Response:
+    def _answer(self, ask: Callable[..., Any], body: QueryBody) -> Any:
+        settings = self._settings
+        answer = ask(
+            document_from(body.document, "document", body.over(ReadOptions())),
+            search=body.over(settings.search),
+            scoring=body.over(settings.scoring),
+            evidence=body.over(settings.evidence),
+        )
+        self._index_has_existed = True
+        return answer.to_dict()
+
+    async def _write(self, write: Callable[[], Any]) -> Response:
+        """A write makes the index only once. One that was lost and made again would find no copies."""
+
         def work() -> Any:
-            settings = self._settings
-            return ask(
-                document_from(body.document, "document", body.over(ReadOptions())),
-                search=body.over(settings.search),
-                scoring=body.over(settings.scoring),
-                evidence=body.over(settings.evidence),
-            ).to_dict()
+            if self._index_has_existed:
+                require_index(self._index)
+            result = write()
+            self._index_has_existed = True
+            return result
 
         return await self._reply(work)
 

@@ -13,7 +13,7 @@ from indexer.cli.options.matching import Judging, Measuring
 from indexer.cli.options.search import Searching
 from indexer.service import replies
 from tests.articles import article, edited, excerpt
-from tests.servers.proxy import DROP, Proxy
+from tests.servers.proxy import DROP, Proxy, Reply
 from tests.service.serving import failure_of, serving
 
 A = article("a")
@@ -46,7 +46,11 @@ def test_a_document_is_put_found_read_and_deleted(index):
         assert {failure_of(client.get(path)), failure_of(client.delete(path))} == {(404, "no_such_document")}
         assert copies_in(client.post("/query", json=query)) == []
         index.drop()
-        assert failure_of(client.post("/query", json=query)) == (503, "store_failed")
+        lost = [client.put(path, json={"text": A})]
+        lost += [client.post(route, json=query) for route in ("/admit", "/query")]
+        assert set(map(failure_of, lost)) == {(503, "store_failed")}
+        index.add([{"id": "restored", "text": A}])
+        assert copies_in(client.post("/admit", json=query)) == ["restored"]
 
 
 def test_of_eight_that_admit_one_article_at_once_exactly_one_does(index):
@@ -123,6 +127,9 @@ def test_a_failed_store_is_a_503_and_never_an_empty_answer(cluster_location):
         failed = [client.post(path, json={"document": DRAFT}) for path in ("/query", "/admit")]
         failed += [client.get("/health"), client.get("/documents/a"), upload(client, A)]
         assert set(map(failure_of, failed)) == {(503, "store_failed")}
+        for step in ("_msearch", "_mget"):  # the search fails, or the reading of what it found
+            proxy.inject(step, lambda _: Reply(503), times=9)
+            assert failure_of(client.post("/query", json={"document": DRAFT})) == (503, "store_failed")
         proxy.fault = proxy.forward
         assert copies_in(client.post("/query", json={"document": DRAFT})) == ["a"]
 
