@@ -4,12 +4,13 @@ from collections.abc import Callable, Mapping, Sequence
 
 from indexer.document import Document, Rejected, content_hash
 from indexer.pipeline.observer import Observer
-from indexer.stores.elasticsearch.followed import Address, FollowedIndex
+from indexer.stores.elasticsearch.followed import Address
 from indexer.sync.articles import Article
 from indexer.sync.bookmark import Bookmark, forget, read_unplaced, remember, write_unplaced
 from indexer.sync.mirror import Mirror
 from indexer.sync.options import SyncOptions
 from indexer.sync.results import SyncChange, Synced
+from indexer.sync.source import Source
 from indexer.sync.stories import RULE, Placement, labelled, new_story, rule_of, story_of, strike_off
 
 
@@ -18,7 +19,7 @@ class Intake:
 
     def __init__(
         self,
-        source: FollowedIndex,
+        source: Source,
         mirror: Mirror,
         options: SyncOptions,
         bookmark: Bookmark,

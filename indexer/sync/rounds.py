@@ -17,7 +17,7 @@ from indexer.sync.mirror import Mirror
 from indexer.sync.options import SyncOptions
 from indexer.sync.results import SyncChange, Synced
 from indexer.sync.source import Source
-from indexer.sync.stories import STORY_ID, digest, rule_of, story_of
+from indexer.sync.stories import digest, rule_of, story_of
 
 log = logging.getLogger(__name__)
 
@@ -43,15 +43,18 @@ class Round:
         self._bookmark = replace(
             self._saved, settings=settings, stamp=None, versions={}, unreadable=dict(self._before.unreadable)
         )
-        self._intake = Intake(source.index, mirror, options, self._bookmark, observer, on_change)
+        self._intake = Intake(source, mirror, options, self._bookmark, observer, on_change)
 
     def run(self, always_prune: bool) -> Synced:
         """Unless `always_prune`, all ids are compared only when the numbers of documents do not add up."""
         source, intake, before = self._source, self._intake, self._before
-        if self._is_first and (len(source.schema.uuids) > 1 or source.reader.id_field):
-            Census(source.index, source.reader)  # refuses ids that clash, before one replaces another
+        if self._is_first:
+            source.confirm()  # a pattern may match trunglap's index, now that it has been made
+            if len(source.schema.uuids) > 1 or source.reader.id_field:
+                Census(source.index, source.reader)  # refuses ids that clash, before one replaces another
+            self._check_field()  # first, so that nobody adds --force for --prune and loses values unwarned
         self._claim_index()
-        self._claim_field()
+        self._map_field()
         intake.finish_interrupted()
 
         count = source.index.count()
@@ -99,18 +102,18 @@ class Round:
             replace(self._saved, sources=[*sources, name]).save(self._mirror)
         self._bookmark.sources = [name] if self._options.prune else sorted({*sources, name})
 
-    def _claim_field(self) -> None:
-        if not (field := self._options.write_field):
-            return
-        if self._is_first and not self._options.force:
-            for value in self._source.index.extreme_values(field):
-                if not STORY_ID.fullmatch(value):
-                    raise InputError(
-                        f"'{field}' already holds values of yours, such as {value[:40]!r}. "
-                        "Give --write-field a new name, or add --force to replace them."
-                    )
-        for index in () if self._options.dry_run else self._source.unmapped:
-            self._source.index.map_keyword(index, field)
+    def _check_field(self) -> None:
+        field = self._options.write_field
+        if field and not self._options.force and (value := self._source.foreign_value(field)) is not None:
+            raise InputError(
+                f"'{field}' already holds values of yours, such as {str(value)[:40]!r}. "
+                "Give --write-field a new name, or add --force to replace them."
+            )
+
+    def _map_field(self) -> None:
+        if (field := self._options.write_field) and not self._options.dry_run:
+            for index in self._source.unmapped:
+                self._source.index.map_keyword(index, field)
 
     def _recent(self) -> Iterator[Version]:
         """The documents that may have changed. With no field of edit times, that is all of them."""
@@ -165,6 +168,8 @@ class Round:
                     gone[id] = story or ""
                 else:
                     strangers += 1
+        if gone:
+            source.confirm()
         if self._is_first and not force and len(gone) > max(_FEW_TO_LOSE, self._mirror.count() // 2):
             raise InputError(
                 f"--prune would delete {len(gone):,} documents, most of the index, and the source or "

@@ -3,11 +3,16 @@
 import json
 import time
 
+import pytest
 import urllib3
 
+from tests.servers import chosen_servers
 from tests.servers.admin import call
 
 MAPPING = {"properties": {"updated_at": {"type": "date"}, "story_id": {"type": "keyword"}}}
+
+on_one_server = pytest.mark.parametrize("server_url", chosen_servers()[:1], indirect=True)
+"""For a test of trunglap's own rules, whose requests other tests send to each server."""
 
 
 def now():

@@ -16,7 +16,7 @@ from tests.servers.admin import call
 from tests.servers.node import QUICK_START, Node
 from tests.servers.secured import ROLES, running_secured
 from tests.stores.command import finish, start
-from tests.sync.newsroom import MAPPING, Newsroom, grouping
+from tests.sync.newsroom import MAPPING, Newsroom, grouping, on_one_server
 
 PAGE = (Path(__file__).parents[2] / "docs" / "sync.md").read_text("utf-8")
 
@@ -39,6 +39,7 @@ def test_the_worked_example_ends_in_a_search_that_shows_each_story_once(cluster_
         newsroom.drop()
 
 
+@on_one_server
 def test_a_watch_prints_the_rounds_that_change_something_and_ends_well_on_sigterm(newsroom, cluster_location):
     newsroom.put({"a": article("a")})
     options = ("--from-index", newsroom.name, "--watch", 0.05, "--prune", "--format", "jsonl")
@@ -82,6 +83,7 @@ def test_a_watch_goes_on_through_a_restart_of_the_server():
         assert (done["added"], done["deleted"], grouping(newsroom.written())) == (1, 1, "ac")
 
 
+@on_one_server
 def test_csv_has_one_set_of_columns_and_a_rejection_exits_with_3(newsroom, cluster_location, run):
     newsroom.put({"a": article("a"), "photo": {"file": "1.jpg"}})
     target = ("--store", cluster_location.store, "--index", cluster_location.index)

@@ -12,7 +12,7 @@ from tests.articles import article, edited
 from tests.formats.test_released_formats import restore_cluster
 from tests.servers.admin import call
 from tests.servers.proxy import DROP, Reply
-from tests.sync.newsroom import grouping, now, stories_in
+from tests.sync.newsroom import grouping, now, on_one_server, stories_in
 
 A, B, C = (article(name) for name in "abc")
 HOUR = 3_600_000
@@ -58,6 +58,7 @@ def test_equal_late_missing_and_future_stamps_lose_nothing(newsrooms, sync, ours
     assert counts(sync(write_field=None, prune=False)) == {"added": 1}
 
 
+@on_one_server
 def test_with_no_updated_field_every_edit_is_found_by_its_version(newsroom, sync):
     newsroom.put({"a": {"body": A}, "b": {"body": B}})
     sync(updated_field=None)
@@ -77,6 +78,7 @@ def test_a_write_that_is_not_refreshed_yet_is_neither_lost_nor_pruned(newsrooms,
     assert texts_in(ours) == {"a": A, "b": B, "c": C}
 
 
+@on_one_server
 def test_fields_ids_and_a_filter_are_as_asked(newsroom, sync, ours):
     extra = {"tags": [{"name": "x", "weight": 1}], "site": "vnn", "secret": 1}
     newsroom.put(
@@ -100,6 +102,7 @@ def test_fields_ids_and_a_filter_are_as_asked(newsroom, sync, ours):
     assert list(texts_in(ours)) == ["a"]
 
 
+@on_one_server
 def test_a_document_with_no_text_is_reported_once_and_is_a_story_of_its_own(newsroom, sync, ours):
     newsroom.put({"a": A, "b": A, "c": C})
     sync()
@@ -109,6 +112,7 @@ def test_a_document_with_no_text_is_reported_once_and_is_a_story_of_its_own(news
     assert counts(sync()) == {}
 
 
+@on_one_server
 def test_two_indices_that_share_an_id_are_refused_before_anything_is_stored(newsrooms, sync, ours):
     first, second = newsrooms("-1"), newsrooms("-2")
     first.put({"a": A})
@@ -118,6 +122,7 @@ def test_two_indices_that_share_an_id_are_refused_before_anything_is_stored(news
     assert texts_in(ours) == {}
 
 
+@on_one_server
 def test_after_a_clash_is_mended_the_document_that_was_kept_is_read_again(newsroom, sync, ours):
     newsroom.put({"1": {"id": "a", "body": A}})
     sync()
@@ -151,6 +156,7 @@ def test_prune_does_not_act_on_a_partial_read(newsrooms, sync, ours, proxy):
     assert len(texts_in(ours)) == 3
 
 
+@on_one_server
 def test_prune_spares_what_this_sync_did_not_bring(newsrooms, sync, ours, caplog):
     newsroom, other = newsrooms(), newsrooms("-other")
     newsroom.put({"a": A})
@@ -165,6 +171,7 @@ def test_prune_spares_what_this_sync_did_not_bring(newsrooms, sync, ours, caplog
     assert list(texts_in(ours)) == ["b"]
 
 
+@on_one_server
 def test_prune_waits_for_an_index_that_is_being_refilled(newsroom, sync, ours):
     newsroom.put({f"d{number}": article(number, 30) for number in range(25)})
     sync()
@@ -175,6 +182,25 @@ def test_prune_waits_for_an_index_that_is_being_refilled(newsroom, sync, ours):
     assert counts(sync(force=True))["deleted"] == 24
 
 
+@on_one_server
+def test_prune_does_not_act_on_an_index_that_was_made_anew_during_the_round(newsroom, sync, ours):
+    newsroom.put({"a": A, "b": B})
+    sync(write_field=None)
+    newsroom.put({"c": C})
+    with pytest.raises(StoreError, match="changed during"):
+        sync(write_field=None, on_change=lambda _: (newsroom.drop(), newsroom.create()))
+    assert len(texts_in(ours)) == 3
+
+
+@on_one_server
+def test_a_pattern_that_comes_to_match_trunglaps_own_index_is_refused(newsroom, sync, cluster_location):
+    newsroom.put({"a": A})
+    for error, cause in ((StoreError, "changed during"), (InputError, "one of trunglap's")):
+        with pytest.raises(error, match=cause):
+            sync(f"*{cluster_location.index}*", write_field=None)
+
+
+@on_one_server
 def test_a_dry_run_shows_what_the_real_one_does_and_changes_nothing(newsrooms, sync, ours):
     newsroom = newsrooms(mappings={})
     newsroom.put({"a": A, "b": edited(A), "c": C})
@@ -193,6 +219,7 @@ def test_a_dry_run_shows_what_the_real_one_does_and_changes_nothing(newsrooms, s
     assert grouping(stories_in(ours)) == "ad cf e"
 
 
+@on_one_server
 def test_a_watch_outlasts_a_server_that_is_away(newsroom, ours, proxy, monkeypatch, caplog):
     newsroom.put({"a": A, "b": B})
     rounds = ours.watch(newsroom.name, 5, SyncOptions(updated_field="updated_at", prune=True))
@@ -205,6 +232,7 @@ def test_a_watch_outlasts_a_server_that_is_away(newsroom, ours, proxy, monkeypat
     assert "Trying again" in caplog.text
 
 
+@on_one_server
 def test_an_index_of_format_1_takes_story_ids_and_keeps_them_through_reindex(
     newsroom, sync, ours, cluster_location
 ):
@@ -219,6 +247,7 @@ def test_an_index_of_format_1_takes_story_ids_and_keeps_them_through_reindex(
     assert (grouping(newsroom.written()), newsroom.written()["b"]) == ("a b", story)
 
 
+@on_one_server
 def test_two_syncs_do_not_overlap(newsroom, sync, cluster_location, monkeypatch):
     monkeypatch.setattr("indexer.stores.elasticsearch.lease.EXPIRY_SECONDS", 2)
     sync()

@@ -3,11 +3,11 @@
 import pytest
 import urllib3
 
-from indexer import InputError
+from indexer import InputError, StoreError
 from tests.articles import article, edited
 from tests.servers.admin import call
 from tests.servers.proxy import Reply
-from tests.sync.newsroom import grouping, now, stories_in
+from tests.sync.newsroom import MAPPING, grouping, now, on_one_server, stories_in
 
 A, B = article("a"), article("b")
 
@@ -24,6 +24,7 @@ def during_the_write(proxy, action, times=1):
     proxy.fault = fault
 
 
+@on_one_server
 def test_nothing_is_written_unless_it_is_asked_for(newsroom, sync):
     newsroom.put({"a": A, "b": A})
     sync(write_field=None)
@@ -62,6 +63,7 @@ def test_a_concurrent_edit_is_kept_and_a_deleted_document_stays_deleted(newsroom
     assert grouping(newsroom.written()) == "a b"
 
 
+@on_one_server
 def test_a_document_that_is_never_at_rest_is_tried_again_in_the_next_round(newsroom, sync, ours, proxy):
     restless = {"a": {"body": A, "updated_at": 0, "story_id": "s-0000000000000000"}}
     newsroom.put(restless | {"b": B})
@@ -109,6 +111,7 @@ def test_a_mapping_that_would_not_do_is_refused_before_any_write(newsrooms, sync
     assert {request.method for request in proxy.requests} == {"GET"}
 
 
+@on_one_server
 def test_a_user_who_may_not_map_the_field_is_told_the_request(newsrooms, sync, proxy):
     newsrooms(mappings={})
     proxy.inject("/_mapping", lambda _: Reply.of(403, {"error": {"type": "security_exception"}}))
@@ -123,3 +126,51 @@ def test_a_field_that_holds_the_users_own_values_is_not_overwritten(newsroom, sy
     assert newsroom.versions() == {"a": 1, "b": 1}
     sync(force=True)
     assert newsroom.written() == stories_in(ours)
+
+
+@pytest.mark.parametrize("value", ["tet-2026", 0, {"series": 7}])
+@on_one_server
+def test_values_that_no_search_can_see_are_not_overwritten_either(newsrooms, sync, value):
+    newsroom = newsrooms(mappings={"dynamic": False})
+    newsroom.put({"a": {"body": A, "story_id": value}})
+    call("PUT", f"{newsroom.url}/_mapping", MAPPING)  # as the refusal of an unmapped field advises
+    with pytest.raises(InputError, match="values of yours"):
+        sync()
+    assert newsroom.versions() == {"a": 1}
+
+
+@on_one_server
+def test_a_documents_own_id_is_a_placeholder_and_needs_no_force(newsroom, sync):
+    newsroom.put({"1": {"id": 7, "body": A, "story_id": 7}, "b": {"body": A, "story_id": "b"}})
+    assert sync().written == 2
+
+
+@on_one_server
+def test_values_are_warned_of_before_prune_asks_for_force(newsrooms, sync):
+    newsrooms()
+    sync()
+    (other := newsrooms("-other")).put({"a": {"body": A, "story_id": "tet-2026"}})
+    with pytest.raises(InputError, match="tet-2026"):
+        sync(other.name)
+
+
+def test_an_index_that_was_deleted_meanwhile_is_not_made_again(newsroom, sync):
+    newsroom.put({"a": A})
+    with pytest.raises(InputError, match="no index"):
+        sync(on_change=lambda _: newsroom.drop())
+    assert urllib3.request("GET", newsroom.url).status == 404
+
+
+@on_one_server
+def test_an_index_that_comes_behind_the_name_meanwhile_is_not_written_unchecked(newsrooms, sync):
+    (first := newsrooms("-1")).put({"a": A})
+    late = []
+
+    def roll_over(change):
+        if change.change == "written" and not late:
+            late.append(newsrooms("-2", mappings={"_source": {"excludes": ["vector"]}}))
+            late[0].put({"b": {"body": B, "vector": [1]}})
+
+    with pytest.raises(StoreError, match="changed during"):
+        sync(f"{first.name[:-1]}*", on_change=roll_over)
+    assert late[0].versions() == {"b": 1}

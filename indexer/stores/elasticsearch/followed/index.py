@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 from urllib.parse import quote
 
-from indexer.errors import InputError
+from indexer.errors import InputError, StoreError
 from indexer.stores.elasticsearch.client import BULK, BatchApi, Client, Json, encode, is_partial
 from indexer.stores.elasticsearch.failures import MissingIndexError, RefusedError, shard_missing
 from indexer.stores.elasticsearch.followed.schema import Schema, how_to_map
@@ -74,6 +74,11 @@ class FollowedIndex:
             raise InputError(f"There is no index '{self.name}' in {address}. Check --from-index.")
         return Schema(indices)
 
+    def confirm(self, checked: Schema) -> None:
+        """Fails if an index has come, gone or been made anew behind the name since it was checked."""
+        if self.schema().uuids != checked.uuids:
+            raise StoreError(f"The indices behind '{self.name}' changed during the sync. Run it again.")
+
     def count(self) -> int:
         return int(self._search({"size": 0, "track_total_hits": True})["hits"]["total"]["value"])
 
@@ -88,13 +93,6 @@ class FollowedIndex:
             past = _range(field, is_date, lte=now)
             largest = self._search({"size": 0, "aggs": latest}, past)["aggregations"]["latest"]["value"]
         return None if largest is None else (largest, per_second)
-
-    def extreme_values(self, field: str) -> list[str]:
-        """The first and the last value of a keyword field in sorted order, if it has any."""
-        filled = {"bool": {"filter": {"exists": {"field": field}}, "must_not": {"term": {field: ""}}}}
-        sorts = ([{field: {"order": order, "unmapped_type": "keyword"}}] for order in ("asc", "desc"))
-        answers = (self._search({"size": 1, "_source": False, "sort": sort}, filled) for sort in sorts)
-        return [hit["sort"][0] for answer in answers for hit in answer["hits"]["hits"]]
 
     def listing(self, fields: Sequence[str] = ()) -> Iterator[Version]:
         """Every document, or an error."""
