@@ -154,6 +154,14 @@ def test_values_are_warned_of_before_prune_asks_for_force(newsrooms, sync):
         sync(other.name)
 
 
+@on_one_server
+def test_a_block_on_the_users_index_is_named_as_that(newsroom, sync):
+    newsroom.put({"a": A})
+    call("PUT", f"{newsroom.url}/_settings", {"index.blocks.write": True})
+    with pytest.raises(StoreError, match="Your index blocks writes"):
+        sync()
+
+
 def test_an_index_that_was_deleted_meanwhile_is_not_made_again(newsroom, sync):
     newsroom.put({"a": A})
     with pytest.raises(InputError, match="no index"):

@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 from indexer.errors import InputError, StoreError
 from indexer.stores.elasticsearch.client import BULK, BatchApi, Client, Json, encode, is_partial
-from indexer.stores.elasticsearch.failures import MissingIndexError, RefusedError, shard_missing
+from indexer.stores.elasticsearch.failures import WRITES_BLOCKED, MissingIndexError, RefusedError, shard_missing
 from indexer.stores.elasticsearch.followed.schema import Schema, how_to_map
 from indexer.stores.elasticsearch.source import scroll
 from indexer.stores.location import Location
@@ -178,6 +178,9 @@ def _outcome_of(answer: Json | RefusedError) -> int | str | None:
         return None
     if answer.status == 400 and "index_closed_exception" not in answer.kinds:
         return str(answer)
+    if str(answer) == WRITES_BLOCKED:  # whose advice is for trunglap's own index
+        cause = "Your index blocks writes. Lift its `index.blocks.write`, or leave out --write-field."
+        raise RefusedError(cause, answer.status, answer.kinds)
     raise answer
 
 
