@@ -120,9 +120,9 @@ def test_a_failed_store_is_a_503_and_never_an_empty_answer(cluster_location):
     with (
         Proxy(cluster_location.store) as proxy,
         Index(proxy.url, cluster_location.index, connection=Connection(retries=0)) as index,
-        serving(index) as client,
+        serving(index, index_exists=False) as client,
     ):
-        client.put("/documents/a", json={"text": A})
+        client.put("/documents/a", json={"text": A}).raise_for_status()
         proxy.fault = lambda _: DROP
         failed = [client.post(path, json={"document": DRAFT}) for path in ("/query", "/admit")]
         failed += [client.get("/health"), client.get("/documents/a"), upload(client, A)]
