@@ -7,7 +7,12 @@ from urllib.parse import quote
 
 from indexer.errors import InputError, StoreError
 from indexer.stores.elasticsearch.client import BULK, BatchApi, Client, Json, encode, is_partial
-from indexer.stores.elasticsearch.failures import WRITES_BLOCKED, MissingIndexError, RefusedError, shard_missing
+from indexer.stores.elasticsearch.failures import (
+    WRITES_BLOCKED,
+    MissingIndexError,
+    RefusedError,
+    shard_missing,
+)
 from indexer.stores.elasticsearch.followed.schema import Schema, how_to_map
 from indexer.stores.elasticsearch.source import scroll
 from indexer.stores.location import Location
