@@ -48,6 +48,7 @@ class Round:
     def run(self, always_prune: bool) -> Synced:
         """Unless `always_prune`, all ids are compared only when the numbers of documents do not add up."""
         source, intake, before = self._source, self._intake, self._before
+        count = source.index.count()  # also refuses a --filter that the server cannot read
         if self._is_first:
             source.confirm()  # a pattern may match trunglap's index, now that it has been made
             if len(source.schema.uuids) > 1 or source.reader.id_field:
@@ -57,7 +58,6 @@ class Round:
         self._map_field()
         intake.finish_interrupted()
 
-        count = source.index.count()
         self._take(new_among(self._recent(), before.versions, self._bookmark.versions), self._is_first)
         # Above 0 after deletions there, and below it where a document came too late for the overlap.
         surplus = self._mirror.count() + len(self._bookmark.unreadable) - self._bookmark.extra - count
