@@ -13,7 +13,7 @@ MISTAKES = {
     "index": "Give either an INPUT",
     "index in.jsonl absent.jsonl": "no file or folder 'absent.jsonl'",
     "index in.jsonl --index 'a*'": "not an index name",
-    "index in.jsonl --index new --workers 0": "--workers 1 or more",
+    "index in.jsonl --index new --workers 0": "--workers a whole number, 1 or more",
     "index in.jsonl --store a.txt": "a.txt is a file",
     "index in.jsonl --store a.txt/below": "a.txt is a file",
     "index in.jsonl --store localhost:9200": "http://localhost:9200",

@@ -101,7 +101,12 @@ def test_the_listed_privileges_are_enough_and_needed(name, require_server):
     reading, writing, mapping = (re.findall(r"`(\w+)`", row) for row in rows[1:])
 
     def sync(privileges, **options):
-        role = {"indices": [*ROLES["owner"]["indices"], {"names": ["articles"], "privileges": privileges}]}
+        role = {
+            "indices": [
+                *ROLES["owner"]["indices"],
+                {"names": ["articles"], "privileges": sorted(set(privileges))},
+            ]
+        }
         body = {"name": "sync", "role_descriptors": {"sync": role}}
         key = call("POST", f"{server.url}/_security/api_key", body, server.admin)["encoded"]
         connection = Connection(api_key=key, ca_cert=server.files / "ca.pem")

@@ -111,6 +111,27 @@ def source_rules(cluster_location):
     call("DELETE", url)
 
 
+def is_opensearch(location):
+    return call("GET", location.store)["version"].get("distribution") == "opensearch"
+
+
+@pytest.fixture
+def merging_templates(cluster_location):
+    if is_opensearch(cluster_location):
+        pytest.skip("on OpenSearch an index's own rules for _source replace a template's")
+
+
+def test_opensearch_keeps_the_text_whatever_a_template_says(cluster_location, connect, source_rules):
+    if not is_opensearch(cluster_location):
+        pytest.skip("Elasticsearch merges a template's rules for _source, and such an index is refused")
+    source_rules({"excludes": ["text"]})
+    store = connect(cluster_location)
+    store.create(ANALYSER)
+    fill(store, [written := entry("a")])
+    assert store.get(["a"])["a"].document.text == written.document.text
+
+
+@pytest.mark.usefixtures("merging_templates")
 @pytest.mark.parametrize("rules", [{"excludes": ["te*"]}, {"includes": ["id", "title"]}])
 def test_a_template_that_would_lose_the_text_is_refused(cluster_location, connect, source_rules, rules):
     store = connect(cluster_location)
@@ -127,6 +148,7 @@ def test_a_template_that_would_lose_the_text_is_refused(cluster_location, connec
     assert (scanned_ids(store), store.info().problems) == (["a"], ())
 
 
+@pytest.mark.usefixtures("merging_templates")
 def test_an_index_that_already_loses_texts_takes_no_more(
     cluster_location, connect, source_rules, monkeypatch
 ):
