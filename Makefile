@@ -1,5 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# Each process starts servers of its own, so more of them cost more than they save.
+PARALLEL ?= --numprocesses 2 --dist loadfile
 
 .PHONY: demo test test-fast lint
 
@@ -9,11 +11,11 @@ demo: .venv/installed
 
 # The first run downloads Java and two search servers; tests/servers/__init__.py has the settings.
 test: .venv/installed-dev
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest $(PARALLEL) $(ARGS)
 
 # Everything that needs no server, no browser and no download.
 test-fast: .venv/installed-dev
-	$(BIN)/pytest --fast --numprocesses 2 $(ARGS)
+	$(BIN)/pytest --fast $(PARALLEL) $(ARGS)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
