@@ -42,7 +42,8 @@ def review_class(
         answers = library(texts, evidence) if library else (Answer("", (), 0.0, text) for text in texts)
         observer.begin("Reviewing", len(essays))
         found = map(ClassSearch(essays, evidence).sources_of, range(len(essays)))
-        for essay, classmates, answer in zip(essays, found, answers, strict=True):
+        for essay, sharing, answer in zip(essays, found, answers, strict=True):
+            classmates = own_files.beyond_citations(essay, sharing, answer.matches)
             matches = own_files.in_library(essay, answer.matches)
             rows.append(row_of(essay, classmates, replace(answer, matches=tuple(matches))))
             observer.advance(1)

@@ -100,6 +100,15 @@ class ClassFiles:
         others = (match for match in matches if not self._holds(match.document))
         return [kept for match in others for kept in _beyond_quotations(match, essay)]
 
+    def beyond_citations(self, essay: Essay, classmates: Classmates, stored: Iterable[Match]) -> Classmates:
+        """To quote a book of the library is not to quote the classmate who copied it."""
+        cited = essay.syllables.within(verbatim_spans(one for one in stored if not self._holds(one.document)))
+        matches = []
+        for match in classmates.matches:
+            lifted = essay.quoted & ~cited & essay.syllables.within([one.query for one in match.passages])
+            matches += [match] if essay.share(lifted) >= MUCH_QUOTED else _beyond_quotations(match, essay)
+        return classmates._replace(matches=matches)
+
     def _holds(self, document: Document) -> bool:
         """The text alone would not do: last year's essay, handed in again, is a copy."""
         return document.text in self._places and not self._places[document.text].isdisjoint(_places(document))

@@ -182,3 +182,12 @@ def test_a_reference_list_goes_on_under_its_own_numbered_headings(tmp_path):
     listed = f"Tài liệu tham khảo\nI. Tiếng Việt\n{entries}II. Tiếng Anh\n{entries}Phụ lục\n"
     class_of(tmp_path, *(f"{text}\n{listed}{article('appendix', 45)} (Lê An, 2020)" for text in HONEST[:2]))
     assert copied(tmp_path) == pytest.approx([50 / 350] * 2, abs=0.02)
+
+
+def test_quoting_a_library_book_is_not_quoting_the_classmate_who_copied_it(tmp_path, embedded):
+    book = article("book", 180)
+    embedded.add([{"id": "book", "text": book}])
+    (folder := tmp_path / "class").mkdir()
+    class_of(folder, f"{HONEST[0]}\n“{book}”", f"{HONEST[1]}\n{book}")
+    quoter, copier = by_name(review(folder, against=embedded, reworded=False))
+    assert (quoter.copied, quoter.group, codes(quoter), copier.top_source) == (0, None, [], "book")

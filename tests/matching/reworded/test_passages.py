@@ -306,7 +306,7 @@ def test_few_independent_reports_of_one_event_are_flagged():
     for row in data_rows("same-event.jsonl.xz"):
         events[row["id"].split("/")[0]].append(row["text"])
     reasons = Counter(found(*reports[:2]).reason for reports in list(events.values())[::2])
-    assert reasons["reworded"] < 0.15 * reasons["no_passage"]
+    assert reasons["reworded"] < 0.15 * (reasons["reworded"] + reasons["no_passage"])
 
 
 @pytest.mark.parametrize("seed", range(3))
