@@ -3,6 +3,7 @@
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+import urllib3
 
 from indexer import Index, ReadOptions
 from indexer.document import Document
@@ -112,7 +113,7 @@ def source_rules(cluster_location):
 
 
 def is_opensearch(location):
-    return call("GET", location.store)["version"].get("distribution") == "opensearch"
+    return b"opensearch" in urllib3.request("GET", location.store).data  # Elastic's test build refuses this
 
 
 @pytest.fixture
@@ -122,9 +123,9 @@ def merging_templates(cluster_location):
 
 
 def test_opensearch_keeps_the_text_whatever_a_template_says(cluster_location, connect, source_rules):
+    source_rules({"excludes": ["text"]})
     if not is_opensearch(cluster_location):
         pytest.skip("Elasticsearch merges a template's rules for _source, and such an index is refused")
-    source_rules({"excludes": ["text"]})
     store = connect(cluster_location)
     store.create(ANALYSER)
     fill(store, [written := entry("a")])
