@@ -103,7 +103,7 @@ class ClassFiles:
     def beyond_citations(self, essay: Essay, classmates: Classmates, stored: Iterable[Match]) -> Classmates:
         """To quote a book of the library is not to quote the classmate who copied it."""
         cited = essay.syllables.within(verbatim_spans(one for one in stored if not self._holds(one.document)))
-        matches = []
+        matches: list[Match] = []
         for match in classmates.matches:
             lifted = essay.quoted & ~cited & essay.syllables.within([one.query for one in match.passages])
             matches += [match] if essay.share(lifted) >= MUCH_QUOTED else _beyond_quotations(match, essay)
