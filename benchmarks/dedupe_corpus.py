@@ -19,7 +19,7 @@ EXACT, EDITED, BULLETINS = 0.05, 0.05, 0.02
 SHARD = 12_500
 FORMS = 20
 
-_FAMILY = re.compile(rb'{"id": ?"(\w+)/')
+_FAMILY = re.compile(rb'"id": ?"(\w+)/')
 _NUMBER = re.compile(r"\d+")
 
 
@@ -80,7 +80,7 @@ def families(folder):
     counts = Counter()
     for path in folder.glob("*.jsonl"):
         with path.open("rb") as lines:
-            counts.update(_FAMILY.match(line)[1] for line in lines)
+            counts.update(_FAMILY.search(line)[1] for line in lines)
     return counts
 
 
