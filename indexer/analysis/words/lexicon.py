@@ -1,4 +1,4 @@
-"""The few words that tell one kind of name from another, and numbers in words."""
+"""The few words that tell one kind of name from another."""
 
 import numpy as np
 
@@ -39,12 +39,3 @@ ORGANISATION_HEADS = _hashes(
     "tạp chí, câu lạc bộ, clb, tnhh, cổ phần, xí nghiệp, nhà máy, quỹ, đảng, компания, банк"
 )
 PLACE_HEADS = _hashes("thành phố, tp, tỉnh, huyện, quận, xã, phường, thị xã, thị trấn, đường, phố, cầu, sông")
-
-_NUMBERS = (
-    "một mốt, hai, ba, bốn tư, năm lăm, sáu, bảy bẩy, tám, chín, mười chục, trăm, nghìn ngàn, triệu, tỷ"
-)
-NUMBER_WORDS = {
-    hash_phrase([key_of(spelling)]): meaning
-    for meaning, spellings in enumerate(_NUMBERS.split(","))
-    for spelling in spellings.split()
-}

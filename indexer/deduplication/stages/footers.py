@@ -12,11 +12,12 @@ from itertools import pairwise
 import numpy as np
 
 from indexer.analysis.analyser import analyse, syllables_of
-from indexer.analysis.arrays import Hashes, Mask, among, run_bounds, true_runs
+from indexer.analysis.arrays import Hashes, Mask, run_bounds, true_runs
 from indexer.analysis.hashing import shingles
 from indexer.deduplication.stages.bucket import Buckets, heads_of
 from indexer.deduplication.work.folder import Place
 from indexer.document import Document
+from indexer.matching.alignment.stretches import in_runs
 from indexer.matching.matcher import Matcher
 from indexer.matching.verdicts.boilerplate import HOLDERS
 
@@ -74,10 +75,7 @@ def _held_by_many(texts: Sequence[Hashes], size: int) -> Hashes:
 
 
 def _covered(text: Hashes, listed: Hashes, size: int) -> Mask:
-    found, mask = among(shingles(text, size), listed), np.zeros(len(text), bool)
-    for offset in range(size):
-        mask[offset : offset + len(found)] |= found
-    return mask
+    return in_runs(shingles(text, size), listed, size, len(text))
 
 
 @dataclass(frozen=True)

@@ -6,12 +6,12 @@ Every share here is of a text's whole length, so that leaving text out can only 
 import numpy as np
 
 from indexer.matching.alignment.stretches import FIRM_SHARE, NOTHING, Alignment, bridged
+from indexer.matching.verdicts.thresholds import CLAUSE
 
 NEARLY_ALL = 0.85
 _MOST = 0.6  # of the longer text, syllable for syllable
 _REWRITTEN = 0.4  # of the longer text, with short gaps bridged
 _FIRM_IN_REWRITE = 0.15  # of the longer text; editing two syllables in five leaves about 0.3 firm
-_CLAUSE = 12  # syllables
 
 
 def passages_in(alignment: Alignment, sizes: tuple[int, int], longer: int, min_passage: int) -> Alignment:
@@ -29,9 +29,9 @@ def passages_in(alignment: Alignment, sizes: tuple[int, int], longer: int, min_p
         return alignment
     if len(passages := alignment.in_passages_of(min_passage)):
         return passages
-    if firm < max(min(_CLAUSE, min_passage), shorter / 2):
+    if firm < max(min(CLAUSE, min_passage), shorter / 2):
         return NOTHING
-    inside = alignment.in_stretches_of(min(_CLAUSE, shorter // 2))
+    inside = alignment.in_stretches_of(min(CLAUSE, shorter // 2))
     return inside if shared_length(inside, sizes) >= NEARLY_ALL * shorter else NOTHING
 
 
