@@ -85,10 +85,6 @@ class Pair:
     def _aligned(self) -> AlignedTexts:
         return AlignedTexts(*self._ordered(self.query, self.match), self._min_passage)
 
-    @cached_property
-    def _from_query(self) -> AlignedTexts:
-        return AlignedTexts(self.query, self.match, self._min_passage)
-
     def _ordered(self, ours: _T, theirs: _T) -> tuple[_T, _T]:
         return (theirs, ours) if self._flipped else (ours, theirs)
 
@@ -102,18 +98,21 @@ class Pair:
         if verdict == "related":
             return Judgement(verdict, reason)
 
+        # Were these two to hold `self`, the cycle would keep both texts in memory until a full collection.
+        aligned, flipped = self._aligned, self._flipped
+
         def find_passages() -> Alignment:
-            if not self._flipped:
+            if not flipped:
                 return passages
-            if self._aligned.is_one_to_one():
+            if aligned.is_one_to_one():
                 return passages.flipped()
             # Aligned from its own side, a query has each of its repeats covered.
-            own = self._from_query.passages(left_out, self.match.excluded)
+            own = aligned.reversed.passages(left_out, aligned.a.excluded)
             return own if len(own) else passages.flipped()
 
         def find_changes() -> Changes:
-            changes = self._aligned.changes(passages, features)
-            return changes.flipped() if self._flipped else changes
+            changes = aligned.changes(passages, features)
+            return changes.flipped() if flipped else changes
 
         return Judgement(verdict, reason, find_passages, find_changes)
 

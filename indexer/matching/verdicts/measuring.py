@@ -40,6 +40,10 @@ class AlignedTexts:
             self.alignment.without(left_out_of_a, left_out_of_b), sizes, longer, self._min_passage
         )
 
+    @cached_property
+    def reversed(self) -> "AlignedTexts":
+        return AlignedTexts(self.b, self.a, self._min_passage)
+
     def is_one_to_one(self) -> bool:
         """Whether neither text repeats what they share, so that aligning `b` with `a` would find the same."""
         _, in_b = self.alignment.covered(len(self.a), len(self.b))
