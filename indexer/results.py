@@ -1,7 +1,7 @@
 """What a comparison, a query and an admission return."""
 
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from indexer.document import Document, ReadWarning
@@ -109,7 +109,7 @@ class Match:
             "distance": round(self.distance, _DIGITS),
             "score": round(self.score, _DIGITS),
             "cluster": self.cluster,
-            "coverage": {side: round(share, _DIGITS) for side, share in asdict(self.coverage).items()},
+            "coverage": {side: round(getattr(self.coverage, side), _DIGITS) for side in ("query", "match")},
             "passages": [passage.to_dict() for passage in self.passages],
             "differences": {
                 word_type: {"query": list(difference.query), "match": list(difference.match)}

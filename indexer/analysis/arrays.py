@@ -18,6 +18,11 @@ def ranges(starts: Ints, lengths: Ints) -> Ints:
     return places
 
 
+def steps(values: Ints) -> Ints:
+    """`np.diff`, without the overhead that outweighs the work on one text."""
+    return values[1:] - values[:-1]
+
+
 def run_bounds(values: NDArray[Any]) -> Ints:
     """Where each run of equal values begins, and then the end."""
     begins = np.empty(len(values) + 1, bool)
@@ -27,12 +32,12 @@ def run_bounds(values: NDArray[Any]) -> Ints:
 
 
 def distinct_places(hashes: Hashes) -> tuple[Hashes, Ints]:
-    """`np.unique` with its inverse, without the overhead that outweighs the work on one text."""
+    """`np.unique` with its inverse, without its overhead."""
     order = hashes.argsort()
     ordered = hashes[order]
     bounds = run_bounds(ordered)
     places = np.empty(len(hashes), np.int64)
-    places[order] = np.arange(len(bounds) - 1).repeat(bounds[1:] - bounds[:-1])
+    places[order] = np.arange(len(bounds) - 1).repeat(steps(bounds))
     return ordered[bounds[:-1]], places
 
 
@@ -47,13 +52,18 @@ def among(hashes: Hashes, listed: Hashes) -> Mask:
 def running_count(mask: Mask) -> Ints:
     """How many are true before each position, the end included: `count[b] - count[a]` counts `[a:b]`."""
     count = np.zeros(len(mask) + 1, np.int64)
-    np.cumsum(mask, out=count[1:])
+    mask.cumsum(out=count[1:])
     return count
 
 
 def count_between(mask: Mask, bounds: Ints) -> Ints:
     """How many are true between each bound and the next."""
-    return np.diff(np.searchsorted(np.flatnonzero(mask), bounds))
+    return steps(mask.nonzero()[0].searchsorted(bounds))
+
+
+def true_places(mask: Mask) -> Ints:
+    """`np.flatnonzero`, without its overhead."""
+    return mask.nonzero()[0]
 
 
 def true_runs(mask: Mask) -> tuple[Ints, Ints]:

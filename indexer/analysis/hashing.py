@@ -5,7 +5,7 @@ from hashlib import blake2b
 
 import numpy as np
 
-from indexer.analysis.arrays import Hashes, Ints
+from indexer.analysis.arrays import Hashes, Ints, true_places
 
 # Odd, so that multiplying by it loses no bits.
 MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
@@ -26,7 +26,7 @@ def hash_phrase(tokens: Iterable[str]) -> int:
 def hash_runs(hashes: Hashes, firsts: Ints, lengths: Ints) -> Hashes:
     """The hash of each given run of items."""
     combined = hashes.take(firsts)
-    longer, offset = np.flatnonzero(lengths > 1), 1
+    longer, offset = true_places(lengths > 1), 1
     while len(longer):
         combined[longer] = combined[longer] * MULTIPLIER + hashes.take(firsts[longer] + offset)
         offset += 1

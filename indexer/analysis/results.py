@@ -43,7 +43,7 @@ class Syllables:
     def within(self, spans: list[tuple[int, int]]) -> Mask:
         """Which syllables begin inside these spans of the text."""
         mask = np.zeros(len(self), bool)
-        for first, end in np.searchsorted(self.starts, spans).reshape(-1, 2).tolist():
+        for first, end in self.starts.searchsorted(spans).tolist() if spans else ():
             mask[first:end] = True
         return mask
 

@@ -1,5 +1,7 @@
 """Checking the option objects that programs pass, so that a wrong one is named before work begins."""
 
+from collections.abc import Callable
+from functools import cache
 from typing import TypeVar
 
 from indexer.errors import InputError
@@ -12,7 +14,13 @@ def given(options: Options | None, kind: type[Options]) -> Options:
     """The options, or the defaults where none were given."""
     if options and not isinstance(options, kind):
         raise InputError(f"Give {kind.__name__}(...) or None here, not {type(options).__name__}.")
-    return options or kind()
+    return options or _defaults(kind)
+
+
+@cache
+def _defaults(kind: Callable[[], Options]) -> Options:
+    """Options are frozen, and checking them takes a fiftieth of a query."""
+    return kind()
 
 
 def observer_of(observer: Observer | None, default: type[Observer] = Observer) -> Observer:

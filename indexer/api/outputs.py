@@ -9,7 +9,7 @@ from indexer.api.index import Index
 from indexer.api.sources import Name
 from indexer.errors import InputError, UnknownIndexError
 from indexer.matching.options import Evidence, Scoring
-from indexer.report import render
+from indexer.report.page import render
 from indexer.report.scope import Scope, as_flags
 from indexer.results import Answer
 from indexer.search.options import Search

@@ -4,7 +4,7 @@ import gc
 
 from indexer.cli.app import app
 
-_OBJECTS_BETWEEN_COLLECTIONS = 50_000  # at the default, collecting takes a twentieth of a start or a run
+_OBJECTS_BETWEEN_COLLECTIONS = 200_000  # at the default, collecting takes a twentieth of a start or a run
 
 
 def main() -> None:

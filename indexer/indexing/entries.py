@@ -7,7 +7,7 @@ from indexer.analysis.analyser import analyse
 from indexer.analysis.fingerprints import as_terms, fingerprints, possible_fingerprints
 from indexer.analysis.results import Analysis
 from indexer.document import Document
-from indexer.indexing.profile import Profile
+from indexer.indexing.profile import profile_of
 from indexer.topics.centroids import Centroids
 
 SHORT_TEXT = 60
@@ -40,7 +40,7 @@ class Preparer:
         )
         tokens = searchable_words(analysis) | {"fingerprints": terms, "body_hash": whole}
         label = self.centroids.label(self.centroids.nearest(analysis)[0]) if self.centroids else None
-        return tokens, label, Profile.of(analysis).encode()
+        return tokens, label, profile_of(analysis)
 
 
 def searchable_words(analysis: Analysis) -> dict[str, str]:

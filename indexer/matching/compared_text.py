@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from indexer.analysis.arrays import Hashes, Ints, Mask
+from indexer.analysis.arrays import Hashes, Ints, Mask, true_places
 from indexer.analysis.hashing import shingles
 from indexer.analysis.results import Analysis, Syllables
 from indexer.matching.alignment.seeds import Strand
@@ -34,7 +34,7 @@ class ComparedText:
     _sentences: dict[bool, Sentences] = field(default_factory=dict, init=False)
 
     def __len__(self) -> int:
-        return len(self.strand)
+        return len(self.excluded)
 
     @property
     def syllables(self) -> Syllables:
@@ -47,7 +47,7 @@ class ComparedText:
 
     @cached_property
     def wording_places(self) -> Ints:
-        return np.flatnonzero(~self.syllables.numbers)
+        return true_places(~self.syllables.numbers)
 
     @cached_property
     def wording(self) -> Strand:

@@ -57,6 +57,8 @@ def left_out(analysis: Analysis, ignored: Mask, evidence: Evidence) -> tuple[Mas
 
 def spans_of(syllables: Syllables, mask: Mask) -> list[Span]:
     """Where each run of chosen syllables lies in the text."""
+    if not np.count_nonzero(mask):
+        return []
     firsts, ends = true_runs(mask)
     return list(zip(syllables.starts[firsts].tolist(), syllables.ends[ends - 1].tolist(), strict=True))
 

@@ -29,7 +29,7 @@ class Matcher:
         """`same_subject` says that all the texts are on one subject, so that a rewording must be plainer."""
         self._same_subject = same_subject
         self.scoring, self.evidence = scoring or Scoring(), evidence or Evidence()
-        self._weighting = weighting_of(self.scoring)
+        self.weighting = weighting_of(self.scoring)
         self._ignored = [Strand(syllables.folded) for syllables in syllables_of(self.evidence.ignore)]
 
     def prepare(self, analysis: Analysis, boilerplate: Mask | None = None) -> ComparedText:
@@ -71,7 +71,7 @@ class Matcher:
 
     def word_counts(self, side: ComparedText, counting: Counting) -> WordCounts:
         if counting not in side.word_counts:
-            side.word_counts[counting] = count_words(side.analysis, counting, self._weighting)
+            side.word_counts[counting] = count_words(side.analysis, counting, self.weighting)
         return side.word_counts[counting]
 
     def measures(self, query: ComparedText, match: ComparedText) -> Measures:

@@ -20,7 +20,7 @@ Batch = TypeVar("Batch")
 Result = TypeVar("Result")
 
 _WORTH_WORKERS = 6  # batches: fewer are done before workers would have started
-_OBJECTS_BETWEEN_COLLECTIONS = 50_000
+_OBJECTS_BETWEEN_COLLECTIONS = 200_000
 _ONE_THREAD = dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 
 _job: Any  # in a worker

@@ -7,8 +7,9 @@ from pathlib import Path
 
 from indexer.errors import InputError
 from indexer.pipeline.observer import Observer
-from indexer.report import Scope, render
 from indexer.report.labels import Labels
+from indexer.report.page import render
+from indexer.report.scope import Scope
 from indexer.report.templating import render_page
 from indexer.reviewing.anonymous import Anonymiser
 from indexer.reviewing.group_picture import pictures_of

@@ -2,29 +2,42 @@
 
 from collections import OrderedDict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from indexer.analysis.analyser import analyse, syllables_of
+from indexer.analysis.results import Analysis
 from indexer.document import Document
 from indexer.indexing.profile import Profile
 from indexer.matching.alignment.prefilter import outline_of
 from indexer.matching.compared_text import ComparedText
 from indexer.matching.matcher import Matcher
+from indexer.matching.scoring.word_counts import Occurrences
 from indexer.pipeline.batching import batched
+from indexer.search.stored_words import stored_words
 from indexer.stores.protocol import Hit, Store, Stored
 from indexer.topics.centroids import Centroids
 
 _FETCH = 256
 _REMEMBERED = 100_000  # syllables of analysed texts, or about 20 MB
 
+_Wording = tuple[str, str, str | None]
 
-@dataclass(eq=False)
+
+class StoredWords(NamedTuple):
+    document: Document
+    occurrences: Occurrences
+
+
+@dataclass(eq=False, slots=True)
 class Candidate:
     id: str
     cluster: int | None
     profile: Profile
     text: ComparedText | None = None
     """None until `Candidates.load`, and after it if the document has been deleted."""
+    words: StoredWords | None = None
+    """None until `Candidates.load_words`, and after it if its text is needed."""
 
 
 class Candidates:
@@ -34,6 +47,11 @@ class Candidates:
         self._store, self._matcher, self._centroids = store, matcher, centroids
         self._remembered: OrderedDict[str, tuple[str, ComparedText]] = OrderedDict()
         self._syllables = 0
+        self._known: dict[_Wording, Analysis] = {}
+
+    def know(self, queries: Iterable[Analysis]) -> None:
+        """A stored text that is one of these, letter for letter, needs no analysis of its own."""
+        self._known = {_wording_of(query.document): query for query in queries}
 
     def of_hits(self, hits: Iterable[Hit]) -> dict[str, Candidate]:
         """By id. Where no profile is stored, as in format 1, the outline is made from the text."""
@@ -69,24 +87,34 @@ class Candidates:
         for candidate in lacking:
             candidate.text = texts.get(candidate.id) or None
 
-    def documents(self, candidates: Sequence[Candidate]) -> dict[str, Document]:
-        """By id, with no analysis. Those that have been deleted are left out."""
-        documents = {one.id: one.text.analysis.document for one in candidates if one.text}
-        lacking = [one.id for one in candidates if one.id not in documents]
-        return documents | {
-            stored.id: stored.document for batch in self._fetched(lacking) for stored in batch
-        }
+    def load_words(self, candidates: Iterable[Candidate]) -> None:
+        """Give each that has no text its stored words, where they are whole. Nothing is analysed."""
+        lacking = [candidate for candidate in candidates if candidate.text is None]
+        loaded: dict[str, tuple[Profile, StoredWords]] = {}
+        for ids in _in_parts([candidate.id for candidate in lacking]):
+            # Its profile is read again, as it may have been replaced since it was found.
+            entries = self._store.entries(ids).values()
+            found = [(profile, entry) for entry in entries if (profile := Profile.decode(entry.profile))]
+            words = stored_words([(profile, entry.tokens) for profile, entry in found])
+            for (profile, entry), occurrences in zip(found, words, strict=True):
+                if occurrences:
+                    loaded[entry.id] = profile, StoredWords(entry.document, occurrences)
+        for candidate in lacking:
+            if candidate.id in loaded:
+                candidate.profile, candidate.words = loaded[candidate.id]
 
     def cluster_of(self, label: str | None) -> int | None:
         return self._centroids.cluster_of(label) if self._centroids else None
 
     def _fetched(self, ids: Sequence[str]) -> Iterator[Sequence[Stored]]:
-        distinct = list(dict.fromkeys(ids))
-        for start in range(0, len(distinct), _FETCH):
-            yield from batched(self._store.get(distinct[start : start + _FETCH]).values())
+        for part in _in_parts(ids):
+            yield from batched(self._store.get(part).values())
 
     def _analysed(self, batch: Sequence[Stored]) -> list[ComparedText]:
-        return list(map(self._matcher.prepare, analyse([stored.document for stored in batch])))
+        known = [(stored.document, self._known.get(_wording_of(stored.document))) for stored in batch]
+        new = iter(analyse([document for document, same in known if not same]))
+        analyses = (replace(same, document=document) if same else next(new) for document, same in known)
+        return list(map(self._matcher.prepare, analyses))
 
     def _recalled(self, stored: Stored) -> ComparedText | None:
         revision, text = self._remembered.get(stored.id, (None, None))
@@ -102,3 +130,13 @@ class Candidates:
         self._syllables += len(text)
         while self._syllables > _REMEMBERED:
             self._syllables -= len(self._remembered.popitem(last=False)[1][1])
+
+
+def _wording_of(document: Document) -> _Wording:
+    """All that its analysis depends on."""
+    return document.text, document.title, document.language
+
+
+def _in_parts(ids: Sequence[str]) -> Iterator[list[str]]:
+    distinct = list(dict.fromkeys(ids))
+    return (distinct[start : start + _FETCH] for start in range(0, len(distinct), _FETCH))

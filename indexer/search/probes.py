@@ -3,6 +3,8 @@
 from collections import Counter
 from collections.abc import Iterator
 
+import numpy as np
+
 from indexer.analysis.arrays import Hashes, Mask, true_runs
 from indexer.analysis.fingerprints import SHINGLE, WINDOW, as_terms, possible_fingerprints
 from indexer.analysis.results import Analysis
@@ -43,9 +45,11 @@ def word_probe(analysis: Analysis, limit: int) -> Probe:
 def _shortlist(terms: str, size: int) -> list[str]:
     """Looking up how rare a word is takes time, so the store chooses among the frequent and the long."""
     repeats = Counter(terms.split())
-    worth = {term: (times if times < _REPEATS else _REPEATS) * len(term) for term, times in repeats.items()}
-    best = sorted(worth, key=worth.__getitem__, reverse=True)[:size]
-    return [repeat for term in best for repeat in [term] * (worth[term] // len(term))]
+    best = list(repeats)
+    if len(best) > size:
+        worth = np.minimum(np.fromiter(repeats.values(), int), _REPEATS) * np.fromiter(map(len, best), int)
+        best = [best[place] for place in (-worth).argsort(kind="stable")[:size].tolist()]
+    return [repeat for term in best for repeat in [term] * min(repeats[term], _REPEATS)]
 
 
 def passage_probes(folded: Hashes, masked: Mask) -> Iterator[Probe]:

@@ -50,7 +50,8 @@ class Searcher:
     rounds: int = _ROUNDS
 
     def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name not in ("store", "_candidates")}
+        bound = ("store", "_candidates", "_ranker")
+        return {name: value for name, value in vars(self).items() if name not in bound}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state, store=open_store(state["location"]))
@@ -81,7 +82,8 @@ class Searcher:
         copies = [ranked_copies(findings, self.matcher) for findings in batch]
         listed = [own[: search.max_copies] for own in copies]
         related = self._related(batch, [search.top - len(own) for own in listed])
-        stored = self.store.content_hashes({id for one in analyses if (id := one.document.id)})
+        ids = {id for one in analyses if (id := one.document.id)}
+        stored = self.store.content_hashes(ids) if ids else {}
         answers = []
         for n, findings in enumerate(batch):
             truncated = cut_short[n] or findings.has_left_copies() or len(copies[n]) > search.max_copies
@@ -106,7 +108,7 @@ class Searcher:
 
     @cached_property
     def _ranker(self) -> RelatedRanker:
-        return RelatedRanker(self.matcher)
+        return RelatedRanker(self.matcher, self._candidates)
 
     def _query(self, analysis: Analysis) -> Query:
         return Query(
@@ -119,6 +121,7 @@ class Searcher:
 
     def _find(self, batch: Sequence[Findings], top: int) -> list[bool]:
         """Fill in the findings. Returns, for each query, whether its search was cut short."""
+        self._candidates.know([findings.query.text.analysis for findings in batch])
         # More than are listed: BM25 orders them only roughly, and some lie in other clusters.
         related = top and (top + 3) * (2 if self.centroids else 1)
         if self.search.mode == "bm25" or not batch:
@@ -139,14 +142,9 @@ class Searcher:
         pools = [
             (one.query, one.fillers() if room > 0 else []) for one, room in zip(batch, rooms, strict=True)
         ]
-        self._candidates.load(one for query, pool in pools for one in pool if ranker.needs_text(query, one))
-        closest = [
-            ranker.closest(query, pool, room) for (query, pool), room in zip(pools, rooms, strict=True)
-        ]
-        documents = self._candidates.documents([one.candidate for own in closest for one in own])
+        ranker.load(pools)
         matches = (
-            [ranker.match(one, documents[one.candidate.id]) for one in own if one.candidate.id in documents]
-            for own in closest
+            map(ranker.match, ranker.closest(*pool, room)) for pool, room in zip(pools, rooms, strict=True)
         )
         return [[match for match in own if match.similarity >= self.search.min_similarity] for own in matches]
 

@@ -31,7 +31,7 @@ class Entry:
     cluster: str | None = None
     """An opaque label, which names a cluster and the fit that it came from."""
     profile: bytes = b""
-    """Opaque: what a search needs in order to rank the document without its text. Format 1 drops it."""
+    """Opaque: what a search needs beside the tokens, to do without the text. Format 1 drops it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -130,6 +130,9 @@ class Store(Protocol):
 
     def get(self, ids: Collection[str]) -> dict[str, Stored]:
         """Those of the documents that exist. Sees writes at once."""
+
+    def entries(self, ids: Collection[str]) -> dict[str, Entry]:
+        """As `get`, with all that was put."""
 
     def content_hashes(self, ids: Collection[str]) -> dict[str, str]:
         """The hashes of those that exist. Sees writes at once."""

@@ -7,7 +7,7 @@ import pypdfium2
 import pytest
 from playwright.sync_api import sync_playwright
 
-from indexer.report import render
+from indexer.report.page import render
 
 
 # Not for the whole session: Playwright keeps an event loop running in this thread.

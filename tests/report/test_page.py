@@ -11,10 +11,10 @@ from indexer import Evidence, Scoring, Search, document as documents, write_repo
 from indexer.analysis.words.word_types import WORD_TYPES
 from indexer.document import Document, Heading, ReadWarning
 from indexer.errors import InputError
-from indexer.report import REPORT_LANGUAGES, Scope, render
 from indexer.report.facing import MAX_FACTS, MAX_PASSAGES
-from indexer.report.labels import Labels, all_wordings
-from indexer.report.page import MAX_SOURCES
+from indexer.report.labels import REPORT_LANGUAGES, Labels, all_wordings
+from indexer.report.page import MAX_SOURCES, render
+from indexer.report.scope import Scope
 from indexer.results import VERDICTS, Difference, Discount
 from tests.report.answers import ORIGINAL, REUSED, answer_of, filler, matched, paragraphs, placed
 

@@ -18,7 +18,7 @@ from numpy.typing import NDArray
 _MODEL = "pipeline/word_tokenize/models/ws_crf_vlsp2013_20230727"
 _MODEL_FILES = ("models.bin", "features.bin", "dictionary.bin")
 _KNOWN_CHECKSUM = "74407a64f376c320b2247f49c1dbf28fbab3dae6b97d7e3b11bf311a4f3ef7f4"
-_LAYOUT = 1  # raise it when `build_tables` or the hashes change
+_LAYOUT = 2  # raise it when `build_tables` or the hashes change
 
 Tables = dict[str, NDArray[Any]]
 
@@ -53,6 +53,7 @@ def load_tables() -> Tables | None:
         return tables
 
 
+@cache
 def _model_folder() -> Path:
     spec = importlib.util.find_spec("underthesea")  # importing it would take most of a second
     return Path(spec.origin).parent / _MODEL if spec and spec.origin else Path(_MODEL)

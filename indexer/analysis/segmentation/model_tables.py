@@ -7,6 +7,7 @@ labelled, a view of it, and a value. Every weight here is the leaning towards "c
 import pickle
 import re
 from collections import defaultdict
+from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +21,7 @@ from indexer.analysis.segmentation.crfsuite import read_crfsuite
 REACH = 2
 """A window begins and ends no further than this from the token being labelled."""
 WIDTH = 2 * REACH + 1
+TABLE_PARTS = tuple(field.name for field in fields(KeyTable))
 
 _ATTRIBUTE = re.compile(r"T\[(-?\d)(?:,(-?\d))?\](?:\.(\w+))?=(.*)", re.DOTALL)
 
@@ -51,10 +53,17 @@ def build_tables(folder: Path) -> dict[str, NDArray[Any]]:
     listed = sorted(word for word in dictionary if word.count(" ") < 3)
     for word in listed:
         phrases["lower"][word] = (phrases["lower"][word] + tests["is_in_dict"][word.count(" ")]).tolist()
-    tables = {"bias": np.array(bias), "transitions": transitions, **edges, **tests}
+    # By how many tokens in a row are titled, and then the same for a token of digits.
+    by_run = np.vstack((np.zeros(WIDTH), np.cumsum(tests["istitle"], axis=0)))
+    shapes = np.vstack((by_run, by_run + tests["isdigit"][0])).astype(np.float32)
+    tables = {"bias": np.array(bias), "transitions": transitions, "shapes": shapes, **edges}
     for view, weights in phrases.items():
+        for phrase in [phrase for phrase in weights if phrase.count(" ") == 2]:
+            weights.setdefault(
+                phrase.rpartition(" ")[0], [0.0] * WIDTH
+            )  # a triple is sought only after its pair
         table = KeyTable()
         table.add(np.array([hash_phrase(phrase.split(" ")) for phrase in weights], np.uint64))
-        tables[f"{view}_keys"], tables[f"{view}_slots"] = table.keys, table.slots
+        tables |= {f"{view}_{name}": getattr(table, name) for name in TABLE_PARTS}
         tables[f"{view}_weights"] = np.array([[0.0] * WIDTH, *weights.values()], np.float32)
     return tables

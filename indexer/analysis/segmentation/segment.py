@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from indexer.analysis.arrays import Floats, Ints, Mask, after
-from indexer.analysis.hashing import shingles
+from indexer.analysis.arrays import Floats, Hashes, Ints, Mask, after
+from indexer.analysis.hashing import MULTIPLIER, shingles
 from indexer.analysis.key_table import KeyTable
 from indexer.analysis.segmentation.model_cache import Tables, load_tables
-from indexer.analysis.segmentation.model_tables import REACH, WIDTH
+from indexer.analysis.segmentation.model_tables import REACH, TABLE_PARTS, WIDTH
 from indexer.analysis.segmentation.viterbi import decode
 from indexer.analysis.tokenising import shapes
 from indexer.analysis.tokenising.tokens import Stream
@@ -43,11 +43,8 @@ def _by_tables(tokens: Stream, tables: Tables) -> Mask:
     # votes[p, c] is what the windows that begin at p say of the token at p - (c - REACH).
     votes = np.zeros((size, WIDTH), np.float32)
     for view, column in (("cased", tokens.forms.cased), ("lower", tokens.forms.lowered)):
-        table, hashes = KeyTable(tables[f"{view}_keys"], tables[f"{view}_slots"]), take(column, tokens.rows)
-        hashes = padded(hashes, 1)  # behind zeros, a window would hash as its last tokens alone do
-        for length in (1, 2, 3):
-            rows = table.rows(shingles(hashes, length))
-            votes[: len(rows)] += tables[f"{view}_weights"].take(rows, axis=0)
+        # Behind zeros, a window would hash as its last tokens alone do.
+        _add_phrase_votes(votes, padded(take(column, tokens.rows), 1), tables, view)
     shape = tokens.shapes
     votes += _shape_votes(
         padded(shape & shapes.LOWER_FIRST == 0), padded(shape & shapes.DIGITS_ONLY != 0), tables
@@ -60,15 +57,27 @@ def _by_tables(tokens: Stream, tables: Tables) -> Mask:
     return decode(leanings, tables["transitions"]).take(places)
 
 
+def _add_phrase_votes(votes: NDArray[np.float32], hashes: Hashes, tables: Tables, view: str) -> None:
+    table, weights = KeyTable(*(tables[f"{view}_{name}"] for name in TABLE_PARTS)), tables[f"{view}_weights"]
+    votes += weights.take(table.rows(hashes), axis=0)
+    pairs = shingles(hashes, 2)
+    rows = table.rows(pairs)
+    votes[:-1] += weights.take(rows, axis=0)
+    # The model knows few triples, and each begins with a pair that is in the table.
+    starts = (rows[:-1] != 0).nonzero()[0]
+    rows = table.rows(pairs.take(starts) * MULTIPLIER + hashes.take(starts + 2))
+    known = rows != 0
+    votes[starts[known]] += weights[rows[known]]
+
+
 def _shape_votes(titled: Mask, digits: Mask, tables: Tables) -> NDArray[np.float32]:
     """The votes of `istitle` and `isdigit`, looked up by how many tokens in a row are titled."""
     run = titled.astype(np.int8)
     two = titled[:-1] & titled[1:]
     run[:-1] += two
     run[:-2] += two[:-1] & titled[2:]
-    by_run = np.vstack((np.zeros(WIDTH), np.cumsum(tables["istitle"], axis=0)))
-    by_shape = np.vstack((by_run, by_run + tables["isdigit"][0])).astype(np.float32)
-    return by_shape.take(run + np.int8(len(by_run)) * digits, axis=0)
+    by_shape = tables["shapes"]
+    return by_shape.take(run + np.int8(len(by_shape) // 2) * digits, axis=0)
 
 
 def _lean_at_edges(leanings: Floats, bounds: Ints, tables: Tables) -> None:

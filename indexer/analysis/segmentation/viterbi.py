@@ -7,7 +7,7 @@ operation, and only the short runs of doubtful ones are walked, all runs in step
 
 import numpy as np
 
-from indexer.analysis.arrays import Floats, Mask, after, before
+from indexer.analysis.arrays import Floats, Mask, after, before, true_places
 
 
 def decode(leanings: Floats, transitions: Floats) -> Mask:
@@ -28,7 +28,7 @@ def decode(leanings: Floats, transitions: Floats) -> Mask:
     if len(margins) > 1:
         margins[1] = leanings[1] + message(leanings[:1])[0]
     doubtful[:1] = doubtful[-1:] = False
-    walking = np.flatnonzero(doubtful & ~after(doubtful))
+    walking = true_places(doubtful & ~after(doubtful))
     while len(walking):
         margins[walking + 1] = leanings[walking + 1] + message(margins[walking])
         walking = walking[doubtful[walking + 1]] + 1
@@ -37,7 +37,7 @@ def decode(leanings: Floats, transitions: Floats) -> Mask:
     labels[-1:] = margins[-1:] > 0
     undecided = (margins > low) & (margins <= high)
     undecided[-1:] = False
-    walking = np.flatnonzero(undecided & ~before(undecided))
+    walking = true_places(undecided & ~before(undecided))
     while len(walking):
         labels[walking] = margins[walking] > np.where(labels[walking + 1], into_1, into_0)
         walking = walking[undecided[walking - 1]] - 1

@@ -1,10 +1,11 @@
 """Texts as an array of code points, cut into chunks without making a string of each."""
 
 from collections.abc import Sequence
+from itertools import accumulate
 
 import numpy as np
 
-from indexer.analysis.arrays import Hashes, Ints, Mask
+from indexer.analysis.arrays import Hashes, Ints, Mask, true_places
 from indexer.analysis.hashing import MULTIPLIER
 
 _FILLERS = "\u115f\u1160\u2800\u3164\uffa0"  # letters and signs by name, but drawn as a gap
@@ -30,11 +31,11 @@ class Characters:
 
     def __init__(self, texts: Sequence[str]) -> None:
         self.text = " ".join([*texts, " " * _KEYED])
-        self.text_starts: Ints = np.cumsum([0, *(len(text) + 1 for text in texts)])
+        self.text_starts: Ints = np.array([0, *accumulate(len(text) + 1 for text in texts)])
         self._codes = np.frombuffer(self.text.encode("utf-32-le", "surrogatepass"), "<u4")
         classes = _CLASSES.take(self._codes, mode="clip")
         alone = classes == _STANDS_ALONE
-        marks = np.flatnonzero(classes == _CLOSES)
+        marks = true_places(classes == _CLOSES)
         following = classes[marks + 1]
         alone[
             marks[((following == _SPACE) | (following == _STANDS_ALONE)) & (classes[marks - 1] != _CLOSES)]
@@ -43,8 +44,8 @@ class Characters:
         joined = filled & ~alone
         continues = np.zeros(len(classes) + 1, bool)
         continues[1:-1] = joined[1:] & joined[:-1]
-        self.starts: Ints = np.flatnonzero(filled & ~continues[:-1])
-        self.ends: Ints = np.flatnonzero(filled & ~continues[1:]) + 1
+        self.starts: Ints = true_places(filled & ~continues[:-1])
+        self.ends: Ints = true_places(filled & ~continues[1:]) + 1
 
     def keys(self) -> tuple[Hashes, Mask]:
         """A hash of each chunk, and which chunks are too long or too exotic for theirs to stand for them.
@@ -61,7 +62,7 @@ class Characters:
         keys *= MULTIPLIER
         unkeyed = lengths > _KEYED
         if self._codes.max() > 0xFFFF:
-            unkeyed[np.searchsorted(self.ends, np.flatnonzero(self._codes > 0xFFFF), side="right")] = True
+            unkeyed[np.searchsorted(self.ends, true_places(self._codes > 0xFFFF), side="right")] = True
         return keys, unkeyed
 
     def chunks(self, chosen: Ints) -> list[str]:
@@ -71,7 +72,7 @@ class Characters:
     def line_breaks(self) -> Ints:
         """Where they are. A paragraph separator is a blank line, and so is listed twice."""
         codes = self._codes
-        rare = np.flatnonzero((codes < 14) | (codes == 0x85) | (codes >> 1 == 0x2028 >> 1))
+        rare = true_places((codes < 14) | (codes == 0x85) | (codes >> 1 == 0x2028 >> 1))
         found = codes[rare]
         lines = rare[(found >= 10) & ~((found == 13) & (codes[rare + 1] == 10))]
         return np.concatenate((lines, rare[found == 0x2029]))

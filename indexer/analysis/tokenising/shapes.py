@@ -40,6 +40,6 @@ def shape_of(token: str, key: str, folded: str) -> int:
         | HAS_VOWEL * bool(_VOWEL.search(folded))
         | VIETNAMESE * is_vietnamese_syllable(key)
         | ACCENTED * (key != folded)
-        | CYRILLIC * (is_cyrillic(token) and not key.isascii())
+        | CYRILLIC * (not key.isascii() and is_cyrillic(token))
         | ENGLISH * (key in _ENGLISH_WORDS)
     )

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from indexer.analysis.arrays import Ints, ranges
+from indexer.analysis.arrays import Ints, ranges, steps, true_places
 from indexer.analysis.tokenising.characters import Characters
 from indexer.analysis.tokenising.chunks import SYLLABLE, TOKEN
 from indexer.analysis.tokenising.vocabulary import Forms, current_vocabulary, take
@@ -34,7 +34,7 @@ class Stream:
     @cached_property
     def owners(self) -> Ints:
         """The text that each item belongs to."""
-        return np.repeat(np.arange(len(self.bounds) - 1), np.diff(self.bounds))
+        return np.arange(len(self.bounds) - 1).repeat(steps(self.bounds))
 
 
 class Batch:
@@ -48,7 +48,7 @@ class Batch:
         firsts = take(vocabulary.piece_bounds, chunks)
         counts = take(vocabulary.piece_bounds, chunks + 1) - firsts
         self._pieces = ranges(firsts, counts)
-        self._chunk_starts = np.repeat(characters.starts, counts)
+        self._chunk_starts = characters.starts.repeat(counts)
         self._roles = take(vocabulary.piece_roles, self._pieces)
 
     def tokens(self) -> Stream:
@@ -65,10 +65,10 @@ class Batch:
 
     def _stream(self, role: int) -> Stream:
         vocabulary = self._vocabulary
-        chosen = np.flatnonzero((self._roles & role) != 0)
+        chosen = true_places((self._roles & role) != 0)
         pieces, chunk_starts = self._pieces.take(chosen), self._chunk_starts.take(chosen)
-        bounds = np.searchsorted(chunk_starts, self._text_starts)
-        chunk_starts -= np.repeat(self._text_starts[:-1], np.diff(bounds))
+        bounds = chunk_starts.searchsorted(self._text_starts)
+        chunk_starts -= self._text_starts[:-1].repeat(steps(bounds))
         return Stream(
             vocabulary.forms,
             take(vocabulary.piece_forms, pieces),

@@ -14,7 +14,7 @@ from weakref import WeakSet
 import numpy as np
 from numpy.typing import NDArray
 
-from indexer.analysis.arrays import Ints
+from indexer.analysis.arrays import Ints, true_places
 from indexer.analysis.hashing import hash_text
 from indexer.analysis.key_table import KeyTable
 from indexer.analysis.tokenising.characters import Characters
@@ -23,7 +23,7 @@ from indexer.analysis.tokenising.normalise import fold, key_of, respell
 from indexer.analysis.tokenising.shapes import shape_of
 
 _MAX_CHARACTERS = 2_500_000  # of distinct chunks: about 300,000 of them, or 120 MB for all threads
-_MAX_TERM = 40  # characters; servers cut or refuse very long terms
+MAX_TERM = 40  # characters; servers cut or refuse very long terms
 
 
 class _Memo(dict[str, int]):
@@ -61,7 +61,7 @@ class Forms:
         lowered_hash = cased if lowered == spelling else hash_text(lowered)
         plain = lowered_hash if key == lowered else hash_text(key)
         self.spellings.append(spelling)
-        self.terms.append(key[:_MAX_TERM])
+        self.terms.append(key[:MAX_TERM])
         self.cased.append(cased)
         self.lowered.append(lowered_hash)
         self.plain.append(plain)
@@ -95,13 +95,13 @@ class Vocabulary:
         self.unfinished = True  # an interruption here may leave columns of unequal length
         keys, unkeyed = characters.keys()
         places = self._keyed.rows(keys)
-        if len(new := np.flatnonzero((places == 0) & ~unkeyed)):
+        if len(new := true_places((places == 0) & ~unkeyed)):
             distinct, firsts, inverse = np.unique(keys[new], return_index=True, return_inverse=True)
             places[new] = len(self._keyed_rows) + inverse
             self._keyed_rows.extend(map(self._add, characters.chunks(new[firsts])))
             self._keyed.add(distinct)
         rows: Ints = take(self._keyed_rows, places)
-        rest = np.flatnonzero(unkeyed)
+        rest = true_places(unkeyed)
         rows[rest] = list(map(self._row_of.__getitem__, characters.chunks(rest)))
         self.unfinished = False
         return rows

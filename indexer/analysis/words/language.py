@@ -1,9 +1,8 @@
 """Which language a text is in, from the shapes of its tokens."""
 
 from functools import cache
+from itertools import compress
 from typing import Any
-
-import numpy as np
 
 from indexer.analysis.arrays import count_between
 from indexer.analysis.tokenising import shapes
@@ -24,7 +23,7 @@ def detect_languages(tokens: Stream) -> list[str]:
     accented = count(shapes.VIETNAMESE | shapes.ACCENTED) > 0.2 * words
     unaccented = (count(shapes.VIETNAMESE) > 0.65 * words) & (english <= 0.03 * words)
     found = [count(shapes.CYRILLIC) > 0.4 * words, accented | unaccented, english > 0.03 * words]
-    return [str(language) for language in np.select(found, ["ru", "vi", "en"], "other")]
+    return [next(compress(("ru", "vi", "en"), signs), "other") for signs in zip(*found, strict=True)]
 
 
 @cache

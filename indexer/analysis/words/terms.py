@@ -5,7 +5,7 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from indexer.analysis.arrays import ranges
+from indexer.analysis.arrays import ranges, true_places
 from indexer.analysis.words.word_stream import WordStream
 from indexer.analysis.words.word_types import WORD_TYPES
 
@@ -24,7 +24,7 @@ def typed_terms(words: WordStream, types: NDArray[np.uint8]) -> list[dict[str, s
     terms = words.tokens.forms.terms
     used = np.zeros(2 * len(terms), bool)
     used[codes] = True
-    distinct = np.flatnonzero(used)
+    distinct = true_places(used)
     written = np.array([terms[code >> 1] + "_ "[code & 1] for code in distinct.tolist()], object)
     place_of = np.empty(len(used), np.int64)
     place_of[distinct] = np.arange(len(distinct))

@@ -5,7 +5,7 @@ from functools import cached_property, partial
 
 import numpy as np
 
-from indexer.analysis.arrays import Hashes, Ints, Mask
+from indexer.analysis.arrays import Hashes, Ints, Mask, steps, true_places
 from indexer.analysis.hashing import hash_runs
 from indexer.analysis.tokenising import shapes
 from indexer.analysis.tokenising.tokens import Stream
@@ -23,9 +23,9 @@ class WordStream:
 
     @classmethod
     def of(cls, tokens: Stream, continues: Mask) -> "WordStream":
-        firsts = np.flatnonzero(~continues)
-        lengths = np.diff(firsts, append=len(continues))
-        kept = np.flatnonzero(tokens.shapes.take(firsts) & (shapes.LETTERS | shapes.NUMBER) != 0)
+        bounds = np.concatenate((~continues, [True])).nonzero()[0]
+        firsts, lengths = bounds[:-1], steps(bounds)
+        kept = true_places(tokens.shapes.take(firsts) & (shapes.LETTERS | shapes.NUMBER) != 0)
         return cls(tokens, firsts.take(kept), lengths.take(kept))
 
     @cached_property

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from indexer.analysis.arrays import Ints, Mask, after, among, running_count
+from indexer.analysis.arrays import Ints, Mask, among, running_count, steps, true_places
 from indexer.analysis.tokenising import shapes
 from indexer.analysis.tokenising.vocabulary import take
 from indexer.analysis.words import lexicon
@@ -21,7 +21,7 @@ def type_words(words: WordStream, line_breaks: Ints, vietnamese: Mask) -> NDArra
     # Only a word with a capital can be anything else, and the rules below see just those.
     capitals_before = running_count(tokens.shapes & shapes.CAPITAL_FIRST != 0)
     capitals = capitals_before.take(words.lasts + 1) - capitals_before.take(words.firsts)
-    chosen = np.flatnonzero(capitals)
+    chosen = true_places(capitals)
     capitals, shape = capitals[chosen], first_shapes[chosen]
     firsts, lengths, owners = words.firsts[chosen], words.lengths[chosen], words.owners[chosen]
     features, leading = words.features[chosen], take(tokens.forms.plain, tokens.rows[firsts])
@@ -59,7 +59,7 @@ def type_words(words: WordStream, line_breaks: Ints, vietnamese: Mask) -> NDArra
 
     person = (family & (lengths > 1)) | (among(leading, lexicon.DOUBTFUL_FAMILY_NAMES) & (lengths > 2))
     entity = name & (person | follows(lexicon.TITLES) | in_organisation) & ~follows(lexicon.PLACE_HEADS)
-    entity |= name & adjacent & after(entity) & (np.diff(chosen, prepend=-2) == 1)
+    entity[1:] |= (name & adjacent)[1:] & entity[:-1] & (steps(chosen) == 1)
     for found, word_type in ((name, PROPER), (entity, ENTITY), (abbreviation, ABBREVIATION)):
         types[chosen[found]] = word_type
     return types

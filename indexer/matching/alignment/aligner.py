@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise, product
+from operator import itemgetter
 
 import numpy as np
 
@@ -15,6 +16,7 @@ _PAIRS = 1 << 20  # of runs that are weighed at once
 _HOP = 3  # syllables
 _FORWARD = sorted(product(range(1, _HOP + 1), repeat=2), key=lambda hop: (sum(hop), max(hop)))
 _HOPS: dict[int, Sequence[tuple[int, ...]]] = {1: _FORWARD, -1: [(-i, -j) for i, j in _FORWARD]}
+_LENGTH = itemgetter(2)
 
 Run = tuple[int, int, int]
 """Where it begins in the query, where in the match, and its length."""
@@ -24,12 +26,12 @@ def align(query: Strand, match: Strand) -> Alignment:
     """Pair each syllable of the query with at most one of the match."""
     least = min(_MIN_CHAIN, (max(len(query), len(match)) + 1) // 2)
     aligned: list[Run] = []
-    taken = bytearray(len(query))
+    taken, sides = bytearray(len(query)), (query.items, match.items)
     for chain in _chains(shared_runs(query, match), least):
         runs = [free for run in chain if (free := _untaken(run, taken))]
-        if not runs or sum(length for _, _, length in runs) < least:
+        if not runs or sum(map(_LENGTH, runs)) < least:
             continue
-        aligned += (runs := _extended(runs, query.items, match.items, taken))
+        aligned += (runs := _extended(runs, *sides, taken))
         first, end = runs[0][0], runs[-1][0] + runs[-1][2]
         taken[first:end] = b"\1" * (end - first)
     if not aligned:
@@ -72,7 +74,7 @@ def _steps(runs: Runs) -> Iterator[tuple[int, int, int, float]]:
     query_ends, match_ends = runs.query + runs.lengths, runs.match + runs.lengths
     nexts = np.arange(1, len(query_ends) + 1)
     in_reach = runs.query.searchsorted(query_ends + BRIDGE, "right") - nexts
-    block = max(_PAIRS // int(in_reach.max(initial=1) or 1), 1)
+    block = max(_PAIRS // max([1, *in_reach.tolist()]), 1)
     for first in range(0, len(nexts), block):
         own_nexts, counts = nexts[first : first + block], in_reach[first : first + block]
         earlier, later = (own_nexts - 1).repeat(counts), ranges(own_nexts, counts)
@@ -111,7 +113,9 @@ def _extended(runs: list[Run], query: Sequence[int], match: Sequence[int], taken
             else:
                 return found
 
-    extended = creep(*runs[0][:2], -1, len(query), len(match))[::-1]
+    i, j, _ = runs[0]
+    may_begin_earlier = not set(query[max(i - _HOP, 0) : i]).isdisjoint(match[max(j - _HOP, 0) : j])
+    extended = creep(i, j, -1, len(query), len(match))[::-1] if may_begin_earlier else []
     for run, (query_end, match_end, _) in pairwise([*runs, (len(query), len(match), 0)]):
         extended.append(run)
         query_stop, match_stop = run[0] + run[2], run[1] + run[2]

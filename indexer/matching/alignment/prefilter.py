@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from indexer.analysis.arrays import Ints, Mask
+from indexer.analysis.arrays import Ints, Mask, steps
 from indexer.analysis.results import Syllables
 from indexer.matching.alignment.stretches import FIRM_SHARE, UNBROKEN
 
@@ -59,15 +60,15 @@ class Prefilter:
         The trick: the outlines are joined, and looked up all at once. The few shingles that straddle two
         of them can only let a candidate through.
         """
-        sizes = np.array([len(outline) for outline in outlines], np.int64)
-        bounds = np.concatenate(([0], sizes.cumsum()))
+        bounds = np.array([0, *accumulate(map(len, outlines))])
+        sizes = steps(bounds)
         slots = self._slots_of(_shingles_of(b"".join(outlines)))
         places = self._held.take(slots).nonzero()[0]
         firsts = places.searchsorted(bounds)
-        held = firsts[1:] - firsts[:-1]
+        held = steps(firsts)
         shorter, longer = np.minimum(sizes, len(self._outline)), np.maximum(sizes, len(self._outline))
         whole = (longer < _SHORT) | (held > np.minimum(_OF_LONGER * longer, _OF_SHORTER * shorter))
-        dense = np.diff(self._dense_starts(places).searchsorted(bounds)) > 0
+        dense = steps(self._dense_starts(places).searchsorted(bounds)) > 0
 
         found: list[Likeness | None] = [None] * len(outlines)
         for n in range(len(outlines)) if self._is_tabular else (whole | dense).nonzero()[0].tolist():

@@ -2,10 +2,21 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
-from indexer.analysis.arrays import Hashes, Ints, Mask, among, ranges, running_count, true_runs
+from indexer.analysis.arrays import (
+    Hashes,
+    Ints,
+    Mask,
+    among,
+    ranges,
+    running_count,
+    steps,
+    true_places,
+    true_runs,
+)
 
 BRIDGE = 15
 """A gap of up to this many syllables is an edit inside a passage, not its end."""
@@ -38,10 +49,9 @@ class Alignment:
     @cached_property
     def stretches(self) -> list[tuple[int, int, int, int]]:
         """The first and the last position of each stretch in the query, then in the match."""
-        firsts = np.flatnonzero(self.breaks)
-        lasts = np.append(firsts[1:], len(self))[: len(firsts)] - 1
-        columns = (self.query[firsts], self.query[lasts], self.match[firsts], self.match[lasts])
-        return list(zip(*(column.tolist() for column in columns), strict=True))
+        query, match = self.query.data, self.match.data  # these give plain integers
+        bounds = pairwise([*true_places(self.breaks).tolist(), len(query)])
+        return [(query[first], query[end - 1], match[first], match[end - 1]) for first, end in bounds]
 
     def covered(self, query_size: int, match_size: int) -> tuple[Mask, Mask]:
         """Which syllables of each side lie in a stretch."""
@@ -52,28 +62,30 @@ class Alignment:
 
     def without(self, query_mask: Mask, match_mask: Mask) -> "Alignment":
         """With the masked syllables left out, and no stretch reaching across them."""
-        if not (query_mask.any() or match_mask.any()):
+        if not (np.count_nonzero(query_mask) or np.count_nonzero(match_mask)):
             return self
         kept = ~(query_mask[self.query] | match_mask[self.match])
         query, match = self.query[kept], self.match[kept]
-        segments = (
-            np.cumsum(self.breaks)[kept],
-            running_count(query_mask)[query],
-            running_count(match_mask)[match],
+        breaks = np.ones(len(query), bool)
+        breaks[1:] = (
+            steps(self.breaks.cumsum()[kept])
+            | steps(running_count(query_mask)[query])
+            | steps(running_count(match_mask)[match])
         )
-        breaks = np.count_nonzero(np.diff(segments, prepend=-1), axis=0) > 0
         # A word or two beside a masked part is chance.
         return Alignment(query, match, breaks).in_stretches_of(UNBROKEN)
 
     def in_stretches_of(self, pairs: int) -> "Alignment":
-        stretch = np.cumsum(self.breaks)
+        stretch = self.breaks.cumsum()
         long = np.bincount(stretch)[stretch] >= pairs
         return Alignment(self.query[long], self.match[long], self.breaks[long])
 
     def flipped(self) -> "Alignment":
         """From the match's side. Of the partners that one syllable has, it keeps the first."""
         query, firsts = np.unique(self.match, return_index=True)
-        return Alignment(query, self.query[firsts], np.diff(np.cumsum(self.breaks)[firsts], prepend=-1) != 0)
+        breaks = np.ones(len(query), bool)
+        breaks[1:] = steps(self.breaks.cumsum()[firsts])
+        return Alignment(query, self.query[firsts], breaks)
 
     @cached_property
     def firm(self) -> Ints:
@@ -90,7 +102,7 @@ class Alignment:
             return NOTHING
         begins = self.breaks.copy()
         begins[1:] &= self.query[1:] - self.query[:-1] > BRIDGE + 1
-        bounds = np.append(begins.nonzero()[0], len(self))
+        bounds = np.concatenate((begins, [True])).nonzero()[0]
         starts, ends = self.query[bounds[:-1]], self.query[bounds[1:] - 1]
         firsts, lasts = self.firm[: len(self.firm) - least + 1], self.firm[least - 1 :]
         blocks = starts.searchsorted(firsts, "right") - 1

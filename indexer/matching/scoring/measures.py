@@ -57,9 +57,9 @@ class Measures:
         return math.sqrt(np.mean((x - y) ** 2))
 
     def _distance(self, query: Floats, match: Floats) -> float:
-        x, y = self._spread(query, match)
+        apart = np.subtract(*self._spread(query, match))
         # Weights of zero can leave a text with no words at all, and then nothing is in common.
-        return math.sqrt((x - y) @ (x - y)) if query @ query and match @ match else math.sqrt(2)
+        return math.sqrt(apart @ apart) if query @ query and match @ match else math.sqrt(2)
 
     def _counts(self) -> tuple[Floats, Floats]:
         return self._spread(*(side.counts for side in self._sides))

@@ -14,6 +14,7 @@ from indexer.matching.scoring.weights import Weighting
 
 BODY, TITLE = 0, 7
 """A word's zone is one of these, or else the level of its heading."""
+_TYPE_NUMBERS = np.arange(len(WORD_TYPES))[:, None]
 
 
 class Traits(NamedTuple):
@@ -49,12 +50,11 @@ class Counting(NamedTuple):
 
 
 class Occurrences(NamedTuple):
-    """A text's words before any weights: in each row, how often a feature has one type in one zone."""
+    """A text's words before any weights: the feature, type and zone of each."""
 
     features: Hashes
     types: Ints
     zones: Ints
-    times: Ints
 
 
 @dataclass(frozen=True)
@@ -97,21 +97,23 @@ def occurrences_in(analysis: Analysis, counting: Counting, stem: bool) -> Occurr
         title_features, title_types, _ = _features(analysis.title, counting, stem)
         features, types = np.concatenate((features, title_features)), np.concatenate((types, title_types))
         zones = np.concatenate((zones, np.full(len(title_features), TITLE)))
-    return Occurrences(features, types, zones, np.ones(len(features), np.int64))
+    return Occurrences(features, types, zones)
 
 
 def weighed(occurrences: Occurrences, counting: Counting, weighting: Weighting) -> WordCounts:
     """The counts under these weights. A feature's most frequent type sets its weight."""
-    features, types, zones, times = occurrences
-    repeats: Ints | Floats = times
-    if zones.any():
+    features, types, zones = occurrences
+    repeats: Floats | None = None
+    if np.count_nonzero(zones):
         if not counting.title:
-            features, types, zones, times = (column[zones != TITLE] for column in occurrences)
+            features, types, zones = (column[zones != TITLE] for column in occurrences)
         title, *levels = weighting.headings
-        repeats = times * np.array([1, *(levels if counting.headings else [1] * len(levels)), title])[zones]
+        repeats = np.array([1, *(levels if counting.headings else [1] * len(levels)), title])[zones]
     distinct, places = distinct_places(features)
-    by_type = np.bincount(places * len(WORD_TYPES) + types, times, len(distinct) * len(WORD_TYPES))
-    weights = np.array(weighting.types)[by_type.reshape(-1, len(WORD_TYPES)).argmax(axis=1)]
+    kinds = len(WORD_TYPES)
+    by_type = np.bincount(types * len(distinct) + places, minlength=kinds * len(distinct)).reshape(kinds, -1)
+    # With the type in each count's low bits, `max` does the work of `argmax`, which is slow on short rows.
+    weights = np.array(weighting.types).take(-(8 * by_type - _TYPE_NUMBERS).max(axis=0) & 7)
     return WordCounts(distinct, np.bincount(places, repeats).astype(np.float64, copy=False), weights)
 
 

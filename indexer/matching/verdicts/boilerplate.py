@@ -1,11 +1,11 @@
 """Passages that many otherwise different documents hold, and which of them are footers."""
 
 from collections.abc import Iterable
-from itertools import accumulate
+from itertools import accumulate, compress
 
 import numpy as np
 
-from indexer.analysis.arrays import Mask, true_runs
+from indexer.analysis.arrays import Mask, run_bounds, true_runs
 from indexer.analysis.hashing import shingles
 from indexer.matching.alignment.stretches import bridged
 from indexer.matching.compared_text import ComparedText
@@ -28,15 +28,33 @@ def boilerplate_of(query: ComparedText, pairs: Iterable[Pair]) -> Boilerplate:
     holders = np.zeros(len(query), np.int64)
     sharing = [pair for pair in pairs if pair.judgement.verdict in ("near", "partial")]
     if len(sharing) >= HOLDERS and _deepest_overlap(sharing) >= HOLDERS:
-        seen = set(shingles(query.strand.hashes, 2).tolist())
-        for pair in sharing:
-            in_query, in_match = pair.judgement.alignment.covered(len(query), len(pair.match))
-            own = set(shingles(pair.match.strand.hashes[~(in_match | pair.match.asides)], 2).tolist())
-            if len(new := own - seen) >= max(_OWN_TEXT, (1 - _RETOLD) * len(own)):
-                holders += in_query
-            seen |= new
+        for pair in compress(sharing, _are_different(query, sharing)):
+            for first, last, _, _ in pair.judgement.alignment.stretches:
+                holders[first : last + 1] += 1
     widely_held = holders >= HOLDERS
     return Boilerplate(widely_held, footers_in(widely_held), holders)
+
+
+def _are_different(query: ComparedText, pairs: list[Pair]) -> Mask:
+    """Which candidates have text of their own, that neither the query nor an earlier one has.
+
+    The trick: each shingle gets its text's number in its lowest bits, so one sort shows who had it first.
+    """
+    texts = [query.strand.hashes]
+    for pair in pairs:
+        own = ~pair.match.asides
+        for _, _, first, last in pair.judgement.alignment.stretches:
+            own[first : last + 1] = False
+        texts.append(pair.match.strand.hashes[own])
+    bits = np.uint64(len(texts).bit_length())
+    keys = np.concatenate([shingles(text, 2) << bits | np.uint64(n) for n, text in enumerate(texts)])
+    keys.sort()
+    keys = keys[run_bounds(keys)[:-1]]
+    owners = (keys - (keys >> bits << bits)).view(np.int64)
+    distinct = np.bincount(owners, minlength=len(texts))
+    new = np.bincount(owners[run_bounds(keys >> bits)[:-1]], minlength=len(texts))
+    different: Mask = (new >= np.maximum(_OWN_TEXT, (1 - _RETOLD) * distinct))[1:]
+    return different
 
 
 def _deepest_overlap(pairs: list[Pair]) -> int:

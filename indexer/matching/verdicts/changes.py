@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from indexer.analysis.arrays import Ints, Mask
+from indexer.analysis.arrays import Ints, Mask, true_places
 from indexer.analysis.words.word_types import COMMON, NUMBER, WORD_TYPES
 from indexer.matching.alignment.stretches import Alignment
 from indexer.matching.compared_text import ComparedText
@@ -98,7 +98,7 @@ def _signed(text: ComparedText, span: Span) -> Fact:
 
 
 def _new_names(facts: Facts, covered: Mask, aligned: Ints, other: Facts) -> list[Fact]:
-    places = np.setdiff1d(np.flatnonzero(covered & facts.named), aligned).tolist()
+    places = np.setdiff1d(true_places(covered & facts.named), aligned).tolist()
     names = (name for place in places for name in facts.names_in(range(place, place + 1)))
     return [name for name in names if not (name.is_shortened or other.mentions_name(name))]
 

@@ -27,7 +27,7 @@ _STAMP = re.compile(
 )
 _ARTICLE = 500  # characters: above a shorter text, the day may be its point
 _PICTURE = regex.compile(rf"(?:Ảnh|Nguồn|Photo|Фото)(?: minh (?:họa|hoạ)(?: ?: ?{_NAMES})?| ?: ?{_NAMES})")
-_PICTURE_WORD = re.compile("Ảnh|Nguồn|Photo|Фото")
+_PICTURE_WORDS = ("Ảnh", "Nguồn", "Photo", "Фото")
 _SENTENCE_BEFORE = re.compile(r"(?<=[.!?\n])[^.!?\n]{1,160}[.\s(]*\Z")
 _TAIL = 120  # characters
 
@@ -52,4 +52,9 @@ def caption_spans(text: str) -> list[Span]:
 
 
 def _picture_credits(text: str) -> Iterator[regex.Match[str]]:
-    return filter(None, (_PICTURE.match(text, word.start()) for word in _PICTURE_WORD.finditer(text)))
+    """`find` is several times quicker than a regular expression."""
+    for word in _PICTURE_WORDS:
+        start = -1
+        while (start := text.find(word, start + 1)) >= 0:
+            if credit := _PICTURE.match(text, start):
+                yield credit

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 from indexer.analysis.words.word_types import COMMON, NUMBER
@@ -27,17 +28,17 @@ class Change(NamedTuple):
 
 def is_wording(ours: Facts, theirs: Facts, gap: Gap) -> bool:
     """Whether a gap cannot hold a change. Most cannot, and this is far quicker than an `Edit`."""
-    sides = ours.kinds_in(gap.ours), theirs.kinds_in(gap.theirs)
-    if all(kinds - {COMMON} for kinds in sides) or any(NUMBER in kinds for kinds in sides):
+    our_facts, their_facts = ours.types_in(gap.ours), theirs.types_in(gap.theirs)
+    if (our_facts and their_facts) or NUMBER in our_facts or NUMBER in their_facts:
         return False
-    senses = ours.senses_in(gap.ours), theirs.senses_in(gap.theirs)
-    is_amount = _is_other_unit(ours, theirs, gap) or not any(map(SPELT_NUMBERS.isdisjoint, senses))
-    return not (is_amount or is_reversal(*senses))
+    left, right = ours.senses_in(gap.ours), theirs.senses_in(gap.theirs)
+    is_spelt = not (SPELT_NUMBERS.isdisjoint(left) or SPELT_NUMBERS.isdisjoint(right))
+    return not (is_spelt or _is_other_unit(ours, theirs, gap) or is_reversal(left, right))
 
 
 def _is_other_unit(ours: Facts, theirs: Facts, gap: Gap) -> bool:
-    units = ours.unit_at(gap.ours), theirs.unit_at(gap.theirs)
-    return all(units) and units[0] != units[1]
+    unit = ours.unit_at(gap.ours)
+    return bool(unit) and theirs.unit_at(gap.theirs) not in (unit, set())
 
 
 class Edit:
@@ -50,7 +51,7 @@ class Edit:
         # Where the wording changed too, a fact that the other text has elsewhere only moved.
         self._in_place = max(self._others) <= 1 or (gap.is_inside and len(gap.ours) == len(gap.theirs))
         short = max(len(gap.ours), len(gap.theirs)) <= _SPELT
-        amounts = [amount_of(words) for words in self._words] if short else [None]
+        amounts = [amount_of(tuple(words)) for words in self._words] if short else [None]
         self._same_amount = None if None in amounts else amounts[0] == amounts[1]
 
     def is_format(self) -> bool:
@@ -61,7 +62,7 @@ class Edit:
         only_numbers = all(
             len({place for _, place in facts.numbers_in(gap)}) == len(gap) for facts, gap in sides
         )
-        return only_numbers and self._unmatched_numbers() == ([], [])
+        return only_numbers and self._unmatched_numbers == ([], [])
 
     def changes(self) -> Iterator[Change]:
         ours, theirs, gap = self._ours, self._theirs, self._gap
@@ -75,8 +76,8 @@ class Edit:
             yield self._whole("number", NUMBER)
         # A name beside the shared part of an article belongs to a lead or a teaser.
         if (
-            gap.ours
-            and gap.theirs
+            ours.has_name(gap.ours)
+            and theirs.has_name(gap.theirs)
             and (self._to_the_letter or (gap.is_inside and max(self._others) <= _AROUND))
         ):
             yield from self._names()
@@ -93,7 +94,7 @@ class Edit:
 
     def _numbers(self) -> Iterator[Change]:
         ours, theirs = self._ours, self._theirs
-        left, right = self._unmatched_numbers()
+        left, right = self._unmatched_numbers
         if not (left and right):  # `có 8` for `tám` adds no number
             left, right = _unspelt(ours, left, self._words[1]), _unspelt(theirs, right, self._words[0])
         if left and right and self._is_restated(left, right):
@@ -119,6 +120,7 @@ class Edit:
         units = [units_in(facts.senses_in(gap)) for facts, gap, _ in sides]
         return all(units) and units[0] != units[1] and ours.strip("0") == theirs.strip("0")
 
+    @cached_property
     def _unmatched_numbers(self) -> tuple[list[int], list[int]]:
         """The places of the numbers that the other side lacks, in the kinder reading of `19.5`."""
         readings = []
@@ -149,7 +151,7 @@ class Edit:
 
 
 def _unspelt(facts: Facts, places: list[int], words: list[str]) -> list[int]:
-    spelt = {str(amount_of([word])) for word in words} if places and len(words) <= _SPELT else set()
+    spelt = {str(amount_of((word,))) for word in words} if places and len(words) <= _SPELT else set()
     return [place for place in places if facts.written(place) not in spelt]
 
 

@@ -2,13 +2,15 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from difflib import SequenceMatcher
 from functools import cached_property, lru_cache
+from itertools import chain, repeat
 from typing import NamedTuple
 
 import numpy as np
 
-from indexer.analysis.arrays import Mask
+from indexer.analysis.arrays import Mask, true_places
 from indexer.analysis.results import Part
 from indexer.analysis.tokenising.normalise import fold, is_vietnamese_syllable
 from indexer.analysis.words.word_types import ABBREVIATION, COMMON, NUMBER
@@ -20,6 +22,8 @@ from indexer.results import Span
 _LABEL = re.compile(r"\[\d{1,3}\]|\n\d{1,3}[.)\n]")
 _DATE = re.compile(r"[0-3]?\d/[01]?\d(?:/\d{2,4})?|[0-3]?\d[.-][01]?\d[.-]\d{4}")
 _MAY_BE_DATE = re.compile(r"(?<!\d)(?=(\d\d?) ?(?:[/.–-]|tháng) ?(\d\d?)(?!\d))")
+_RESEMBLANCE = 0.7
+_NO_FACT, _NUMBER = bytes([COMMON]), bytes([NUMBER])
 
 
 class Fact(NamedTuple):
@@ -39,7 +43,11 @@ class Fact(NamedTuple):
             return False
         if len(a) == len(b) > 1 and sum(x != y for x, y in zip(a, b, strict=True)) <= 1:
             return True
-        return SequenceMatcher(None, a[:60], b[:60]).ratio() >= 0.7
+        a, b = a[:60], b[:60]
+        needed = _RESEMBLANCE * (len(a) + len(b)) / 2  # letters in common; counting them is far quicker
+        return sum(letter in b for letter in a) >= needed - 0.5 and (
+            SequenceMatcher(None, a, b).ratio() >= _RESEMBLANCE
+        )
 
     def is_spelt_by(self, words: list[str]) -> bool:
         """Whether these syllables hold it, spaced another way or in full: `TPHCM`, `TP HCM`."""
@@ -59,11 +67,12 @@ class Facts:
         self._word_of = self._words.starts.searchsorted(self.syllables.starts, side="right") - 1
         types = self._words.types[self._word_of]
         types[types == NUMBER] = COMMON  # the letter of `12A`
-        self._credits: set[int] = set() if credits is None else set(np.flatnonzero(credits).tolist())
-        types[list(self._credits)] = COMMON
+        credits = np.zeros(len(types), bool) if credits is None else credits
+        self._credits = credits.tobytes()
+        types[credits] = COMMON
         types[numbers] = NUMBER
         self.named = (types != COMMON) & ~numbers
-        self.types: list[int] = types.tolist()
+        self.types = types.tobytes()
         self.senses = senses_of(text, self.syllables)
         self._starts, self._ends = (
             self.syllables.starts.data,
@@ -73,7 +82,7 @@ class Facts:
     def written(self, place: int) -> str:
         return self._text[self._starts[place] : self._ends[place]]
 
-    def senses_in(self, gap: range) -> list[int]:
+    def senses_in(self, gap: range) -> Sequence[int]:
         return self.senses[gap.start : gap.stop]
 
     def unit_at(self, gap: range) -> set[str]:
@@ -81,11 +90,15 @@ class Facts:
         follows = gap.start > 0 and self.types[gap.start - 1] == NUMBER
         return units_in(self.senses_in(gap[:1])) if follows else set()
 
-    def kinds_in(self, gap: range) -> set[int]:
-        return set(self.types[gap.start : gap.stop])
+    def types_in(self, gap: range) -> bytes:
+        """The type of each of its syllables that is a fact."""
+        return self.types[gap.start : gap.stop].replace(_NO_FACT, b"")
+
+    def has_name(self, gap: range) -> bool:
+        return bool(self.types_in(gap).strip(_NUMBER))
 
     def are_credits(self, gap: range) -> bool:
-        return self._credits.issuperset(gap)
+        return 0 not in self._credits[gap.start : gap.stop]
 
     def others_in(self, gap: range) -> int:
         """How many of its syllables are no fact."""
@@ -138,7 +151,7 @@ class Facts:
 
     def dates_in(self, chosen: Mask) -> dict[int, str]:
         """The day and month of each number that is plainly a date, by its place."""
-        places = np.flatnonzero(chosen & self.syllables.numbers).tolist()
+        places = true_places(chosen & self.syllables.numbers).tolist()
         dates = ((place, self.written(place)) for place in places)
         return {place: "/".join(parts_of(date)[:2]) for place, date in dates if _DATE.fullmatch(date)}
 
@@ -154,15 +167,14 @@ class Facts:
 
     @cached_property
     def _names(self) -> set[str]:
-        return {_bare(self.written(place)) for place in np.flatnonzero(self.named).tolist()}
+        return {_bare(self.written(place)) for place in true_places(self.named).tolist()}
 
     @cached_property
     def _numbers(self) -> str:
         """All of them in order, in both readings of `19.5`."""
-        written = list(map(self.written, np.flatnonzero(self.syllables.numbers).tolist()))
-        return " ".join(
-            ["", *(p for as_date in (False, True) for one in written for p in parts_of(one, as_date)), ""]
-        )
+        written = list(map(self.written, true_places(self.syllables.numbers).tolist()))
+        readings = (map(parts_of, written, repeat(as_date)) for as_date in (False, True))
+        return " ".join(["", *chain.from_iterable(chain(*readings)), ""])
 
 
 @lru_cache(20_000)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from indexer.analysis.arrays import Mask
+from indexer.analysis.arrays import Mask, true_places
 from indexer.matching.alignment.stretches import Alignment
 from indexer.matching.compared_text import ComparedText
 
@@ -49,7 +49,7 @@ def _without_repeats(alignment: Alignment, size: int) -> Alignment:
 def _inner_gaps(alignment: Alignment) -> Iterator[Gap]:
     ours, theirs = alignment.query, alignment.match
     apart = ((ours[1:] - ours[:-1] > 1) | (theirs[1:] - theirs[:-1] > 1)) & ~alignment.breaks[1:]
-    before = np.flatnonzero(apart)
+    before = true_places(apart)
     columns = (ours[before] + 1, ours[before + 1], theirs[before] + 1, theirs[before + 1])
     for start, stop, their_start, their_stop in zip(*(column.tolist() for column in columns), strict=True):
         yield Gap(range(start, stop), range(their_start, their_stop))

@@ -42,12 +42,12 @@ _TURNING = _NEGATIONS.union(*_OPPOSITES)
 _FEW = 6  # syllables on both sides together: in a longer edit, the sentence around the word changed too
 
 
-def senses_of(text: str, syllables: Syllables) -> list[int]:
+def senses_of(text: str, syllables: Syllables) -> Sequence[int]:
     """Its syllables as `is_reversal` reads them: the `t` of `can't` is `not`."""
-    senses: list[int] = syllables.plain.tolist()
-    for found in _CONTRACTION.finditer(text):
+    senses = syllables.plain.copy()
+    for found in _CONTRACTION.finditer(text) if "'" in text or "’" in text else ():
         senses[int(syllables.starts.searchsorted(found.end())) - 1] = hash_phrase(["not"])
-    return senses
+    return senses.data  # it gives plain integers
 
 
 def is_reversal(ours: Sequence[int], theirs: Sequence[int]) -> bool:

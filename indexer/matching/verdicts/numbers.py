@@ -1,7 +1,6 @@
 """What a written number says, whatever its format."""
 
 import re
-from collections.abc import Sequence
 from decimal import Decimal
 from functools import lru_cache
 
@@ -66,7 +65,8 @@ def _plain(number: str) -> str:
     return f"{sign}{whole},{fraction.rstrip('0')}".rstrip(",")
 
 
-def amount_of(words: Sequence[str]) -> Decimal | None:
+@lru_cache(20_000)
+def amount_of(words: tuple[str, ...]) -> Decimal | None:
     """The one amount that these syllables spell, as `hai mươi lăm` and `1,5 triệu` do, or else None."""
     if _SPACED.fullmatch(" ".join(words)):
         return Decimal("".join(words))

@@ -12,7 +12,8 @@ _SIGNS = r"[\p{Sc}<>≤≥≠±×÷‰☐☑☒✓✔✗✘]|(?<=[\p{L}\d)] ?)(?
 _SIGN = regex.compile(_SIGNS)
 _SIGN_OR_OPERATOR = regex.compile(rf"{_SIGNS}|[-–*/=]")  # these are mere punctuation, unless they face a sign
 _CURRENCY = regex.compile(r"\p{Sc}")
-_MAYBE_SIGN = re.compile(r"[^\w\s.,:;!?()\"“”'’/%–-]")
+# All but the usual letters and marks. A list of ranges is far quicker to test than `\w`.
+_MAYBE_SIGN = re.compile(r"[^\0-\"%-*,-;=?-\x7f\xa0À-ÖØ-öø-ԯẠ-ỹ‐-‧](?<!\w)")
 _SPELLINGS = {"−": "-", "–": "-", "×": "*", "÷": "/", "✔": "✓", "✘": "✗", "＄": "$"}
 
 

@@ -4,6 +4,7 @@ import logging
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import lru_cache
 
 import regex
 
@@ -42,6 +43,7 @@ _MIXED_WORD = regex.compile(
     rf"(?<![\p{{L}}\p{{M}}])(?=[\p{{L}}\p{{M}}]*?\p{{Latin}})(?=[\p{{L}}\p{{M}}]*?[{_OTHER_ALPHABETS}])"
     r"[\p{L}\p{M}]++"
 )
+_OTHER_LETTER = regex.compile(f"[{_OTHER_ALPHABETS}]")
 _LATIN = regex.compile(r"\p{Latin}")
 
 _FEW = 3  # so many turn up by accident, as in text that was pasted from the web
@@ -51,12 +53,18 @@ _SLIPS = 0.01  # of a text's words: Russian is often typed with a Latin letter h
 def with_warnings(document: Document, from_reader: Iterable[ReadWarning] = ()) -> Document:
     """The document with its reader's warnings and those that its text calls for. New ones are logged."""
     known = {warning.code for warning in document.warnings}
-    found = (*from_reader, *_warnings_about(document.text))
+    found = (*from_reader, *_last_warnings(document.text))
     if not (new := tuple(warning for warning in found if warning.code not in known)):
         return document
     for warning in new:
         log.warning("%s: %s", document.origin or name_of(document), warning.message)
     return replace(document, warnings=(*document.warnings, *new))
+
+
+@lru_cache(maxsize=1)
+def _last_warnings(text: str) -> tuple[ReadWarning, ...]:
+    """A document that was just read is checked again when it is given to an index."""
+    return tuple(_warnings_about(text))
 
 
 def _warnings_about(text: str) -> Iterator[ReadWarning]:
@@ -113,7 +121,9 @@ def _invisible_characters(text: str) -> list[str]:
 
 
 def _mixed_words(text: str) -> list[str]:
-    mixed = [word for word in dict.fromkeys(text.split()) if not word.isascii() and _LATIN.search(word)]
+    if not _OTHER_LETTER.search(text):
+        return []
+    mixed = filter(_LATIN.search, filter(_OTHER_LETTER.search, dict.fromkeys(text.split())))
     words = [found for word in mixed for found in _MIXED_WORD.findall(word)]
     mostly_latin = sum(2 * len(_LATIN.findall(word)) > len(word) for word in words)
     return words if mostly_latin > 1 or len(words) > max(_FEW, _SLIPS * text.count(" ")) else []

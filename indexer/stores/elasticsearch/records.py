@@ -12,7 +12,7 @@ from typing import Any
 from indexer.document import details_of, from_details
 from indexer.metadata import date_keys_of, terms_of
 from indexer.stores.elasticsearch.client import Json, encode
-from indexer.stores.protocol import Entry, Hit, Stored
+from indexer.stores.protocol import TOKEN_FIELDS, Entry, Hit, Stored
 
 STORED_FIELDS = ("id", "title", "text", "details", "content_hash", "cluster")
 _RESERVED = "#"
@@ -91,6 +91,12 @@ def hit_of(id: str, fields: Json, format: int) -> Hit:
 def stored_of(source: Json) -> Stored:
     document = from_details(source["id"], source["text"], source["title"], source["details"])
     return Stored(source["id"], document, source.get("cluster"), revision=source["content_hash"])
+
+
+def entry_of(source: Json) -> Entry:
+    stored, tokens = stored_of(source), {field: source.get(field, "") for field in TOKEN_FIELDS}
+    profile = base64.b64decode(source.get("profile") or "")
+    return Entry(stored.id, stored.document, stored.revision, tokens, stored.cluster, profile)
 
 
 def state_of(source: Json) -> Any:

@@ -99,6 +99,10 @@ class ElasticsearchStore:
         found = self._fetch(map(records.key_of, ids), records.STORED_FIELDS)
         return {each["_source"]["id"]: records.stored_of(each["_source"]) for each in found}
 
+    def entries(self, ids: Collection[str]) -> dict[str, Entry]:
+        found = self._fetch(map(records.key_of, ids), None)
+        return {each["_source"]["id"]: records.entry_of(each["_source"]) for each in found}
+
     def content_hashes(self, ids: Collection[str]) -> dict[str, str]:
         found = self._fetch(map(records.key_of, ids), ("id", "content_hash"))
         return {each["_source"]["id"]: each["_source"]["content_hash"] for each in found}
@@ -204,8 +208,9 @@ class ElasticsearchStore:
     def _search(self, bodies: Sequence[Json]) -> list[Json]:
         return self._on_live(lambda _: search_all(self._client, self._name, bodies))
 
-    def _fetch(self, keys: Iterable[str], fields: Sequence[str]) -> list[Json]:
-        source = f"_source_includes={','.join(fields)}" if fields else "_source=false"
+    def _fetch(self, keys: Iterable[str], fields: Sequence[str] | None) -> list[Json]:
+        """With None for `fields` it fetches them all, which spares the server from parsing them."""
+        source = f"_source_includes={','.join(fields)}" if fields else f"_source={fields is None}".lower()
         path = f"/{self._name}/_mget?{source}"
         items = [encode(key) for key in dict.fromkeys(keys)]
         answers = self._on_live(lambda _: self._client.answers(MGET, path, items))

@@ -42,9 +42,8 @@ CREATE INDEX deletions_by_change ON deletions (change);
 CREATE TABLE state (key TEXT PRIMARY KEY, value TEXT NOT NULL);
 COMMIT;
 """
-_SELECT_STORED = (
-    "SELECT cluster, content_hash, id, text, title, details FROM documents JOIN contents USING (row)"
-)
+_STORED = "cluster, content_hash, id, text, title, details"
+_SELECT_STORED = f"SELECT {_STORED} FROM documents JOIN contents USING (row)"
 _KEYS_AT_ONCE = 500
 _PAGE = 100
 
@@ -89,6 +88,11 @@ def create_file(path: Path, analyser: str) -> None:
         connection.execute("INSERT INTO about VALUES (?, ?, 0)", (uuid.uuid4().hex, analyser))
         connection.execute("PRAGMA journal_mode = WAL")
     draft.replace(path)
+
+
+def _profiles_in(format: int) -> tuple[str, str]:
+    """The SQL for a document's profile, and for the tables that it takes."""
+    return ("NULL", "documents") if format == 1 else ("profile", "documents JOIN profiles USING (row)")
 
 
 class Records:
@@ -190,12 +194,23 @@ class Records:
         found = map(self._stored, self._each(_SELECT_STORED + " WHERE id IN ({})", ids))
         return {stored.id: stored for stored in found}
 
+    def entries(self, ids: Collection[str]) -> dict[str, Entry]:
+        profile, tables = _profiles_in(self.pragma("user_version"))
+        statement = f"SELECT {_STORED}, tokens, {profile} FROM {tables} JOIN contents USING (row)"
+        found = {}
+        for *columns, tokens, profile in self._each(statement + " WHERE id IN ({})", ids):
+            one, terms = self._stored(columns), zip(TOKEN_FIELDS, self._terms(tokens), strict=True)
+            found[one.id] = Entry(
+                one.id, one.document, one.revision, dict(terms), one.cluster, profile or b""
+            )
+        return found
+
     def content_hashes(self, ids: Collection[str]) -> dict[str, str]:
         return dict(self._each("SELECT id, content_hash FROM documents WHERE id IN ({})", ids))
 
     def hits(self, rows: Collection[int], format: int) -> dict[int, Hit]:
-        source = "NULL FROM documents" if format == 1 else "profile FROM documents JOIN profiles USING (row)"
-        found = self._each(f"SELECT row, id, cluster, {source} WHERE row IN ({{}})", rows)
+        profile, tables = _profiles_in(format)
+        found = self._each(f"SELECT row, id, cluster, {profile} FROM {tables} WHERE row IN ({{}})", rows)
         return {row: Hit(id, cluster, profile) for row, id, cluster, profile in found}
 
     def deleted(self, rows: Collection[int]) -> set[int]:
@@ -224,7 +239,7 @@ class Records:
             yield Change(row, None, {})
         written = "SELECT row, tokens, details FROM documents JOIN contents USING (row) WHERE change > ?"
         for row, tokens, details in self._db.execute(written, (change,)):
-            yield Change(row, self._unpacked(tokens).split("\n"), from_details("", "", "", details).metadata)
+            yield Change(row, self._terms(tokens), from_details("", "", "", details).metadata)
 
     def set_clusters(self, labels: Sequence[tuple[Stored, str]]) -> None:
         self._db.executemany(
@@ -272,6 +287,9 @@ class Records:
     def _stored(self, columns: Any) -> Stored:
         cluster, content_hash, id, text, title, details = columns
         return Stored(id, from_details(id, self._unpacked(text), title, details), cluster, content_hash)
+
+    def _terms(self, tokens: str | bytes) -> list[str]:
+        return self._unpacked(tokens).split("\n")
 
     def _unpacked(self, value: str | bytes) -> str:
         """Format 1 keeps texts and terms as they are."""

@@ -62,6 +62,9 @@ class EmbeddedStore:
     def get(self, ids: Collection[str]) -> dict[str, Stored]:
         return self._reader.read(lambda records: records.get(ids))
 
+    def entries(self, ids: Collection[str]) -> dict[str, Entry]:
+        return self._reader.read(lambda records: records.entries(ids))
+
     def content_hashes(self, ids: Collection[str]) -> dict[str, str]:
         return self._reader.read(lambda records: records.content_hashes(ids))
 

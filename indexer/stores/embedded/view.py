@@ -1,6 +1,5 @@
 """What a reader searches: the last commit, together with what was written since."""
 
-import heapq
 import math
 from collections import Counter
 from dataclasses import replace
@@ -59,4 +58,4 @@ class View:
             for term, held in zip(terms, holders, strict=True)
             if held
         }
-        return heapq.nlargest(clause.keep, weights, weights.__getitem__)
+        return sorted(weights, key=weights.__getitem__, reverse=True)[: clause.keep]

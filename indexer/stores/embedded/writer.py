@@ -75,13 +75,14 @@ class Writer:
     @contextmanager
     def transaction(self) -> Iterator[Records]:
         with self.turn(), self._working() as records:
+            # Made before the write, so that the first batch is no segment of its own for searches to visit.
+            if not self._usable_search(records):
+                with self._folder.mending():
+                    self._make_search(records)
             with records.transaction():
                 yield records
             if search := self._usable_search(records):
                 self._follow(search, records, commit=False)
-            else:
-                with self._folder.mending():
-                    self._make_search(records)
 
     def commit(self) -> None:
         """Commit what a run of large writes has given to the search index."""
