@@ -134,7 +134,7 @@ class Candidates:
 
 def _wording_of(document: Document) -> _Wording:
     """All that its analysis depends on."""
-    return document.text, document.title, document.language
+    return document.text.rstrip(), document.title, document.language
 
 
 def _in_parts(ids: Sequence[str]) -> Iterator[list[str]]:

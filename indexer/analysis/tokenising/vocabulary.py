@@ -47,6 +47,7 @@ class Forms:
         self.row_of = _Memo(self._add)
         self.spellings: list[str] = []
         self.terms: list[str] = []
+        """Two for each row: as it is written inside a word's term, and as it is at the end."""
         self.cased = array("Q")
         self.lowered = array("Q")
         self.plain = array("Q")
@@ -61,7 +62,7 @@ class Forms:
         lowered_hash = cased if lowered == spelling else hash_text(lowered)
         plain = lowered_hash if key == lowered else hash_text(key)
         self.spellings.append(spelling)
-        self.terms.append(key[:MAX_TERM])
+        self.terms += key[:MAX_TERM] + "_", key[:MAX_TERM] + " "
         self.cased.append(cased)
         self.lowered.append(lowered_hash)
         self.plain.append(plain)
