@@ -2,6 +2,7 @@
 
 import logging
 import os
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import islice
@@ -12,7 +13,7 @@ from indexer.errors import InputError
 from indexer.readers import ReadOptions, Shard
 from indexer.readers.files import files_in
 from indexer.report.labels import Labels
-from indexer.writers.output_files import STDOUT, check_outputs
+from indexer.writers.output_files import STDOUT, check_outputs, identity_of, identity_of_stdin
 from indexer.writers.parquet import check_alike
 from indexer.writers.records import check_format, is_parquet
 
@@ -69,20 +70,20 @@ class Outputs:
             folder / (os.path.relpath(shard.location, home) if shard.path else f"input-{number}")
             for number, shard in enumerate(shards, 1)
         ]
-        taken = {
-            os.path.realpath(path)
-            for path in (*(one.path for one in shards), self.groups, self.report)
-            if path
-        }
+        others = (*(one.path for one in shards), self.groups, self.report)
+        taken = {identity_of(path) for path in others if path}
+        if any(shard.location == "-" for shard in shards):
+            taken.add(identity_of_stdin())
+        places = Counter(map(os.path.realpath, targets))
         for target in targets:
-            if os.path.realpath(target) in taken:
+            if identity_of(target) in taken or places[os.path.realpath(target)] > 1:
                 raise InputError(
                     f"{self.kept} is a folder in which {target.name} is also an input, or another output. "
                     "Give -o another folder."
                 )
-        taken.update(map(os.path.realpath, targets))
+        taken.update(map(identity_of, targets))
         spares = (target.with_name(f"{target.name}.jsonl") for target in targets)
-        return list(map(Target, targets, (None if os.path.realpath(one) in taken else one for one in spares)))
+        return list(map(Target, targets, (None if identity_of(one) in taken else one for one in spares)))
 
     def warn_of_strays(self, folder: Path, written: Sequence[Path], work_dir: Path | None) -> None:
         """What an earlier run left would be taken for part of the clean corpus."""

@@ -40,6 +40,21 @@ def check_outputs(outputs: Sequence[Path], inputs: Sequence[str | os.PathLike[st
             )
 
 
+def identity_of(path: Path) -> object:
+    """Equal for all names of a file. Paths do not tell: a disk may ignore case, or be mounted twice."""
+    with suppress(OSError):
+        if (status := path.stat()).st_ino:
+            return status.st_dev, status.st_ino
+    return os.path.realpath(path)
+
+
+def identity_of_stdin() -> object:
+    with suppress(OSError, ValueError):
+        status = os.fstat(sys.stdin.fileno())
+        return status.st_dev, status.st_ino
+    return None
+
+
 def _is_read(output: Path, input: str) -> bool:
     with suppress(OSError, ValueError):
         if input == "-":

@@ -212,3 +212,26 @@ def test_no_file_of_the_users_is_lost_and_strays_are_named(folders, caplog):
         archive.writestr("inner.jsonl", lines(own("zip")))
     with pytest.raises(InputError, match="an input or another output"):
         indexer.dedupe(inputs, output, groups=output / "c.zip.jsonl")
+
+
+def test_an_input_is_not_replaced_under_another_of_its_names(folders, monkeypatch):
+    inputs, output = folders
+    output.mkdir()
+    with write_rows(output / "input-1.jsonl", own("piped") * 2).open() as piped:
+        monkeypatch.setattr("sys.stdin", piped)
+        with pytest.raises(InputError, match="an input"):
+            indexer.dedupe("-", output)
+    (inputs / "a.txt").write_text(COMMON)
+    (output / "a.txt").hardlink_to(inputs / "a.txt")
+    with pytest.raises(InputError, match="an input"):
+        indexer.dedupe(inputs, output)
+
+
+def test_two_shards_are_not_written_to_one_file(folders):
+    inputs, output = folders
+    output.mkdir()
+    for name in "ab":
+        write_rows(inputs / f"{name}.jsonl", own(name))
+    (output / "b.jsonl").symlink_to("a.jsonl")
+    with pytest.raises(InputError, match="or another output"):
+        indexer.dedupe(inputs, output)
