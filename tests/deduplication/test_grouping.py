@@ -227,3 +227,12 @@ def test_a_question_with_its_answer_leaks_but_one_with_other_figures_does_not(de
         ["other"],
         {"item": {"answered": "template"}},
     )
+
+
+def test_items_that_share_only_their_instruction_with_a_record_are_not_its_leaks(embedded, tmp_path):
+    items = [{"id": f"item{n}", "text": f"{article('instruction', 40)}\n{article(n, 50)}"} for n in range(10)]
+    embedded.add(items)
+    rows = as_records(same=items[3]["text"], halved=excerpt(items[7]["text"], 0, 65))
+    done = indexer.dedupe(write_rows(tmp_path / "in.jsonl", rows), against=embedded, drop_on=["partial"])
+    leaks = {one.id: (group.keep, one.leaks) for group in done.groups for one in group.duplicates}
+    assert leaks == {"same": ("item3", ("item3",)), "halved": ("item7", ("item7",))}

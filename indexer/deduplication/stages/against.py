@@ -9,9 +9,9 @@ from pathlib import Path
 
 import numpy as np
 
-from indexer.analysis.analyser import syllables_of
 from indexer.analysis.hashing import hash_text
 from indexer.deduplication.ledger import Held
+from indexer.deduplication.stages.leaks import leaks_in
 from indexer.deduplication.work.corpus import Corpus
 from indexer.deduplication.work.folder import Place
 from indexer.deduplication.work.runner import Runner
@@ -78,12 +78,4 @@ def _matches(
     if drop_on.issubset(SAFE_TO_DROP):
         return ([copy] if copy else [] for _, copy in droppable_copies(searcher, documents, 1, Observer()))
     answers, verdicts = answer_all(searcher, documents, 1, Observer()), drop_on.union(SAFE_TO_DROP)
-    return ([one for one in answer.matches if _is_leak(answer.document, one, verdicts)] for answer in answers)
-
-
-def _is_leak(document: Document, match: Match, verdicts: frozenset[str]) -> bool:
-    """A question with its answer added is a `template` for the new figures, but holds the item unchanged."""
-    if match.verdict != "template" or "partial" not in verdicts or "template" in verdicts:
-        return match.verdict in verdicts
-    record, item = syllables_of([document.text, match.document.text])
-    return item.folded.tobytes() in record.folded.tobytes()
+    return (leaks_in(answer, verdicts) for answer in answers)
