@@ -70,6 +70,8 @@ class Deduplication:
 
     def run(self, inputs: Sequence[str], outputs: Outputs, list_groups: bool) -> Deduplicated:
         outputs.check(inputs, self.work_dir)
+        if self.against and not self.against.searcher.store.count():
+            logging.getLogger(__name__).warning("The index of --against is empty; check --store and --index")
         shards, observer = shards_of(inputs), self.observer
         targets = outputs.targets(inputs, shards, self.options)
         with work_folder(self.work_dir) as folder, runner_for(self.workers, self.scheduler, folder) as runner:
@@ -84,6 +86,7 @@ class Deduplication:
                 written = write_shards(records, units, targets, self.options, runner)
                 outputs.warn_of_strays(outputs.kept, written, self.work_dir)
             with ledger.opened(grouped.ledger.path) as book:
+                _warn_of_shared_ids(*book.shared_ids())
                 files: list[tuple[Path, Iterable[bytes]]] = []
                 if outputs.groups:
                     files.append((outputs.groups, group_chunks(_entries(book), outputs.groups)))
@@ -113,6 +116,16 @@ class Deduplication:
 
 def _entries(book: ledger.Ledger) -> Iterator[dict[str, Any]]:
     return (group_entry(group, map(duplicate_entry, copies)) for group, copies in streamed_groups(book))
+
+
+def _warn_of_shared_ids(count: int, example: str) -> None:
+    """Whoever deleted the duplicates by id would lose other records too."""
+    if count:
+        logging.getLogger(__name__).warning(
+            "Records have the same id but different text, such as %r; tell them apart by their origin. "
+            "Ids like that: %d",
+            *(example, count),
+        )
 
 
 def _warn_of_uncut(cut: Cut) -> None:

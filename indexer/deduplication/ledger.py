@@ -159,6 +159,14 @@ class Ledger:
     def verdicts(self) -> dict[str, int]:
         return dict(self._all("SELECT verdict, count(*) FROM drops GROUP BY 1"))
 
+    def shared_ids(self) -> tuple[int, str]:
+        """How many ids are given to different texts, and one of them."""
+        [(count, name)] = self._all(
+            "SELECT count(*), coalesce(min(name), '') FROM "
+            "(SELECT name FROM documents GROUP BY 1 HAVING min(twin_key) != max(twin_key))"
+        )
+        return count, name
+
     def read_by_shard(self) -> list[tuple[int, int, int]]:
         """Each shard with its documents and syllables."""
         return self._all("SELECT shard, count(*), sum(syllables) FROM documents GROUP BY 1")

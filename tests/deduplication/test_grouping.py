@@ -236,3 +236,13 @@ def test_items_that_share_only_their_instruction_with_a_record_are_not_its_leaks
     done = indexer.dedupe(write_rows(tmp_path / "in.jsonl", rows), against=embedded, drop_on=["partial"])
     leaks = {one.id: (group.keep, one.leaks) for group in done.groups for one in group.duplicates}
     assert leaks == {"same": ("item3", ("item3",)), "halved": ("item7", ("item7",))}
+
+
+def test_ids_of_different_texts_and_an_empty_index_are_warned_of(dedupe, embedded, caplog):
+    dedupe(records(3) * 2)
+    assert not caplog.text
+    embedded.add([])
+    dedupe([*records(3), *as_records(d1=STORY, d2=_LONG)], against=embedded)
+    empty, ids = caplog.messages
+    assert "--against is empty" in empty
+    assert "such as 'd1'" in ids and ids.endswith(": 2")
