@@ -64,12 +64,14 @@ def test_the_size_of_tasks_and_a_pool_change_no_byte(folder, request, saved):
     assert "verify" not in saved
 
 
-def test_a_workers_warnings_and_rejections_reach_the_caller(folder, tiny, caplog):
+def test_a_workers_warnings_and_rejections_reach_the_caller_of_a_rerun_too(folder, tiny, caplog):
     (folder / "in" / "empty.jsonl").touch()
     write_rows(folder / "in" / "wordless.jsonl", as_records(dots="..."))
-    done = indexer.dedupe(folder / "in", workers=2)
-    assert "empty.jsonl holds no documents" in caplog.text
-    assert [one.origin for one in done.rejected] == [f"{folder}/in/wordless.jsonl:1"]
+    for workers in (2, 1):
+        caplog.clear()
+        done = indexer.dedupe(folder / "in", workers=workers, work_dir=folder / "work")
+        assert caplog.text.count("empty.jsonl holds no documents") == 1
+        assert [one.origin for one in done.rejected] == [f"{folder}/in/wordless.jsonl:1"]
 
 
 @pytest.mark.parametrize(

@@ -10,6 +10,7 @@ from indexer.deduplication.options import Sizes
 from indexer.deduplication.work.corpus import Part, Record, write_part
 from indexer.deduplication.work.folder import Place
 from indexer.deduplication.work.runner import Runner
+from indexer.deduplication.work.task_warnings import collected_warnings, repeat_warnings
 from indexer.document import Rejected
 from indexer.readers import ReadOptions, Shard, read_shard
 
@@ -77,6 +78,9 @@ def parts_of(units: Sequence[Unit], runner: Runner, sizes: Sizes) -> Iterator[Pa
 
     A stream or a very large file is read here, a part at a time, so that workers can go on with each part.
     """
+    for unit in units:
+        if (unit.place / "parts").exists() and (warned := unit.place / "warnings").exists():
+            repeat_warnings(warned.load())
     most = _MOST_OF_INPUT * sum(unit.bytes for unit in units)
     is_sent = [bool(unit.stamps) and unit.bytes <= most for unit in units]
     sent = ((unit.place / "parts", unit) for unit in compress(units, is_sent))
@@ -104,9 +108,17 @@ def _read_here(unit: Unit, sizes: Sizes) -> Iterator[Part]:
 
 
 def _written(unit: Unit, sizes: Sizes) -> Iterator[Part]:
-    items, numbers = iter(unit.records()), count()
-    for first in items:
-        yield write_part(unit.place / next(numbers), chain([first], items), sizes)
+    """The reader's warnings are saved too: a rerun that reads nothing must still tell of a damaged file."""
+    items = iter(unit.records())
+    warnings: list[str] = []
+    for number in count():
+        with collected_warnings(warnings):
+            if (first := next(items, None)) is None:
+                break
+            part = write_part(unit.place / number, chain([first], items), sizes)
+        yield part
+    if warnings:
+        (unit.place / "warnings").save(warnings)
 
 
 def _records(shards: Sequence[Shard], options: ReadOptions, retry: Place) -> Iterator[Record | Rejected]:

@@ -1,7 +1,5 @@
 """Running the tasks of a stage that are not done yet: in this process, on a pool, or on Dask."""
 
-import logging
-import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future
@@ -10,6 +8,7 @@ from itertools import chain, islice
 from typing import Any, TypeVar
 
 from indexer.deduplication.work.folder import Place
+from indexer.deduplication.work.task_warnings import collected_warnings, repeat_warnings
 from indexer.pipeline.parallel import worker_count, worker_pool
 
 Item = TypeVar("Item")
@@ -74,30 +73,13 @@ def runner_for(workers: int | None, scheduler: str | None, folder: Place) -> Ite
 
 
 def _result(place: Place, future: Future[list[str]] | None) -> Any:
-    for warning in future.result() if future else ():
-        logging.getLogger(__name__).warning("%s", warning)
+    repeat_warnings(future.result() if future else ())
     return place.load()
-
-
-class _Collected(logging.Handler):
-    """The warnings of one thread: a Dask worker runs several tasks at once."""
-
-    def __init__(self) -> None:
-        super().__init__(logging.WARNING)
-        self.messages: list[str] = []
-        self._thread = threading.get_ident()
-
-    def emit(self, record: logging.LogRecord) -> None:
-        if record.thread == self._thread:
-            self.messages.append(record.getMessage())
 
 
 def _run_in_worker(task: Task[Item, Result], place: Place, item: Item) -> list[str]:
     """Returns the task's warnings, which nobody would see where it runs."""
-    log, warnings = logging.getLogger("indexer"), _Collected()
-    log.addHandler(warnings)
-    try:
+    warnings: list[str] = []
+    with collected_warnings(warnings):
         place.save(task(place, item))
-    finally:
-        log.removeHandler(warnings)
-    return warnings.messages
+    return warnings
