@@ -32,6 +32,13 @@ def replace(draft, path, replace=Path.replace):
 options.SIZES, Path.replace = TINY, replace
 clean(Path(sys.argv[1]), "resumed", work_dir=Path(sys.argv[1], "work"))
 """
+_KILLED_WITH_A_FOLDER = """
+import os
+from indexer.deduplication.work.folder import work_folder
+
+with work_folder(None):
+    os.kill(os.getpid(), 9)
+"""
 
 
 @pytest.fixture
@@ -128,6 +135,19 @@ def test_a_shard_that_could_not_be_read_is_tried_again(folder, monkeypatch):
 def test_two_runs_do_not_share_a_work_folder(folder):
     with work_folder(folder / "work"), pytest.raises(InputError, match="Another run"):
         clean(folder, "out", work_dir=folder / "work")
+
+
+def test_the_temporary_folder_of_a_killed_run_is_deleted_by_the_next(tmp_path, monkeypatch):
+    monkeypatch.setenv("TMPDIR", str(tmp_path))
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
+    with work_folder(tmp_path / "trunglap-mine") as mine:
+        pass
+    with work_folder(None) as running:
+        subprocess.run([sys.executable, "-c", _KILLED_WITH_A_FOLDER])
+        assert len(list(tmp_path.iterdir())) == 3
+        with work_folder(None) as new:
+            assert set(tmp_path.iterdir()) == {mine.path, running.path, new.path}
+    assert list(tmp_path.iterdir()) == [mine.path]
 
 
 def test_an_input_that_changes_during_the_run_is_not_written_from(folder):

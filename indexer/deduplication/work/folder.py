@@ -7,18 +7,18 @@ import shutil
 import sqlite3
 import uuid
 from collections.abc import Collection, Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import IO, Any
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from indexer.analysis.version import analyser_version
+from indexer.deduplication.work.temporary import locked, temporary_folder
 from indexer.errors import InputError
 
 _LAYOUT = 1
@@ -114,10 +114,8 @@ def work_folder(given: Path | None) -> Iterator[Place]:
         with _failures(given):
             if given:
                 stack.enter_context(_held(given))
-            path = given or stack.enter_context(
-                TemporaryDirectory(prefix="trunglap-", ignore_cleanup_errors=True)
-            )
-        yield Place(Path(path).resolve(), durable=bool(given))
+            path = given or stack.enter_context(temporary_folder())
+        yield Place(path.resolve(), durable=bool(given))
 
 
 @contextmanager
@@ -136,14 +134,12 @@ def _failures(path: Path | None) -> Iterator[None]:
 
 @contextmanager
 def _held(folder: Path) -> Iterator[None]:
-    """SQLite's lock is the same on every system, and ends with the process."""
     folder.mkdir(parents=True, exist_ok=True)
     if not (folder / _LOCK).exists() and any(path.name != "lost+found" for path in folder.iterdir()):
         raise InputError(f"{folder} holds other files. Give --work-dir a new or empty folder.")
-    with closing(sqlite3.connect(folder / _LOCK, timeout=0, isolation_level=None)) as lock:
+    with ExitStack() as stack:
         try:
-            lock.execute("PRAGMA journal_mode = OFF")
-            lock.execute("BEGIN EXCLUSIVE")
+            stack.enter_context(locked(folder / _LOCK))
         except sqlite3.OperationalError as error:
             if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
                 raise
