@@ -6,13 +6,16 @@ import subprocess
 import sys
 from pathlib import Path
 
+import distributed
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
 import indexer
 from indexer import InputError, Observer, TrunglapError
+from indexer.deduplication.stages import write
 from indexer.deduplication.work.folder import Place, work_folder
+from indexer.deduplication.work.runner import runner_for
 from tests.articles import article, as_records
 from tests.deduplication.corpora import clean, mixed_rows, write_shards
 from tests.deduplication.dask_cluster import loopback_cluster
@@ -171,14 +174,72 @@ class Killer(Observer):
         self._process.kill()
 
 
-def test_dask_gives_the_same_bytes_though_a_worker_is_killed(folder, tiny, saved):
+@pytest.fixture(scope="module")
+def cluster(tmp_path_factory):
+    """One serves all these tests, as it is slow to start. The last test ends it."""
+    with loopback_cluster(tmp_path_factory.mktemp("dask"), threads=2) as cluster:
+        yield cluster
+
+
+def test_a_worker_of_another_version_is_refused_at_the_start_and_later(folder, cluster):
+    address, _ = cluster
+
+    def change_version(step):
+        sys.modules[Place.__module__]._LAYOUT += step
+
+    with distributed.Client(address, set_as_default=False) as client, work_folder(None) as work:
+        one = list(client.nthreads())[:1]
+        with runner_for(None, address, work) as runner:
+            client.run(change_version, 1)
+            with pytest.raises(InputError, match="this version of trunglap"):
+                list(runner.each(lambda *_: None, work, [0]))
+        client.run(change_version, -1, workers=one)
+        with pytest.raises(InputError, match="this version of trunglap"):
+            clean(folder, "out", scheduler=address)
+        client.run(change_version, -1, workers=list(client.nthreads().keys() - set(one)))
+
+
+def test_a_worker_that_lacks_the_work_folder_is_refused_at_the_start_and_later(
+    tmp_path, cluster, monkeypatch
+):
+    address, _ = cluster
+    monkeypatch.chdir(tmp_path)  # the workers' current folder is another
+    with pytest.raises(InputError, match=r"worker tcp:.* cannot write in work"):
+        runner_for(None, address, Place(Path("work"), durable=False)).__enter__()
+    with work_folder(None) as work, runner_for(None, address, work) as runner:
+        next(work.path.glob("probe.*")).unlink()
+        with pytest.raises(InputError, match="joined the run cannot write"):
+            list(runner.each(lambda *_: None, work, [0]))
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs a path that differs by process")
+def test_an_input_that_the_workers_lack_is_refused(folder, tiny, cluster, monkeypatch):
+    monkeypatch.chdir(folder)
+    with pytest.raises(InputError, match="every worker has this very file"):
+        indexer.dedupe("/proc/self/cwd/in", "kept.jsonl", scheduler=cluster[0])
+
+
+def test_an_output_that_went_to_a_workers_own_disk_is_an_error(folder, monkeypatch):
+    write_unit = write._write_unit
+
+    def elsewhere(*arguments):
+        written = write_unit(*arguments)
+        written[0][0].unlink()
+        return written
+
+    monkeypatch.setattr(write, "_write_unit", elsewhere)
+    with pytest.raises(InputError, match=r"0\.jsonl was written, but is not here"):
+        indexer.dedupe(folder / "in", f"{folder}/out/", workers=1)
+
+
+def test_dask_gives_the_same_bytes_though_a_worker_is_killed(folder, tiny, saved, cluster):
+    address, (worker, _, scheduler) = cluster
     expected = clean(folder, "local")
     saved.clear()
-    with loopback_cluster(folder, threads=2) as (address, (worker, _, scheduler)):
-        assert (
-            clean(folder, "dask", scheduler=address, work_dir=folder / "work", observer=Killer(worker))
-            == expected
-        )
-        assert (saved, worker.wait(10)) == ([], -signal.SIGKILL)
-        with pytest.raises(TrunglapError, match=r"scheduler at .* is gone"):
-            clean(folder, "lost", scheduler=address, observer=Killer(scheduler))
+    assert (
+        clean(folder, "dask", scheduler=address, work_dir=folder / "work", observer=Killer(worker))
+        == expected
+    )
+    assert (saved, worker.wait(10)) == ([], -signal.SIGKILL)
+    with pytest.raises(TrunglapError, match=r"scheduler at .* is gone"):
+        clean(folder, "lost", scheduler=address, observer=Killer(scheduler))

@@ -12,6 +12,7 @@ from indexer.deduplication.work.folder import Place
 from indexer.deduplication.work.runner import Runner
 from indexer.deduplication.work.task_warnings import collected_warnings, repeat_warnings
 from indexer.document import Rejected
+from indexer.errors import InputError
 from indexer.readers import ReadOptions, Shard, read_shard
 
 _MOST_OF_INPUT = 0.3  # of its bytes: while one worker read more, the others would have nothing to do
@@ -32,6 +33,14 @@ class Unit:
     @property
     def bytes(self) -> int:
         return sum(stamp[0] for stamp in self.stamps)
+
+    def check_unchanged(self) -> None:
+        for shard, stamp in zip(self.shards, self.stamps, strict=False):
+            if stamp_of(shard) != stamp:
+                raise InputError(
+                    f"{shard.name} changed during the run. Run the same command again. "
+                    "With --scheduler, check that every worker has this very file under that path."
+                )
 
 
 def stamp_of(shard: Shard) -> Stamp | None:
@@ -84,7 +93,7 @@ def parts_of(units: Sequence[Unit], runner: Runner, sizes: Sizes) -> Iterator[Pa
     most = _MOST_OF_INPUT * sum(unit.bytes for unit in units)
     is_sent = [bool(unit.stamps) and unit.bytes <= most for unit in units]
     sent = ((unit.place / "parts", unit) for unit in compress(units, is_sent))
-    results = runner.placed(partial(_read, sizes), sent)
+    results = runner.placed(partial(_read, sizes, runner.is_remote), sent)
     shards = 0
     for unit, was_sent in zip(units, is_sent, strict=True):
         for part in next(results) if was_sent else _read_here(unit, sizes):
@@ -92,7 +101,9 @@ def parts_of(units: Sequence[Unit], runner: Runner, sizes: Sizes) -> Iterator[Pa
         shards += len(unit.shards)
 
 
-def _read(sizes: Sizes, _: Place, unit: Unit) -> list[Part]:
+def _read(sizes: Sizes, is_remote: bool, _: Place, unit: Unit) -> list[Part]:
+    if is_remote:
+        unit.check_unchanged()
     return list(_written(unit, sizes))
 
 

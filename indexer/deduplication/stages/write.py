@@ -70,7 +70,7 @@ class KeptRecords:
         if not is_parquet(output):
             return kept_chunks(lambda: (_line(shards[one.shard], one) for one in every()), output)
         for unit in units:
-            _check_unchanged(unit)
+            unit.check_unchanged()
         paths = [Path(shard.location) for shard in shards]
         sources = ((paths[shard], map(_row, rows)) for shard, rows in groupby(every(), lambda one: one.shard))
         return parquet_chunks(paths[0], sources)
@@ -92,16 +92,18 @@ def write_shards(
         tasks.append((unit, first, targets[first : first + len(unit.shards)]))
         first += len(unit.shards)
     results = runner.each(partial(_write_unit, records, options), stage, tasks)
-    written = [path for files in results for path, _ in files]
+    written = dict(file for files in results for file in files)
     remove_drafts(written)
-    return written
+    for path, stamp in written.items():
+        _check_arrived(path, stamp)
+    return list(written)
 
 
 def _write_unit(
     records: KeptRecords, options: ReadOptions, _: Place, task: tuple[Unit, int, Sequence[Target]]
 ) -> list[tuple[Path, Stamp | None]]:
     unit, first, targets = task
-    _check_unchanged(unit)
+    unit.check_unchanged()  # some formats are written from the input itself, by row
     written = []
     for number, (shard, (target, spare)) in enumerate(zip(unit.shards, targets, strict=True), first):
         own, kind = _OfShard(records, shard, number), kind_of_shard(shard, options)
@@ -230,8 +232,11 @@ def _stamp(path: Path) -> Stamp | None:
     return stamp_of(Shard("", str(path)))
 
 
-def _check_unchanged(unit: Unit) -> None:
-    """Some formats are written from the input itself, by row."""
-    for shard, stamp in zip(unit.shards, unit.stamps, strict=False):
-        if stamp_of(shard) != stamp:
-            raise InputError(f"{shard.name} changed during the run. Run the same command again.")
+def _check_arrived(path: Path, written: Stamp | None) -> None:
+    """A worker that lacks the folder writes to a disk of its own. Only sizes are compared: clocks differ."""
+    found = _stamp(path)
+    if written and (not found or found[0] != written[0]):
+        raise InputError(
+            f"{path} was written, but is not here as it was. "
+            "With --scheduler, give -o a folder that every worker has under that path."
+        )

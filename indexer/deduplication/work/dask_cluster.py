@@ -15,6 +15,7 @@ from indexer.deduplication.work.runner import Submit
 from indexer.errors import InputError, TrunglapError
 
 _CONNECT_SECONDS = 15
+_OTHER_VERSION = "The Dask workers do not all have this version of trunglap. Install it where they run."
 
 
 @contextmanager
@@ -33,14 +34,15 @@ def dask_cluster(address: str, folder: Place) -> Iterator[tuple[Submit, Callable
         raise TrunglapError(
             f"No Dask scheduler answers at {address} ({error}). Start one with `dask scheduler`."
         ) from None
-    with closing(client):
+    with closing(client), _probe_in(folder) as probe:
         try:
             if not client.nthreads():
                 logging.getLogger(__name__).warning("%s has no workers yet; waiting for one", address)
                 client.wait_for_workers(1)
-            _check_workers(client, folder)
+            _check_workers(client, probe)
             # Not `get_executor`: its futures never end if the scheduler does.
-            yield partial(client.submit, pure=False), lambda: max(sum(client.nthreads().values()), 1)
+            submit = partial(client.submit, _run_checked, probe, probe.keyed("version"), pure=False)
+            yield submit, lambda: max(sum(client.nthreads().values()), 1)
         except distributed.KilledWorker:
             raise TrunglapError(
                 "Several Dask workers died on one task, perhaps for want of memory. Give each more."
@@ -55,24 +57,44 @@ def dask_cluster(address: str, folder: Place) -> Iterator[tuple[Submit, Callable
             ) from None
 
 
-def _check_workers(client: Any, folder: Place) -> None:
-    """A worker of another version would give other results, and one with its own disk none."""
+@contextmanager
+def _probe_in(folder: Place) -> Iterator[Place]:
+    """A file that only those who share the folder can see."""
+    for stale in folder.path.glob("probe.*"):
+        stale.unlink()
     probe = folder / f"probe.{uuid.uuid4().hex}"
     probe.save(None)
     try:
-        seen = client.run(os.access, str(probe.path), os.W_OK, on_error="ignore")
+        yield probe
     finally:
-        probe.path.unlink()
+        probe.path.unlink(missing_ok=True)
+
+
+def _check_workers(client: Any, probe: Place) -> None:
+    """A worker of another version would give other results, and one with its own disk none."""
+    seen = client.run(os.access, str(probe.path), os.W_OK, on_error="ignore")
     for worker in sorted(worker for worker, is_shared in seen.items() if not is_shared):
-        raise InputError(
-            f"The Dask worker {worker} cannot write in {folder.path}. "
-            "Give --work-dir a folder that every worker has under that path."
-        )
-    fault = "The Dask workers do not all have this version of trunglap. Install it where they run."
+        raise _not_shared(f"The Dask worker {worker}", probe)
     try:
-        names = client.run(Place.keyed, folder, "version", on_error="return")
+        names = client.run(Place.keyed, probe, "version", on_error="return")
     except ImportError:
-        raise InputError(fault) from None
+        raise InputError(_OTHER_VERSION) from None
     # One that has just died is no fault: Dask gives its tasks to the others.
-    if any(name != folder.keyed("version") for name in names.values() if not isinstance(name, OSError)):
-        raise InputError(fault)
+    if any(name != probe.keyed("version") for name in names.values() if not isinstance(name, OSError)):
+        raise InputError(_OTHER_VERSION)
+
+
+def _run_checked(probe: Place, version: Place, task: Callable[..., list[str]], *arguments: Any) -> list[str]:
+    """Each task checks again, as a worker may join during the run."""
+    if probe.keyed("version") != version:
+        raise InputError(_OTHER_VERSION)
+    if not os.access(probe.path, os.W_OK):
+        raise _not_shared("A Dask worker that joined the run", probe)
+    return task(*arguments)
+
+
+def _not_shared(worker: str, probe: Place) -> InputError:
+    return InputError(
+        f"{worker} cannot write in {probe.path.parent}. "
+        "Give --work-dir a folder that every worker has under that path."
+    )

@@ -31,6 +31,8 @@ class Runner:
         start: Callable[[], Submit] | None = None,
     ) -> None:
         self._workers, self._submit, self._start = workers, submit, start
+        self.is_remote = submit is not None
+        """Whether the workers may be on other machines, where a path may name another file."""
 
     def each(self, task: Task[Item, Result], stage: Place, items: Iterable[Item]) -> Iterator[Result]:
         """The result for each item, in order. The items must be the same on every run."""
