@@ -1,10 +1,12 @@
 """One result in one process, on a pool and on Dask, whatever is killed on the way."""
 
+import operator
 import os
 import signal
 import subprocess
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import distributed
 import pyarrow as pa
@@ -192,11 +194,24 @@ def test_a_worker_of_another_version_is_refused_at_the_start_and_later(folder, c
         with runner_for(None, address, work) as runner:
             client.run(change_version, 1)
             with pytest.raises(InputError, match="this version of trunglap"):
-                list(runner.each(lambda *_: None, work, [0]))
+                list(runner.each(operator.eq, work, [0]))
         client.run(change_version, -1, workers=one)
         with pytest.raises(InputError, match="this version of trunglap"):
             clean(folder, "out", scheduler=address)
         client.run(change_version, -1, workers=list(client.nthreads().keys() - set(one)))
+
+
+def test_a_worker_that_cannot_import_a_task_is_refused_and_lives(cluster, monkeypatch):
+    def task(place, item): ...
+
+    task.__module__, task.__qualname__ = "indexer.newer", "task"
+    monkeypatch.setitem(sys.modules, "indexer.newer", SimpleNamespace(task=task))
+    with (
+        pytest.raises(InputError, match="this version of trunglap"),
+        work_folder(None) as work,
+        runner_for(None, cluster[0], work) as runner,
+    ):
+        list(runner.each(task, work, [0]))
 
 
 def test_a_worker_that_lacks_the_work_folder_is_refused_at_the_start_and_later(
@@ -209,7 +224,7 @@ def test_a_worker_that_lacks_the_work_folder_is_refused_at_the_start_and_later(
     with work_folder(None) as work, runner_for(None, address, work) as runner:
         next(work.path.glob("probe.*")).unlink()
         with pytest.raises(InputError, match="joined the run cannot write"):
-            list(runner.each(lambda *_: None, work, [0]))
+            list(runner.each(operator.eq, work, [0]))
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs a path that differs by process")

@@ -2,6 +2,7 @@
 
 import logging
 import os
+import pickle
 import re
 import uuid
 from collections.abc import Callable, Iterator
@@ -41,13 +42,14 @@ def dask_cluster(address: str, folder: Place) -> Iterator[tuple[Submit, Callable
                 client.wait_for_workers(1)
             _check_workers(client, probe)
             # Not `get_executor`: its futures never end if the scheduler does.
-            submit = partial(client.submit, _run_checked, probe, probe.keyed("version"), pure=False)
-            yield submit, lambda: max(sum(client.nthreads().values()), 1)
+            yield partial(_submit, client, probe), lambda: max(sum(client.nthreads().values()), 1)
         except distributed.KilledWorker:
             raise TrunglapError(
                 "Several Dask workers died on one task, perhaps for want of memory. Give each more."
             ) from None
         except Exception as error:
+            if isinstance(error, ImportError) and (error.name or "").split(".")[0] == "indexer":
+                raise InputError(_OTHER_VERSION) from None
             # A lost scheduler shows as any of several errors, by what the client was doing at the time.
             lost = (CancelledError, distributed.comm.core.CommClosedError)
             if client.status == "running" and not isinstance(error, lost):
@@ -82,6 +84,16 @@ def _check_workers(client: Any, probe: Place) -> None:
     # One that has just died is no fault: Dask gives its tasks to the others.
     if any(name != probe.keyed("version") for name in names.values() if not isinstance(name, OSError)):
         raise InputError(_OTHER_VERSION)
+
+
+def _submit(client: Any, probe: Place, *call: Any) -> Any:
+    """Dask sees only bytes. A worker that failed to unpickle a task itself would leave, and the run hang."""
+
+    def stage(pickled: bytes) -> Any:  # being local, it is sent by value, and needs no trunglap
+        return pickle.loads(pickled)()
+
+    checked = partial(_run_checked, probe, probe.keyed("version"), *call)
+    return client.submit(stage, pickle.dumps(checked), pure=False)
 
 
 def _run_checked(probe: Place, version: Place, task: Callable[..., list[str]], *arguments: Any) -> list[str]:
