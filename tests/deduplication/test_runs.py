@@ -1,18 +1,23 @@
 """One result in one process, on a pool and on Dask, whatever is killed on the way."""
 
+import operator
 import os
 import signal
 import subprocess
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
+import distributed
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
 import indexer
 from indexer import InputError, Observer, TrunglapError
+from indexer.deduplication.stages import write
 from indexer.deduplication.work.folder import Place, work_folder
+from indexer.deduplication.work.runner import runner_for
 from tests.articles import article, as_records
 from tests.deduplication.corpora import clean, mixed_rows, write_shards
 from tests.deduplication.dask_cluster import loopback_cluster
@@ -31,6 +36,13 @@ def replace(draft, path, replace=Path.replace):
 
 options.SIZES, Path.replace = TINY, replace
 clean(Path(sys.argv[1]), "resumed", work_dir=Path(sys.argv[1], "work"))
+"""
+_KILLED_WITH_A_FOLDER = """
+import os
+from indexer.deduplication.work.folder import work_folder
+
+with work_folder(None):
+    os.kill(os.getpid(), 9)
 """
 
 
@@ -64,12 +76,14 @@ def test_the_size_of_tasks_and_a_pool_change_no_byte(folder, request, saved):
     assert "verify" not in saved
 
 
-def test_a_workers_warnings_and_rejections_reach_the_caller(folder, tiny, caplog):
+def test_a_workers_warnings_and_rejections_reach_the_caller_of_a_rerun_too(folder, tiny, caplog):
     (folder / "in" / "empty.jsonl").touch()
     write_rows(folder / "in" / "wordless.jsonl", as_records(dots="..."))
-    done = indexer.dedupe(folder / "in", workers=2)
-    assert "empty.jsonl holds no documents" in caplog.text
-    assert [one.origin for one in done.rejected] == [f"{folder}/in/wordless.jsonl:1"]
+    for workers in (2, 1):
+        caplog.clear()
+        done = indexer.dedupe(folder / "in", workers=workers, work_dir=folder / "work")
+        assert caplog.text.count("empty.jsonl holds no documents") == 1
+        assert [one.origin for one in done.rejected] == [f"{folder}/in/wordless.jsonl:1"]
 
 
 @pytest.mark.parametrize(
@@ -128,6 +142,19 @@ def test_two_runs_do_not_share_a_work_folder(folder):
         clean(folder, "out", work_dir=folder / "work")
 
 
+def test_the_temporary_folder_of_a_killed_run_is_deleted_by_the_next(tmp_path, monkeypatch):
+    monkeypatch.setenv("TMPDIR", str(tmp_path))
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
+    with work_folder(tmp_path / "trunglap-mine") as mine:
+        pass
+    with work_folder(None) as running:
+        subprocess.run([sys.executable, "-c", _KILLED_WITH_A_FOLDER])
+        assert len(list(tmp_path.iterdir())) == 3
+        with work_folder(None) as new:
+            assert set(tmp_path.iterdir()) == {mine.path, running.path, new.path}
+    assert list(tmp_path.iterdir()) == [mine.path]
+
+
 def test_an_input_that_changes_during_the_run_is_not_written_from(folder):
     class Meddler(Observer):
         def begin(self, stage, total=None):
@@ -149,14 +176,85 @@ class Killer(Observer):
         self._process.kill()
 
 
-def test_dask_gives_the_same_bytes_though_a_worker_is_killed(folder, tiny, saved):
+@pytest.fixture(scope="module")
+def cluster(tmp_path_factory):
+    """One serves all these tests, as it is slow to start. The last test ends it."""
+    with loopback_cluster(tmp_path_factory.mktemp("dask"), threads=2) as cluster:
+        yield cluster
+
+
+def test_a_worker_of_another_version_is_refused_at_the_start_and_later(folder, cluster):
+    address, _ = cluster
+
+    def change_version(step):
+        sys.modules[Place.__module__]._LAYOUT += step
+
+    with distributed.Client(address, set_as_default=False) as client, work_folder(None) as work:
+        one = list(client.nthreads())[:1]
+        with runner_for(None, address, work) as runner:
+            client.run(change_version, 1)
+            with pytest.raises(InputError, match="this version of trunglap"):
+                list(runner.each(operator.eq, work, [0]))
+        client.run(change_version, -1, workers=one)
+        with pytest.raises(InputError, match="this version of trunglap"):
+            clean(folder, "out", scheduler=address)
+        client.run(change_version, -1, workers=list(client.nthreads().keys() - set(one)))
+
+
+def test_a_worker_that_cannot_import_a_task_is_refused_and_lives(cluster, monkeypatch):
+    def task(place, item): ...
+
+    task.__module__, task.__qualname__ = "indexer.newer", "task"
+    monkeypatch.setitem(sys.modules, "indexer.newer", SimpleNamespace(task=task))
+    with (
+        pytest.raises(InputError, match="this version of trunglap"),
+        work_folder(None) as work,
+        runner_for(None, cluster[0], work) as runner,
+    ):
+        list(runner.each(task, work, [0]))
+
+
+def test_a_worker_that_lacks_the_work_folder_is_refused_at_the_start_and_later(
+    tmp_path, cluster, monkeypatch
+):
+    address, _ = cluster
+    monkeypatch.chdir(tmp_path)  # the workers' current folder is another
+    with pytest.raises(InputError, match=r"worker tcp:.* cannot write in work"):
+        runner_for(None, address, Place(Path("work"), durable=False)).__enter__()
+    with work_folder(None) as work, runner_for(None, address, work) as runner:
+        next(work.path.glob("probe.*")).unlink()
+        with pytest.raises(InputError, match="joined the run cannot write"):
+            list(runner.each(operator.eq, work, [0]))
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs a path that differs by process")
+def test_an_input_that_the_workers_lack_is_refused(folder, tiny, cluster, monkeypatch):
+    monkeypatch.chdir(folder)
+    with pytest.raises(InputError, match="every worker has this very file"):
+        indexer.dedupe("/proc/self/cwd/in", "kept.jsonl", scheduler=cluster[0])
+
+
+def test_an_output_that_went_to_a_workers_own_disk_is_an_error(folder, monkeypatch):
+    write_unit = write._write_unit
+
+    def elsewhere(*arguments):
+        written = write_unit(*arguments)
+        written[0][0].unlink()
+        return written
+
+    monkeypatch.setattr(write, "_write_unit", elsewhere)
+    with pytest.raises(InputError, match=r"0\.jsonl was written, but is not here"):
+        indexer.dedupe(folder / "in", f"{folder}/out/", workers=1)
+
+
+def test_dask_gives_the_same_bytes_though_a_worker_is_killed(folder, tiny, saved, cluster):
+    address, (worker, _, scheduler) = cluster
     expected = clean(folder, "local")
     saved.clear()
-    with loopback_cluster(folder, threads=2) as (address, (worker, _, scheduler)):
-        assert (
-            clean(folder, "dask", scheduler=address, work_dir=folder / "work", observer=Killer(worker))
-            == expected
-        )
-        assert (saved, worker.wait(10)) == ([], -signal.SIGKILL)
-        with pytest.raises(TrunglapError, match=r"scheduler at .* is gone"):
-            clean(folder, "lost", scheduler=address, observer=Killer(scheduler))
+    assert (
+        clean(folder, "dask", scheduler=address, work_dir=folder / "work", observer=Killer(worker))
+        == expected
+    )
+    assert (saved, worker.wait(10)) == ([], -signal.SIGKILL)
+    with pytest.raises(TrunglapError, match=r"scheduler at .* is gone"):
+        clean(folder, "lost", scheduler=address, observer=Killer(scheduler))
