@@ -12,23 +12,28 @@ import shutil
 import sys
 import tempfile
 from collections import defaultdict
-from contextlib import nullcontext
+from contextlib import ExitStack, nullcontext
 from pathlib import Path
 from statistics import median
+from subprocess import DEVNULL, PIPE, Popen
 
 from benchmarks import planted
 from benchmarks.bulletins import bulletin
 from benchmarks.plant import write_jsonl
 from benchmarks.processes import timed
 from tests.servers import EXTERNAL, running
+from tests.servers.admin import call
 
 PARTS = ("embedded", "admit", "cluster", "minhash", "dedupe", "start", "growth")
+ONCE = ("minhash", "dedupe", "start", "growth")
 TRUNGLAP = Path(sys.executable).with_name("trunglap")
 WARM_QUERY = Path(__file__).with_name("warm_query.py")
 RELEASE = " (release)"
 JSONL = ("--format", "jsonl")
 DECISION_ONLY = ("--top", "0", "--max-copies", "5")
 ADMITTED = 1000
+WARM_ARTICLES, TURN = 450, 15
+SCORED = ("queries, embedded", "queries, cluster")
 SEGMENT_ONE_WORD = "from underthesea import word_tokenize; word_tokenize('Hà Nội')"
 SEGMENT_SAMPLE = """
 import json, sys, time
@@ -87,13 +92,17 @@ class Bench:
         shutil.rmtree(folder := self.folder / f"store{version}", ignore_errors=True)
         return "--store", folder
 
-    def index_and_query(self, label, trunglap, store):
-        self.measure(f"index, {label}", trunglap, "index", self.corpus, *store)
-        self.measure(name := f"queries, {label}", trunglap, "query", self.queries, *JSONL, *store)
-        if name not in self.quality:
-            self.quality[name] = planted.score(self.folder, self.output)
-        if trunglap == TRUNGLAP:
-            self.measure(f"index again, {label}", trunglap, "index", self.corpus, *store)
+    def each_version(self, name, stores, *arguments):
+        """One after the other, as a machine's speed drifts."""
+        for version, trunglap in self.versions.items():
+            self.measure(name + version, trunglap, *arguments, *stores[version])
+            if name in SCORED and name + version not in self.quality:
+                self.quality[name + version] = planted.score(self.folder, self.output)
+
+    def index_and_query(self, label, stores):
+        self.each_version(f"index, {label}", stores, "index", self.corpus)
+        self.measure(f"index again, {label}", TRUNGLAP, "index", self.corpus, *stores[""])
+        self.each_version(f"queries, {label}", stores, "query", self.queries, *JSONL)
 
     def peer(self, label, module, kind, *more):
         command = [sys.executable, "-m", f"benchmarks.peers.{module}", kind, self.corpus, self.queries, *more]
@@ -105,21 +114,39 @@ class Bench:
             self.quality[name] = planted.score_at_best_cut_off(self.folder, answers)
 
     def embedded(self):
-        one, articles = (
-            self.saved("one.jsonl", self.shuffled[:1]),
-            self.saved("some.jsonl", self.shuffled[:450]),
-        )
         stores = {version: self.fresh_store(version) for version in self.versions}
-        for version, trunglap in self.versions.items():
-            self.index_and_query(f"embedded{version}", trunglap, store := stores[version])
-            name = f"queries --top 0, embedded{version}"
-            self.measure(name, trunglap, "query", self.queries, "--top", "0", *JSONL, *store)
-            self.note(f"MB on disk{version}", sum(file.stat().st_size for file in store[1].rglob("*")) / 1e6)
-            timed([trunglap.with_name("python"), WARM_QUERY, store[1], articles], self.output)
-            self.note(f"one query, warm, ms{version}", 1000 * float(self.output.read_text()))
+        self.index_and_query("embedded", stores)
+        self.each_version("queries --top 0, embedded", stores, "query", self.queries, "--top", "0", *JSONL)
+        for version, (_, folder) in stores.items():
+            size = sum(file.stat().st_size for file in folder.rglob("*"))
+            self.note(f"MB on disk, embedded{version}", size / 1e6)
+        self.warm(stores)
         for _ in range(7):
-            for version, trunglap in self.versions.items():
-                self.measure(f"one query, cold{version}", trunglap, "query", one, *stores[version])
+            self.each_version("one query, cold", stores, "query", self.saved("one.jsonl", self.shuffled[:1]))
+
+    def warm(self, stores):
+        """The versions take turns. The first third of the articles warms them."""
+        seconds = defaultdict(list)
+        with ExitStack() as stack:
+            processes = {
+                version: stack.enter_context(
+                    Popen(
+                        [trunglap.with_name("python"), WARM_QUERY, stores[version][1]],
+                        bufsize=0,
+                        stdin=PIPE,
+                        stdout=PIPE,
+                        stderr=DEVNULL,
+                    )
+                )
+                for version, trunglap in self.versions.items()
+            }
+            for first in range(0, WARM_ARTICLES, TURN):
+                for version, process in processes.items():
+                    for line in self.shuffled[first : first + TURN]:
+                        process.stdin.write(line)
+                        seconds[version].append(float(process.stdout.readline()))
+        for version, own in seconds.items():
+            self.note(f"one query, warm, ms{version}", 1000 * median(own[len(own) // 3 :]))
 
     def admit(self):
         """Each into an empty store."""
@@ -134,11 +161,15 @@ class Bench:
             self.measure(f"admit, the decision on {kind}", TRUNGLAP, "admit", file, *options)
 
     def cluster(self):
-        store = ("--store", self.url, "--index", f"speed-{os.getpid()}")
+        names = {version: f"speed-{os.getpid()}-{n}" for n, version in enumerate(self.versions)}
+        stores = {version: ("--store", self.url, "--index", name) for version, name in names.items()}
+        self.index_and_query("cluster", stores)
         for version, trunglap in self.versions.items():
-            self.index_and_query(f"cluster{version}", trunglap, store)
-            timed([trunglap, "drop", "--yes", *store], self.output)
-        for kind in ("plain", "shingles"):
+            call("POST", f"{self.url}/{names[version]}/_flush")
+            stats = call("GET", f"{self.url}/{names[version]}/_stats/store")["_all"]["primaries"]
+            self.note(f"MB on disk, cluster{version}", stats["store"]["size_in_bytes"] / 1e6)
+            timed([trunglap, "drop", "--yes", *stores[version]], self.output)
+        for kind in ("shingles", "plain"):
             self.peer(f"more_like_this {kind}", "more_like_this", kind, self.url)
 
     def minhash(self):
@@ -198,12 +229,12 @@ def server(parts):
     """OpenSearch, because the peers need analysers that Elasticsearch's test build lacks."""
     if "cluster" not in parts:
         return nullcontext()
-    return running(EXTERNAL if os.environ.get("TRUNGLAP_TEST_URL") else "opensearch")
+    return running(EXTERNAL if os.environ.get("TRUNGLAP_TEST_URL") else "opensearch", heap="2g")
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--runs", type=int, default=3)
+    parser.add_argument("--runs", type=int, default=3, help=f"of each part but {', '.join(ONCE)}")
     parser.add_argument("--release", type=Path, help="a virtual environment with an earlier trunglap")
     planted.add_corpus_options(parser)
     parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
@@ -213,9 +244,10 @@ def main():
         bench = Bench(Path(folder), arguments, url)
         for trunglap in bench.versions.values():
             timed([trunglap, "analyze", "--text", "Hà Nội"], bench.output)  # warms the table cache
-        for _ in range(arguments.runs):
+        for run in range(arguments.runs):
             for part in arguments.only:
-                getattr(bench, part)()
+                if run == 0 or part not in ONCE:
+                    getattr(bench, part)()
         bench.report()
 
 

@@ -1,25 +1,21 @@
-"""Prints the median seconds of one `Index.query` in a warm process. Any release can run it.
+"""Prints the seconds of one `Index.query` for each line of JSON that it is sent. Any release can run it.
 
-python benchmarks/warm_query.py STORE ARTICLES.jsonl
+python benchmarks/warm_query.py STORE < ARTICLES.jsonl
 """
 
 import json
 import sys
 import time
-from pathlib import Path
-from statistics import median
 
 from indexer import Index
 
 
-def main(store, articles):
-    seconds = []
+def main(store):
     with Index(store) as index:
-        for line in Path(articles).read_bytes().splitlines():
+        for line in sys.stdin.buffer:
             text, began = json.loads(line)["text"], time.perf_counter()
             index.query(text)
-            seconds.append(time.perf_counter() - began)
-    print(median(seconds[len(seconds) // 3 :]))  # the first third warms it
+            print(time.perf_counter() - began, flush=True)
 
 
 if __name__ == "__main__":

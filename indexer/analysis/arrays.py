@@ -41,6 +41,17 @@ def distinct_places(hashes: Hashes) -> tuple[Hashes, Ints]:
     return ordered[bounds[:-1]], places
 
 
+def grouped(hashes: Hashes) -> tuple[Ints, Ints]:
+    """A stable `argsort`, and the `run_bounds` of the sorted values. Two plain sorts beat one stable sort."""
+    places = hashes.argsort()
+    bounds = run_bounds(hashes[places])
+    groups = bounds[:-1].repeat(steps(bounds)) << 32
+    places += groups
+    places.sort()
+    places -= groups
+    return places, bounds
+
+
 def among(hashes: Hashes, listed: Hashes) -> Mask:
     """`np.isin`, for a list that is sorted already."""
     if not len(listed):

@@ -14,7 +14,8 @@ def given(options: Options | None, kind: type[Options]) -> Options:
     """The options, or the defaults where none were given."""
     if options and not isinstance(options, kind):
         raise InputError(f"Give {kind.__name__}(...) or None here, not {type(options).__name__}.")
-    return options or _defaults(kind)
+    defaults: Callable[[], Options] = kind
+    return options or _defaults(defaults)
 
 
 @cache

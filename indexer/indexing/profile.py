@@ -67,4 +67,4 @@ def as_stored(analysis: Analysis) -> Occurrences:
     """A text's words in the order of its stored terms: by type, and within a type the title's first."""
     words = occurrences_in(analysis, Counting(title=True, headings=True), stem=True)
     order = np.lexsort((words.zones != TITLE, words.types.astype(np.uint8)))
-    return Occurrences(*(column[order] for column in words))
+    return Occurrences(words.features[order], words.types[order], words.zones[order])

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from indexer.analysis.arrays import Floats, Ints, Mask, ranges, run_bounds
+from indexer.analysis.arrays import Floats, Ints, Mask, distinct_places, ranges, run_bounds
 from indexer.matching.alignment.prefilter import outline_of
 from indexer.matching.compared_text import ComparedText
 from indexer.matching.reworded.rates import rates_of
@@ -40,36 +40,50 @@ class RewordingScreen:
         places = ((weights > 0) & ~left_out[1:] & ~left_out[:-1]).nonzero()[0]
         pairs = _pairs_of(outline_of(syllables))[places]
         order = pairs.argsort()
-        self._pairs, places = pairs[order], places[order]
-        bounds = run_bounds(self._pairs)
+        pairs, places = pairs[order], places[order]
+        bounds = run_bounds(pairs)
         counts = bounds[1:] - bounds[:-1]
-        self._held = np.zeros(1 << 16, bool)
-        self._held[self._pairs[bounds[:-1]]] = counts <= _PARTNERS
+        # For each pair, where its places begin and how many they are.
+        self._firsts, self._counts = np.zeros(1 << 16, np.int32), np.zeros(1 << 16, np.uint8)
+        distinct = pairs[bounds[:-1]]
+        self._firsts[distinct], self._counts[distinct] = bounds[:-1], counts * (counts <= _PARTNERS)
         self._bands, self._weights = places // BAND, weights[places] / counts.repeat(counts)
         self._height = len(query) // BAND + 2
 
-    def squares(self, outlines: Sequence[bytes], least: float) -> Squares:
-        """Those that weigh at least this much. A pair that either text repeats weighs less.
+    def squares(self, outlines: Sequence[bytes], sought: Sequence[Sequence[range]], least: float) -> Squares:
+        """Those that weigh at least this much, in or beside the places that are `sought` for each candidate.
+
+        A pair that either text repeats weighs less.
 
         The trick: the outlines are padded to whole bands, with an empty one behind each, and joined.
         """
         padded = [outline + bytes(BAND + -len(outline) % BAND) for outline in outlines]
         owners = np.arange(len(padded)).repeat([len(outline) // BAND for outline in padded])
         pairs = _pairs_of(b"".join(padded))
-        places = self._held.take(pairs).nonzero()[0]
+        places = (self._counts.take(pairs) > 0).nonzero()[0]
         pairs, bands = pairs[places], places // BAND
-        _, kinds, repeats = np.unique(owners[bands] << 16 | pairs, return_inverse=True, return_counts=True)
-        firsts = self._pairs.searchsorted(pairs)
-        counts = self._pairs.searchsorted(pairs, side="right") - firsts
+        _, kinds = distinct_places((owners[bands] << 16 | pairs).view(np.uint64))
+        firsts, counts = self._firsts.take(pairs).astype(np.int64), self._counts.take(pairs).astype(np.int64)
         ours = ranges(firsts, counts)
+        bands, repeats = bands.repeat(counts), np.bincount(kinds)[kinds].repeat(counts)
+        wanted = self._bands_at(sought)[owners[bands], self._bands[ours]].nonzero()[0]
+        ours, bands, repeats = ours[wanted], bands[wanted], repeats[wanted]
 
-        cells = bands.repeat(counts) * self._height + self._bands[ours]
+        cells = bands * self._height + self._bands[ours]
         corners = np.array([[0], [1], [self._height], [self._height + 1]])
         squares, square_of = np.unique((cells + corners).ravel(), return_inverse=True)
-        weights = np.bincount(square_of, np.tile(self._weights[ours] / repeats[kinds].repeat(counts), 4))
+        weights = np.bincount(square_of, np.tile(self._weights[ours] / repeats, 4))
         heavy = weights >= least
         theirs, ours = np.divmod(squares[heavy], self._height)
         return Squares(owners.take(theirs, mode="clip"), ours * BAND, weights[heavy].astype(np.float64))
+
+    def _bands_at(self, sought: Sequence[Sequence[range]]) -> Mask:
+        """For each candidate, the query's bands that a square at one of its places can hold."""
+        bands = np.zeros((len(sought), self._height), bool)
+        for own, windows in zip(bands, sought, strict=True):
+            for places in windows:
+                own[max(places.start // BAND - 1, 0) : places.stop // BAND + 1] = True
+        return bands
 
 
 def _pairs_of(outline: bytes) -> NDArray[np.uint16]:

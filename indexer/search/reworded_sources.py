@@ -45,6 +45,11 @@ class _Lead(NamedTuple):
     window: range
     bar: float
 
+    @property
+    def places(self) -> range:
+        """Where a square of the screen may lie."""
+        return range(self.window.start - BAND // 2, self.window.stop + BAND // 2)
+
 
 def add_reworded(
     store: Store, candidates: Candidates, batch: Sequence[Findings], scanned: Met | None
@@ -135,11 +140,12 @@ def _screened(
         by_candidate[lead.candidate].append(lead)
     candidates, passed = list(by_candidate), defaultdict(set)
     more = _PER_LENGTH * math.log(max(len(findings.query.text) / _USUAL_LENGTH, 1))
-    squares = screen.squares([one.profile.outline for one in candidates], _BARS[0] + more)
+    sought = [[lead.places for lead in own] for own in by_candidate.values()]
+    squares = screen.squares([one.profile.outline for one in candidates], sought, _BARS[0] + more)
     for number, place, weight in zip(*(column.tolist() for column in squares), strict=True):
-        for candidate, window, bar in by_candidate[candidates[number]]:
-            if weight >= bar + more and window.start - BAND // 2 <= place < window.stop + BAND // 2:
-                passed[candidate].add(place)
+        for lead in by_candidate[candidates[number]]:
+            if weight >= lead.bar + more and place in lead.places:
+                passed[lead.candidate].add(place)
     return passed
 
 

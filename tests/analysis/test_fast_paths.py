@@ -11,7 +11,7 @@ from hypothesis import given, strategies as st
 
 from indexer import Document, analyze
 from indexer.analysis.analyser import analyse, syllables_of
-from indexer.analysis.arrays import ranges, true_runs
+from indexer.analysis.arrays import grouped, ranges, true_runs
 from indexer.analysis.fingerprints import SHINGLE, WINDOW, as_terms, fingerprints
 from indexer.analysis.hashing import hash_phrase, hash_runs, hash_text, shingles
 from indexer.analysis.key_table import KeyTable
@@ -100,6 +100,15 @@ def test_true_runs_and_ranges_give_back_the_true_places(flags):
     starts, ends = true_runs(np.array(flags, bool))
     assert len(starts) == sum(flag for flag, _ in groupby(flags))
     assert ranges(starts, ends - starts).tolist() == [n for n, flag in enumerate(flags) if flag]
+
+
+@seeded
+@given(st.lists(st.integers(0, 5)))
+def test_grouping_is_a_stable_sort(items):
+    hashes = hashes_of(items)
+    places, bounds = grouped(hashes)
+    assert places.tolist() == hashes.argsort(kind="stable").tolist()
+    assert np.diff(bounds).tolist() == np.unique(hashes, return_counts=True)[1].tolist()
 
 
 def test_winnowing_keeps_the_least_shingle_of_each_window():

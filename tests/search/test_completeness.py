@@ -1,5 +1,6 @@
 """An answer lists every copy, or says that it is truncated; and a search does no more than it needs to."""
 
+import gc
 import random
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from indexer.api.index import searcher_of
 from indexer.indexing.profile import Profile
 from indexer.matching.matcher import Matcher
 from indexer.matching.options import MEASURES
+from indexer.matching.verdicts.judgement import Pair
 from indexer.search import candidates
 from indexer.search.searcher import droppable_copies
 from tests.articles import article, as_records, copies_in, edited, excerpt, records
@@ -161,17 +163,44 @@ def test_only_likely_copies_are_analysed(embedded, work):
     assert work == {"analysed": ["edit"], "aligned": 1}
 
 
+@pytest.mark.parametrize(
+    ("stored", "analysed"),
+    [({"text": f"{STORY}\n"}, []), ({"text": STORY, "title": "Tin"}, ["a"]), ({"text": f" {STORY}"}, ["a"])],
+    ids=["the same", "with a title", "at other offsets"],
+)
+def test_a_text_that_is_the_querys_is_not_analysed_again(embedded, work, stored, analysed):
+    embedded.add([{"id": "a", "site": "b"} | stored])
+    [match] = embedded.query(STORY).matches
+    expected = compare(STORY, match.document)
+    assert (match.verdict, match.passages, work["analysed"]) == ("exact", expected.passages, analysed)
+    assert (match.document.text, match.document.metadata) == (stored["text"], {"site": "b"})
+
+
+def test_a_query_leaves_nothing_for_the_garbage_collector(embedded):
+    embedded.add([*records(10), *as_records(edit=edited(STORY), longer=f"{STORY} {article(1)} {STORY}")])
+    embedded.query(STORY)
+    gc.collect()
+    gc.disable()
+    try:
+        embedded.query(STORY)
+        assert not [one for one in gc.get_objects() if type(one) is Pair]
+    finally:
+        gc.enable()
+
+
 def test_a_related_documents_scores_are_those_of_compare(embedded):
     english = "The runners were running to the {} gardens, and they have been walking with their dogs."
+    url = f"https://example.org/{'tin-tuc/' * 4}"
     documents = [
         Document(f"Hà Nội có 12 UBND. {article(1)}", "titled", article("title", 8), headings=((19, 60, 2),)),
         Document(f"{article(2)} {'rất ' * 1100}", "repetitive"),
         Document("toi rat vui khi di hoc o Ha Noi nam 1975", "unaccented"),
         Document(english.format("flowering"), "english"),
+        Document(f"Hà Nội rất vui: {url}1 {url}2 {article(3)}", "cut terms"),
     ]
     queries = [
         Document(f"Ở Hà Nội rất vui. {article(4)}", title=article("title", 4), headings=((0, 16, 1),)),
-        Document(f"Năm 1975 ở Hà Nội rất vui. {article(5)}"),
+        Document(f"Năm 1975 ở Hà Nội rất vui. {url}2 {url}3 {article(5)}"),
         Document("A dog walks in the garden, which is for the runner and his flowers."),
     ]
     embedded.add(documents)

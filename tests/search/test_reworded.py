@@ -111,10 +111,15 @@ def test_the_screen_weighs_as_its_plain_twin():
                 )
 
     text = Matcher().prepare(query)
-    found = RewordingScreen(text, text.excluded).squares(outlines, 10)
+    screen = RewordingScreen(text, text.excluded)
+    found = screen.squares(outlines, [[], [range(len(text) + BAND)]], 10)
     heavy = sorted((band * BAND, weight) for (band, _), weight in squares.items() if weight >= 10)
     assert set(found.candidates) == {1}
     assert np.allclose(sorted(zip(found.places, found.weights, strict=True)), heavy)
+    for place in {place for place, _ in heavy}:
+        one = screen.squares(outlines, [[], [range(place, place + 1)]], 10)
+        assert np.allclose(sorted(one.weights[one.places == place]), [w for at, w in heavy if at == place])
+    assert not len(screen.squares(outlines, [[range(len(text))], []], 10).places)
 
 
 def test_real_rewordings_are_found_among_real_news(embedded):

@@ -101,6 +101,11 @@ class TestDocuments:
         assert last.revision != first.revision
         assert (find(store, "một hai"), find(store, "ba")) == ([], ["a"])
 
+    def test_entries_come_back_as_they_were_put(self, store):
+        put = [entry("a", cluster="fit:1", profile=bytes(range(256)), proper="hà_nội"), entry("ệ" * 400)]
+        store.put(put)
+        assert store.entries([*(one.id for one in put), "absent"]) == {one.id: one for one in put}
+
     def test_delete_returns_the_ids_that_were_there(self, store):
         store.put([entry("a"), entry("b")])
         assert store.delete(["a", "absent"]) == {"a"}

@@ -21,7 +21,7 @@ def type_words(words: WordStream, line_breaks: Ints, vietnamese: Mask) -> NDArra
     # Only a word with a capital can be anything else, and the rules below see just those.
     capitals_before = running_count(tokens.shapes & shapes.CAPITAL_FIRST != 0)
     capitals = capitals_before.take(words.lasts + 1) - capitals_before.take(words.firsts)
-    chosen = true_places(capitals)
+    chosen = true_places(capitals > 0)
     capitals, shape = capitals[chosen], first_shapes[chosen]
     firsts, lengths, owners = words.firsts[chosen], words.lengths[chosen], words.owners[chosen]
     features, leading = words.features[chosen], take(tokens.forms.plain, tokens.rows[firsts])

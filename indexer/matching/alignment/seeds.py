@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from indexer.analysis.arrays import Hashes, Ints, ranges, run_bounds
+from indexer.analysis.arrays import Hashes, Ints, grouped, ranges, run_bounds, steps
 from indexer.analysis.hashing import shingles
 
 SEED = 3
@@ -50,15 +50,8 @@ class Strand:
     def seeds(self, size: int) -> Seeds:
         if size not in self._seeds:
             unsorted = shingles(self.hashes, size)
-            places = unsorted.argsort()
-            ordered = unsorted[places]
-            bounds = run_bounds(ordered)
-            firsts, counts = bounds[:-1], bounds[1:] - bounds[:-1]
-            # Equal seeds are put in the text's order afterwards: two plain sorts beat one stable sort.
-            groups = firsts.repeat(counts) << 32
-            places += groups
-            places.sort()
-            self._seeds[size] = Seeds(ordered[firsts], firsts, counts, places - groups)
+            places, bounds = grouped(unsorted)
+            self._seeds[size] = Seeds(unsorted[places[bounds[:-1]]], bounds[:-1], steps(bounds), places)
         return self._seeds[size]
 
 

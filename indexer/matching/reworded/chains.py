@@ -1,6 +1,7 @@
 """Chaining a query's sentences to the source's: the Viterbi path through a table of evidence."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -18,6 +19,7 @@ OWN_WORD = 0.3
 MOVES = ((1, 0, 0.0), (0, 0, 1.5), (2, 0, 1.5), (2, 1, 1.0), (1, 1, 2.5), (0, 0, 0.0), (0, 1, 1.0))
 _IN_ORDER = len(MOVES) - 2
 _OWN = len(MOVES)
+_ADVANCES, _DOUBLES, _COSTS = (np.array(column) for column in zip(*MOVES, strict=True))
 
 _QUERY_REACH, _SOURCE_REACH = 60, 120  # words around a seed
 _BLOCK = 256  # sentences of the query in one table, so that time is linear in its length
@@ -42,13 +44,19 @@ def chains(shared: SharedTerms, least: float) -> Iterator[list[Link]]:
     if not len(seed_rows):
         return
     near = shared.query.near(seed_rows, _QUERY_REACH)
-    for run in np.split(near, run_bounds(near - np.arange(len(near)))[1:-1]):
-        for rows in np.array_split(run, -(-len(run) // _BLOCK)):
+    for start, stop in pairwise(run_bounds(near - np.arange(len(near))).tolist()):
+        run = near[start:stop]
+        for rows in np.array_split(run, -(-len(run) // _BLOCK)) if len(run) > _BLOCK else [run]:
             first, end = seed_rows.searchsorted((rows[0], rows[-1] + 1))
             columns = shared.match.near(seed_columns[first:end], _SOURCE_REACH)
             table = shared.table(rows, columns)
-            if table.max(axis=(1, 2), initial=0).sum() - JUMP < least:
+            best = table.max(axis=(1, 2), initial=0)
+            if best.sum() - JUMP < least:
                 continue
+            # No chain gains by beginning or ending with a sentence that speaks against every source.
+            gaining = best.nonzero()[0]
+            kept = slice(gaining[0], gaining[-1] + 1)
+            rows, table = rows[kept], table[kept]
             for chain in best_chains(table, shared.counted_lengths(rows)):
                 if evidence_of(chain) >= least:
                     yield [
@@ -63,12 +71,11 @@ def best_chains(table: Floats, lengths: Ints) -> list[list[Link]]:
     The trick: a row's state is the last column used, so every move is the row before, shifted.
     """
     width = table.shape[2]
-    advances, doubles, costs = (np.array(column) for column in zip(*MOVES, strict=True))
-    entering = table[:, doubles] - costs[:, None]
-    origins = np.arange(2, width + 2) - advances[:_IN_ORDER, None]
+    entering = table[:, _DOUBLES] - _COSTS[:, None]
+    origins = np.arange(2, width + 2) - _ADVANCES[:_IN_ORDER, None]
     scores, outside = np.full(width + 2, -np.inf), 0.0  # two columns of padding, which moves may come from
     options = np.empty((_OWN + 1, width))
-    steps = []
+    steps, every = [], np.arange(width)
     for row, length in enumerate(lengths.tolist()):
         leader = int(scores.argmax())
         jumped, opened = scores[leader] - JUMP, outside - OPEN
@@ -77,9 +84,10 @@ def best_chains(table: Floats, lengths: Ints) -> list[list[Link]]:
         options[:_OWN] += entering[row]
         options[_OWN] = scores[2:] - OWN_WORD * length
         closed = leader - 2 if scores[leader] > outside else None
-        steps.append((options.argmax(axis=0), leader - 2 if jumped >= opened else None, closed))
+        moves = options.argmax(axis=0)
+        steps.append((moves, leader - 2 if jumped >= opened else None, closed))
         outside = max(outside, scores[leader])
-        scores[2:] = options.max(axis=0)
+        scores[2:] = options[moves, every]
 
     found, chain = [], []
     column = int(scores.argmax()) - 2 if scores.max() > outside else None

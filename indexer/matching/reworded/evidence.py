@@ -16,6 +16,8 @@ from indexer.matching.reworded.sentences import Sentences, distinct
 _KEPT_WORD, _KEPT_PAIR = 0.35, 0.12  # the chance that a heavy rewording keeps one
 _PAIR_WEIGHT = 0.5  # its two words have been counted already
 WORD_COST = -math.log(1 - _KEPT_WORD) - _PAIR_WEIGHT * math.log(1 - _KEPT_PAIR)
+_ODDS = np.array([kept / (1 - kept) for kept in (_KEPT_WORD, _KEPT_PAIR)])
+_WEIGHTS = np.array([1.0, _PAIR_WEIGHT])
 _SHORTEST, _USUAL = 12, 20  # words of a source's sentence; in a shorter one, no term means more
 
 _SEED = 14.0
@@ -86,10 +88,10 @@ class SharedTerms:
         the source's sentences `firsts` and `lasts`. The words of other rows add nothing."""
         query, match = self.query, self.match
         ours = self._within(query, self.query_counted, rows)
-        theirs = self._within(match, self.match_counted, distinct(np.append(firsts, lasts)))
+        theirs = self._within(match, self.match_counted, distinct(np.concatenate((firsts, lasts))))
         link, stride = rows.searchsorted(ours.sentences), len(match.lengths)
         held = (theirs.terms * stride + theirs.sentences).view(np.uint64)
-        wanted = ours.terms * stride + np.stack((firsts, lasts))[:, link]
+        wanted = ours.terms * stride + np.array((firsts, lasts))[:, link]
         kept = among(wanted.view(np.uint64), held).any(axis=0) if len(held) else 0
         sizes = match.lengths[lasts] + match.lengths[firsts] * (firsts != lasts)
         start, end = query.bounds[rows[0]], query.bounds[rows[-1] + 1]
@@ -115,16 +117,16 @@ class SharedTerms:
         """For finding each term in a stretch of the source with this many words."""
         is_pair = self._is_pair[terms]
         chances = -np.expm1(-np.maximum(sizes, _SHORTEST) * self._rates[terms])
-        odds = np.where(is_pair, _KEPT_PAIR / (1 - _KEPT_PAIR), _KEPT_WORD / (1 - _KEPT_WORD))
-        gains: Floats = np.log1p(odds / chances) * np.where(is_pair, _PAIR_WEIGHT, 1.0)
+        gains: Floats = np.log1p(_ODDS.take(is_pair) / chances) * _WEIGHTS.take(is_pair)
         return gains
 
     def _within(self, text: Sentences, counted: Mask, sentences: Ints) -> Occurrences:
         slots = ranges(2 * text.bounds[sentences], 2 * text.lengths[sentences])
-        slots = slots[among(text.slots[slots], self._hashes)]
-        terms = self._hashes.searchsorted(text.slots[slots])
-        order = terms.argsort(kind="stable")
-        return _occurrences(text, counted, terms[order], slots[order])
+        hashes = text.slots[slots]
+        terms = self._hashes[:-1].searchsorted(hashes)
+        ordered = (terms << 32 | slots)[self._hashes[terms] == hashes]
+        ordered.sort()
+        return _occurrences(text, counted, ordered >> 32, ordered & 0xFFFFFFFF)
 
 
 def _posted(text: Sentences, counted: Mask, terms: Ints, own_numbers: Ints) -> Occurrences:
@@ -136,9 +138,10 @@ def _posted(text: Sentences, counted: Mask, terms: Ints, own_numbers: Ints) -> O
 
 def _occurrences(text: Sentences, counted: Mask, terms: Ints, slots: Ints) -> Occurrences:
     """From slots that are in the order of their terms."""
-    kept = counted[slots // 2] & counted.take((slots + 1) // 2, mode="clip")
-    terms, slots = terms[kept], slots[kept]
-    sentences = text.sentence_of[slots // 2]
+    if np.count_nonzero(counted) < len(counted):
+        kept = counted[slots >> 1] & counted.take(slots + 1 >> 1, mode="clip")
+        terms, slots = terms[kept], slots[kept]
+    sentences = text.sentence_of[slots >> 1]
     firsts = run_bounds(terms * len(text.lengths) + sentences)[:-1]
     return Occurrences(terms[firsts], sentences[firsts], slots[firsts])
 

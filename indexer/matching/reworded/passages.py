@@ -51,7 +51,7 @@ def reworded_stretches(
     for number, (first, last, _, _) in enumerate(verbatim.stretches, 1):
         copied[first : last + 1] = number
     copied = copied[ours.first_syllables]
-    possible = [one for one in possible if one.is_as_long_as(min_passage) and one.adds_to(copied)]
+    possible = [one for one in possible if one.adds_to(copied) and one.is_as_long_as(min_passage)]
     if not any(one.strength >= 1 for one in possible):
         return []
     found = _merged(

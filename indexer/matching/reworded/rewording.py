@@ -47,7 +47,7 @@ class Rewording:
 
     def is_as_long_as(self, min_passage: int) -> bool:
         if (
-            self._match.lengths[distinct(np.append(self._firsts, self._lasts))].sum()
+            self._match.lengths[distinct(np.concatenate((self._firsts, self._lasts)))].sum()
             < _CONDENSED * min_passage
         ):
             return False

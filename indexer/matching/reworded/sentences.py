@@ -9,14 +9,17 @@ import re
 
 import numpy as np
 
-from indexer.analysis.arrays import Hashes, Ints, Mask, ranges, run_bounds
+from indexer.analysis.arrays import Hashes, Ints, Mask, grouped, ranges, run_bounds
 from indexer.analysis.hashing import MULTIPLIER
 from indexer.analysis.results import Analysis
 from indexer.analysis.words.word_types import COMMON
 from indexer.matching.reworded.rates import rates_of
 
 # A line break ends no sentence before a small letter: the text may be wrapped.
-_SENTENCE_END = re.compile(r"""[.!?…]["”’')\]]*(?=\s|[A-Z][a-z])|[。！？]|\n(?![^\S\n]*[a-zà-ỹ])""")
+_SENTENCE_END = re.compile(
+    r"[.!?…。！？\n]"  # one set comes first, as that is far quicker to seek
+    r"""(?:(?<=[.!?…])["”’')\]]*(?=\s|[A-Z][a-z])|(?<=[。！？])|(?<=\n)(?![^\S\n]*[a-zà-ỹ]))"""
+)
 _LONGEST = 40  # words; a longer sentence, or a text with no punctuation, is cut evenly
 _COLLOCATION = 10.0  # neighbours occur together this many times more often than independent words would
 _RAREST_PAIR = 5e-5
@@ -45,12 +48,12 @@ class Sentences:
 
         self.word_rates = word_rates = rates_of(words, self.ends - self.starts, analysis.language, folded)
         self.slots, rates = words.repeat(2), word_rates.repeat(2)
-        self.slots[1::2] = words * MULTIPLIER + np.append(words[1:], np.uint64(0)) + np.uint64(1)
+        self.slots[1::2] = words * MULTIPLIER + np.uint64(1)
+        self.slots[1:-1:2] += words[1:]
         rates[1:-1:2] = np.maximum(_COLLOCATION * word_rates[1:] * word_rates[:-1], _RAREST_PAIR)
 
-        self.postings = self.slots.argsort(kind="stable")
+        self.postings, bounds = grouped(self.slots)
         """The slots by term. Each of `terms` has `counts` of them, from `firsts` on."""
-        bounds = run_bounds(self.slots[self.postings])
         self.firsts, self.counts = bounds[:-1], bounds[1:] - bounds[:-1]
         first_slots = self.postings[self.firsts]
         self.terms: Hashes = self.slots[first_slots]
@@ -74,7 +77,8 @@ class Sentences:
 
 def distinct(values: Ints) -> Ints:
     """`np.unique`, without the overhead that outweighs the work on a paragraph."""
-    ordered = np.sort(values)
+    ordered = values.copy()
+    ordered.sort()
     return ordered[run_bounds(ordered)[:-1]]
 
 
@@ -100,4 +104,4 @@ def _sentence_bounds(text: str, starts: Ints) -> Ints:
     pieces = -(-lengths // _LONGEST)
     nth = ranges(np.zeros_like(pieces), pieces)
     cuts = bounds[:-1].repeat(pieces) + lengths.repeat(pieces) * nth // pieces.repeat(pieces)
-    return np.append(cuts, len(starts))
+    return np.concatenate((cuts, [len(starts)]))

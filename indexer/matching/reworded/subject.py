@@ -36,6 +36,6 @@ def _log_likelihoods(query: Sentences, context: Ints, source: Hashes) -> Floats:
     words = query.slots[2 * context]
     counts = source.searchsorted(words, side="right") - source.searchsorted(words)
     ratios = (counts / len(source) / query.word_rates[context])[counts > 0]
-    likelihoods: Floats = np.log1p(np.outer(_OVERLAPS, ratios - 1)).sum(axis=1)
+    likelihoods: Floats = np.log1p((ratios - 1)[:, None] * _OVERLAPS).sum(axis=0)
     likelihoods += (len(words) - len(ratios)) * np.log1p(-_OVERLAPS)
     return likelihoods

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import pairwise, starmap
 
 _PROSE = "prose"
 
@@ -14,16 +14,19 @@ def rows_inside(cells: Sequence[str], lines: Sequence[str], separator: str) -> i
     """
     spanning = next((place for place, cell in enumerate(cells) if "\n" in cell), 0)
     before, after = _shapes(cells[:spanning]), _shapes(cells[spanning + 1 :])
-    telling = {*before, *after} - {""}
-    if not (telling if separator == "\t" else telling - {_PROSE}):  # prose has commas of its own
-        return 0
+    telling = {*before, *after} - ({""} if separator == "\t" else {"", _PROSE})  # prose has commas of its own
+
+    def are_rows(above: list[str], below: list[str]) -> bool:
+        if min(len(above), len(below)) < len(cells):
+            return False
+        ending = _in_common(_shapes(above[len(above) - len(after) :]), after)
+        opening = _in_common(_shapes(below[: len(before)]), before)
+        # Half will do, for a column may be empty in some rows, or hold one word in some and two in others.
+        is_alike = 2 * len(ending) >= len(after) and 2 * len(opening) >= len(before)
+        return is_alike and not telling.isdisjoint((*ending, *opening))
+
     splits = [line.removesuffix("\n").split(separator) for line in lines if line.strip()]
-    alike = sum(
-        min(len(above), len(below)) >= len(cells)
-        and _are_alike(_shapes(above[len(above) - len(after) :]), after)
-        and _are_alike(_shapes(below[: len(before)]), before)
-        for above, below in pairwise(splits)
-    )
+    alike = sum(starmap(are_rows, pairwise(splits)))
     return alike if 2 * alike >= len(splits) else 0
 
 
@@ -35,6 +38,5 @@ def _shapes(cells: Sequence[str]) -> list[str]:
     ]
 
 
-def _are_alike(shapes: list[str], others: list[str]) -> bool:
-    """At least half, for a column may be empty in some rows, or hold one word in some and two in others."""
-    return 2 * sum(one == other for one, other in zip(shapes, others, strict=True)) >= len(shapes)
+def _in_common(shapes: list[str], others: list[str]) -> list[str]:
+    return [one for one, other in zip(shapes, others, strict=True) if one == other]

@@ -5,6 +5,7 @@ import shutil
 from collections.abc import Iterable, Sequence
 from contextlib import nullcontext
 from functools import cache
+from itertools import filterfalse
 from pathlib import Path
 from typing import cast
 
@@ -133,10 +134,9 @@ class SearchIndex:
         known = self._frequencies[field]
         if len(known) > _REMEMBERED_TERMS:
             known.clear()
-        for term in terms:
-            if term not in known:
-                known[term] = self._searcher.doc_freq(field, term)
-        return [known[term] for term in terms]
+        for term in filterfalse(known.__contains__, terms):
+            known[term] = self._searcher.doc_freq(field, term)
+        return list(map(known.__getitem__, terms))
 
     def search(self, probe: Probe) -> list[Scored]:
         """Every term of the probe is searched for."""

@@ -44,7 +44,7 @@ class View:
 
     def _telling(self, clause: Clause) -> list[str]:
         """The distinct terms to search for."""
-        if clause.keep is None:
+        if clause.keep is None or len(clause.terms) <= clause.keep:
             return list(dict.fromkeys(clause.terms))
         repeats = Counter(clause.terms)
         if len(terms := list(repeats)) <= clause.keep:

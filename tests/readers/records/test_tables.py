@@ -126,6 +126,13 @@ def test_paragraphs_in_a_cell_are_not_taken_for_rows(saved, caplog, separator, c
     assert (found.text, caplog.messages) == (text, [])
 
 
+def test_commas_in_paragraphs_are_not_taken_for_the_cells_of_rows(saved, caplog):
+    text = "\n".join(["Sáng nay, tại bến, phà đã chạy, khách rất đông"] * 3)
+    rows = [["id", "topic", "outlet", "text"], ["bài 1", "Xã hội", "TN", text]]
+    [found] = documents(saved("a.csv", table(rows, ",")))
+    assert (found.text, caplog.messages) == (text, [])
+
+
 def test_several_columns_are_joined(saved):
     name = saved("a.csv", "hỏi,đáp,ghi chú\na,b,c\n")
     assert documents(name, text_field=["đáp", "hoi"]) == [Document("b\na", metadata={"ghi chú": "c"})]
