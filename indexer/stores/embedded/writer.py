@@ -188,10 +188,12 @@ class Writer:
                 return
             self._applied, self._committed_at = search.last_change, time.monotonic()
         search.apply(records.changes_after(self._applied))
-        self._applied = records.about().last_change
+        before, self._applied = self._applied, records.about().last_change
+        # Readers that fall behind a long run see only its last commit, which must hold all earlier writes.
+        had_waiting = self._applied > before + 1
         is_large = records.count_changes_after(self._applied - 1, _FEW.start) == _FEW.start
         # A large write is likely to have more behind it, and few commits make few segments to search.
-        if commit or not is_large or time.monotonic() > self._committed_at + COMMIT_SECONDS:
+        if commit or had_waiting or not is_large or time.monotonic() > self._committed_at + COMMIT_SECONDS:
             self._commit(search, records, go_on=is_large and not commit)
         else:
             share(self._folder.search, like=self._folder.records)  # a merge may have made a new listing

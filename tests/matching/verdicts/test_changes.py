@@ -141,7 +141,7 @@ def test_another_amount_in_any_format_is_a_change(a, b):
     ],
 )
 def test_amounts_in_words(words, amount):
-    assert amount_of(words.split()) == amount
+    assert amount_of(tuple(words.split())) == amount
 
 
 @pytest.mark.parametrize(

@@ -50,8 +50,9 @@ def test_any_mix_of_writes_is_found_as_a_plain_search_finds_it(store, other):
 def test_recent_and_committed_documents_rank_together(store, commits):
     texts = ["bão bão giá", "bão giá mưa", "bão mưa gió", "giá mưa gió"]
     fill(store, [*numbered(40, "giá xăng"), entry("1", texts[1]), entry("3", "giá giá gió")])
+    commits.clear()
     fill(store, [entry("0", texts[0]), entry("2", texts[2]), entry("4", texts[3])])
-    assert (find(store, "bão giá", limit=4), len(commits)) == (["0", "1", "2", "3"], 1)
+    assert (find(store, "bão giá", limit=4), len(commits)) == (["0", "1", "2", "3"], 0)
 
 
 def test_keep_chooses_a_word_that_only_a_recent_document_has(store):

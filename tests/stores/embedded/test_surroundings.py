@@ -140,9 +140,10 @@ def test_a_reader_goes_on_beside_a_long_write_and_then_sees_it_all(store, locati
     fill(store, [entry("a"), entry("b")])
     with store.writing(), monkeypatch.context() as patch:
         store.delete(["b"])
+        store.put(numbered(50)[:20])  # the writes before it were waiting for a commit
         store.put(numbered(50))
         patch.setattr(store._writer, "try_to_mend", lambda anew: False)  # as from another process
-        assert find(store, "giá") == ["a"]
+        assert sorted(find(store, "giá", limit=100)) == sorted(["a", *(one.id for one in numbered(20))])
     assert len(find(store, "giá", limit=100)) == 51
 
 
