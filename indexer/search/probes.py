@@ -36,19 +36,19 @@ EVERY_SENTENCE = Probe([Clause("body_hash", [SENTENCE_MARK])], 8)
 def word_probe(analysis: Analysis, limit: int) -> Probe:
     """For whole-text copies, however edited, and for related documents."""
     clauses = [
-        Clause(field, _shortlist(terms, _SHORTLIST * _KEPT[field]), _BOOSTS[field], _KEPT[field])
+        Clause(field, _shortlist(terms, _KEPT[field]), _BOOSTS[field], _KEPT[field])
         for field, terms in searchable_words(analysis).items()
     ]
     return Probe([*clauses, Clause("body_hash", [analysis.body.syllables.hash], _EXACT_BOOST)], limit)
 
 
-def _shortlist(terms: str, size: int) -> list[str]:
+def _shortlist(terms: str, kept: int) -> list[str]:
     """Looking up how rare a word is takes time, so the store chooses among the frequent and the long."""
     repeats = Counter(terms.split())
     best = list(repeats)
-    if len(best) > size:
+    if len(best) > kept:  # the order counts too: of equally rare words, the store keeps the first
         worth = np.minimum(np.fromiter(repeats.values(), int), _REPEATS) * np.fromiter(map(len, best), int)
-        best = [best[place] for place in (-worth).argsort(kind="stable")[:size].tolist()]
+        best = [best[place] for place in (-worth).argsort(kind="stable")[: _SHORTLIST * kept].tolist()]
     return [repeat for term in best for repeat in [term] * min(repeats[term], _REPEATS)]
 
 
