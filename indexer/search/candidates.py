@@ -133,7 +133,7 @@ class Candidates:
 
 
 def _wording_of(document: Document) -> _Wording:
-    """All that its analysis depends on."""
+    """All that its analysis depends on. Space at the end moves no offset, and headings are read later."""
     return document.text.rstrip(), document.title, document.language
 
 

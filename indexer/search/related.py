@@ -39,8 +39,8 @@ class RelatedRanker:
 
     def closest(self, query: Query, candidates: Iterable[Candidate], count: int) -> list[Related]:
         """In the order of their scores. One that has no word in common is left out."""
-        as_stored = cache(partial(self._as_stored, query))
-        counted = filter(None, (self._counted(query, candidate, as_stored) for candidate in candidates))
+        query_counts = cache(partial(self._query_counts, query))
+        counted = filter(None, (self._counted(query, candidate, query_counts) for candidate in candidates))
         scored = ((score, one) for one in counted if (score := self._closeness(one)) is not None)
         return [one for _, one in heapq.nsmallest(count, scored, lambda it: (-it[0], it[1].candidate.id))]
 
@@ -54,14 +54,14 @@ class RelatedRanker:
             id, "related", similarity, distance, score, nothing, (), {}, document, cluster, reason=_REASON
         )
 
-    def _as_stored(self, query: Query, counting: Counting) -> WordCounts:
+    def _query_counts(self, query: Query, counting: Counting) -> WordCounts:
         return weighed(query_words(query.text.analysis), counting, self._weighting)
 
     def _stored_counting(self, query: Query, candidate: Candidate) -> Counting | None:
         return candidate.profile.counting_against(query.traits, self._weighting.stem)
 
     def _counted(
-        self, query: Query, candidate: Candidate, as_stored: Callable[[Counting], WordCounts]
+        self, query: Query, candidate: Candidate, query_counts: Callable[[Counting], WordCounts]
     ) -> Related | None:
         count = self._matcher.word_counts
         if text := candidate.text:
@@ -73,7 +73,7 @@ class RelatedRanker:
             return None  # it was deleted before it could be loaded
         document, occurrences = candidate.words
         words = weighed(occurrences, counting, self._weighting)
-        return Related(candidate, document, as_stored(counting), words)
+        return Related(candidate, document, query_counts(counting), words)
 
     def _closeness(self, related: Related) -> float | None:
         if (measure := self._matcher.scoring.measure) == "fuzzy":

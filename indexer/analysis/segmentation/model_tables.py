@@ -58,10 +58,9 @@ def build_tables(folder: Path) -> dict[str, NDArray[Any]]:
     shapes = np.vstack((by_run, by_run + tests["isdigit"][0])).astype(np.float32)
     tables = {"bias": np.array(bias), "transitions": transitions, "shapes": shapes, **edges}
     for view, weights in phrases.items():
-        for phrase in [phrase for phrase in weights if phrase.count(" ") == 2]:
-            weights.setdefault(
-                phrase.rpartition(" ")[0], [0.0] * WIDTH
-            )  # a triple is sought only after its pair
+        # A triple is sought only after its pair is found.
+        for triple in [phrase for phrase in weights if phrase.count(" ") == 2]:
+            weights.setdefault(triple.rpartition(" ")[0], [0.0] * WIDTH)
         table = KeyTable()
         table.add(np.array([hash_phrase(phrase.split(" ")) for phrase in weights], np.uint64))
         tables |= {f"{view}_{name}": getattr(table, name) for name in TABLE_PARTS}
