@@ -25,7 +25,7 @@ from tests.servers import EXTERNAL, running
 from tests.servers.admin import call
 
 PARTS = ("embedded", "admit", "cluster", "minhash", "dedupe", "start", "growth")
-ONCE = ("minhash", "dedupe", "start", "growth")
+ONCE = ("admit", "minhash", "dedupe", "start", "growth")
 TRUNGLAP = Path(sys.executable).with_name("trunglap")
 WARM_QUERY = Path(__file__).with_name("warm_query.py")
 RELEASE = " (release)"

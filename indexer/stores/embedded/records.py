@@ -46,6 +46,7 @@ _STORED = "cluster, content_hash, id, text, title, details"
 _SELECT_STORED = f"SELECT {_STORED} FROM documents JOIN contents USING (row)"
 _KEYS_AT_ONCE = 500
 _PAGE = 100
+_LEVEL = -1  # of Zstandard; at 1, packing took a fifteenth of all indexing
 _CACHE_KB = 24_000  # each hit reads two pages, and the default holds 128
 
 
@@ -109,7 +110,7 @@ class Records:
             address, timeout=30, uri=True, isolation_level=None, check_same_thread=False
         )
         self._db.execute(f"PRAGMA cache_size = -{_CACHE_KB}")
-        self._compressor = zstandard.ZstdCompressor(level=1, write_checksum=True)
+        self._compressor = zstandard.ZstdCompressor(level=_LEVEL, write_checksum=True)
         self._decompressor = zstandard.ZstdDecompressor()
 
     def is_stale(self) -> bool:

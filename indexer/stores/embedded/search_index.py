@@ -17,7 +17,7 @@ from indexer.stores.embedded.records import About, Change
 from indexer.stores.embedded.search_files import are_whole, is_tantivy_failure, linked, stamp_of
 from indexer.stores.protocol import TOKEN_FIELDS, Clause, Probe
 
-_WRITER_BYTES = 256_000_000  # it ends a segment when full, and each term is looked up in every segment
+_WRITER_BYTES = 128_000_000  # more makes fewer segments to search, but a longer wait for the last
 _MARK_ROW = 0  # no record has it
 _REMEMBERED_TERMS = 100_000
 
