@@ -51,9 +51,8 @@ def _hashed(fields: Sequence[str]) -> tuple[Hashes, Mask, Ints]:
 
     def mixed(hashes: Hashes, places: Ints, left: Ints) -> Hashes:
         hashes = (hashes ^ eights[places] & _KEEP.take(left, mode="clip")) * MULTIPLIER
-        hashes ^= hashes >> np.uint64(32)
-        hashes *= MULTIPLIER
-        return hashes
+        spread: Hashes = (hashes ^ hashes >> np.uint64(32)) * MULTIPLIER
+        return spread
 
     lengths = ends - starts
     hashes, longer = mixed(np.zeros(1, np.uint64), starts, lengths), np.arange(len(starts))
