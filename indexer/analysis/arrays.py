@@ -69,7 +69,7 @@ def running_count(mask: Mask) -> Ints:
 
 def count_between(mask: Mask, bounds: Ints) -> Ints:
     """How many are true between each bound and the next."""
-    return steps(mask.nonzero()[0].searchsorted(bounds))
+    return steps(true_places(mask).searchsorted(bounds))
 
 
 def true_places(mask: Mask) -> Ints:

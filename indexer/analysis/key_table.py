@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
-from indexer.analysis.arrays import Hashes, Ints
+from indexer.analysis.arrays import Hashes, Ints, true_places
 
 _SLOTS_PER_KEY = 6
 
@@ -26,7 +26,7 @@ class KeyTable:
 
     def rows(self, keys: Hashes) -> Ints:
         rows = self.slots.take(self._slots_of(keys)).astype(np.int64)
-        others = ((self.keys.take(rows) != keys) & (rows != 0)).nonzero()[0]
+        others = true_places((self.keys.take(rows) != keys) & (rows != 0))
         sought = keys.take(others)
         places = self.crowded_keys[:-1].searchsorted(sought)
         rows[others] = self.crowded_out.take(places) * (self.crowded_keys.take(places) == sought)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from indexer.analysis.arrays import Ints, run_bounds
+from indexer.analysis.arrays import Ints, run_bounds, steps
 from indexer.analysis.results import Analysis
 from indexer.analysis.words.language import SNOWBALL
 from indexer.matching.alignment.prefilter import outline_of
@@ -56,7 +56,7 @@ def profile_of(analysis: Analysis) -> bytes:
     if traits.title or traits.headings:
         zones = as_stored(analysis).zones
         bounds = run_bounds(zones)
-        runs = ((bounds[1:] - bounds[:-1]) << _ZONE_BITS | zones[bounds[:-1]]).tolist()
+        runs = (steps(bounds) << _ZONE_BITS | zones[bounds[:-1]]).tolist()
     else:
         runs = [len(analysis.body.words.types) << _ZONE_BITS]
     header = _HEADER.pack(_LAYOUT, traits.language.encode(), *traits[1:], len(outline))

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from indexer.analysis.arrays import Floats, Hashes, Ints, Mask, after
+from indexer.analysis.arrays import Floats, Hashes, Ints, Mask, after, true_places
 from indexer.analysis.hashing import MULTIPLIER, shingles
 from indexer.analysis.key_table import KeyTable
 from indexer.analysis.segmentation.model_cache import Tables, load_tables
@@ -64,7 +64,7 @@ def _add_phrase_votes(votes: NDArray[np.float32], hashes: Hashes, tables: Tables
     rows = table.rows(pairs)
     votes[:-1] += weights.take(rows, axis=0)
     # The model knows few triples, and each begins with a pair that is in the table.
-    starts = (rows[:-1] != 0).nonzero()[0]
+    starts = true_places(rows[:-1] != 0)
     rows = table.rows(pairs.take(starts) * MULTIPLIER + hashes.take(starts + 2))
     known = rows != 0
     votes[starts[known]] += weights[rows[known]]

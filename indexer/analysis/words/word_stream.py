@@ -23,7 +23,7 @@ class WordStream:
 
     @classmethod
     def of(cls, tokens: Stream, continues: Mask) -> "WordStream":
-        bounds = np.concatenate((~continues, [True])).nonzero()[0]
+        bounds = true_places(np.concatenate((~continues, [True])))
         firsts, lengths = bounds[:-1], steps(bounds)
         kept = true_places(tokens.shapes.take(firsts) & (shapes.LETTERS | shapes.NUMBER) != 0)
         return cls(tokens, firsts.take(kept), lengths.take(kept))

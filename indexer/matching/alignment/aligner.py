@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise, product
-from operator import itemgetter
 
 import numpy as np
 
@@ -16,7 +15,6 @@ _PAIRS = 1 << 20  # of runs that are weighed at once
 _HOP = 3  # syllables
 _FORWARD = sorted(product(range(1, _HOP + 1), repeat=2), key=lambda hop: (sum(hop), max(hop)))
 _HOPS: dict[int, Sequence[tuple[int, ...]]] = {1: _FORWARD, -1: [(-i, -j) for i, j in _FORWARD]}
-_LENGTH = itemgetter(2)
 
 Run = tuple[int, int, int]
 """Where it begins in the query, where in the match, and its length."""
@@ -29,7 +27,7 @@ def align(query: Strand, match: Strand) -> Alignment:
     taken, sides = bytearray(len(query)), (query.items, match.items)
     for chain in _chains(shared_runs(query, match), least):
         runs = [free for run in chain if (free := _untaken(run, taken))]
-        if not runs or sum(map(_LENGTH, runs)) < least:
+        if not runs or sum(length for _, _, length in runs) < least:
             continue
         aligned += (runs := _extended(runs, *sides, taken))
         first, end = runs[0][0], runs[-1][0] + runs[-1][2]

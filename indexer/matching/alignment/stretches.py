@@ -102,7 +102,7 @@ class Alignment:
             return NOTHING
         begins = self.breaks.copy()
         begins[1:] &= self.query[1:] - self.query[:-1] > BRIDGE + 1
-        bounds = np.concatenate((begins, [True])).nonzero()[0]
+        bounds = true_places(np.concatenate((begins, [True])))
         starts, ends = self.query[bounds[:-1]], self.query[bounds[1:] - 1]
         firsts, lasts = self.firm[: len(self.firm) - least + 1], self.firm[least - 1 :]
         blocks = starts.searchsorted(firsts, "right") - 1
