@@ -9,7 +9,9 @@ from indexer.document import Document, ReadWarning
 Verdict = Literal["exact", "near", "partial", "template", "related"]
 VERDICTS: tuple[Verdict, ...] = ("exact", "near", "partial", "template", "related")
 SAFE_TO_DROP: tuple[Verdict, ...] = ("exact", "near")
-Why = Literal["boilerplate", "ignored", "quotation", "references"]
+Why = Literal[
+    "boilerplate", "ignored", "quotation", "references", "cover", "form", "pledge", "thanks", "contents"
+]
 Span = tuple[int, int]
 """From and up to, in code points of the text as it was read."""
 

@@ -7,7 +7,7 @@ import numpy as np
 from indexer.analysis.arrays import Mask
 from indexer.document import name_of
 from indexer.matching.compared_text import ComparedText
-from indexer.matching.verdicts.boilerplate import discounts_of
+from indexer.matching.held import discounts_of
 from indexer.matching.verdicts.judgement import Boilerplate
 from indexer.results import Answer, Match
 

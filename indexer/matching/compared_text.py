@@ -10,9 +10,9 @@ from indexer.analysis.hashing import shingles
 from indexer.analysis.results import Analysis, Syllables
 from indexer.matching.alignment.seeds import Strand
 from indexer.matching.alignment.stretches import UNBROKEN
+from indexer.matching.parts import Parts
 from indexer.matching.reworded.sentences import Sentences
 from indexer.matching.scoring.word_counts import Counting, WordCounts
-from indexer.matching.verdicts.credits import caption_spans, credit_spans
 from indexer.matching.verdicts.facts import Facts
 from indexer.matching.verdicts.signs import Signs
 from indexer.results import Discount
@@ -22,6 +22,7 @@ from indexer.results import Discount
 class ComparedText:
     analysis: Analysis
     strand: Strand
+    parts: Parts
     excluded: Mask
     """The syllables that the user does not count as copying."""
     ignored: Mask
@@ -73,12 +74,12 @@ class ComparedText:
 
     @cached_property
     def credits(self) -> Mask:
-        return self.syllables.within(credit_spans(self.analysis.document.text))
+        return self.parts.mask("credit")
 
     @cached_property
     def asides(self) -> Mask:
         """Its credits and captions."""
-        return self.credits | self.syllables.within(caption_spans(self.analysis.document.text))
+        return self.credits | self.parts.mask("caption")
 
     @cached_property
     def signs(self) -> Signs:

@@ -6,9 +6,9 @@ from indexer.analysis.analyser import analyse
 from indexer.document import Document, empty, name_of
 from indexer.errors import InputError
 from indexer.matching.answers import summed_up
+from indexer.matching.held import boilerplate_of
 from indexer.matching.matcher import Matcher
 from indexer.matching.options import MEASURES
-from indexer.matching.verdicts.boilerplate import boilerplate_of
 from indexer.results import Answer, Match
 
 

@@ -12,6 +12,7 @@ from indexer.matching.alignment.seeds import Strand
 from indexer.matching.compared_text import ComparedText
 from indexer.matching.exclusions import ignored_syllables, left_out
 from indexer.matching.options import LOWER_IS_CLOSER, Evidence, Scoring, weighting_of
+from indexer.matching.parts import Parts
 from indexer.matching.reworded.passages import Stretch, nested, reworded_stretches
 from indexer.matching.scoring.measures import Measures, similarity_of
 from indexer.matching.scoring.word_counts import Counting, WordCounts, count_words
@@ -37,7 +38,7 @@ class Matcher:
         strand = Strand(analysis.body.syllables.folded)
         ignored = ignored_syllables(strand, self._ignored)
         excluded, discounts = left_out(analysis, ignored, self.evidence)
-        return ComparedText(analysis, strand, excluded, ignored, discounts, boilerplate)
+        return ComparedText(analysis, strand, Parts(analysis), excluded, ignored, discounts, boilerplate)
 
     def pair(self, query: ComparedText, match: ComparedText) -> Pair | None:
         """None where their sets of word forms differ too widely to go on."""

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from indexer.analysis.arrays import Mask
+from indexer.matching.held import HOLDERS, boilerplate_of
 from indexer.matching.matcher import Matcher
-from indexer.matching.verdicts.boilerplate import HOLDERS, boilerplate_of
 from indexer.matching.verdicts.judgement import Boilerplate, Judgement, Pair
 from indexer.results import SAFE_TO_DROP, VERDICTS
 from indexer.search.candidates import Candidate

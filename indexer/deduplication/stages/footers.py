@@ -18,8 +18,8 @@ from indexer.deduplication.stages.bucket import Buckets, heads_of
 from indexer.deduplication.work.folder import Place
 from indexer.document import Document
 from indexer.matching.alignment.stretches import in_runs
+from indexer.matching.held import HOLDERS
 from indexer.matching.matcher import Matcher
-from indexer.matching.verdicts.boilerplate import HOLDERS
 
 _SAMPLE = 32  # documents with one margin
 _END = 10_000  # characters that are read at each end of a long one

@@ -4,7 +4,7 @@ import numpy as np
 
 from indexer.analysis.analyser import syllables_of
 from indexer.analysis.results import Syllables
-from indexer.matching.verdicts.boilerplate import HOLDERS
+from indexer.matching.held import HOLDERS
 from indexer.results import SAFE_TO_DROP, Answer, Match
 
 _OWN = 5  # syllables: a passage may run past an instruction by fewer, by chance

@@ -4,8 +4,8 @@ import pytest
 
 from indexer import Document
 from indexer.analysis.analyser import analyse
+from indexer.matching.held import HOLDERS, boilerplate_of
 from indexer.matching.matcher import Matcher
-from indexer.matching.verdicts.boilerplate import HOLDERS, boilerplate_of
 from tests.articles import article
 from tests.matching.texts import UNRELATED, opening
 

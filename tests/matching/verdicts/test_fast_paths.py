@@ -6,8 +6,8 @@ from difflib import SequenceMatcher
 from indexer import Document
 from indexer.analysis.analyser import analyse
 from indexer.analysis.words.word_types import PROPER
+from indexer.matching.held import _OWN_TEXT, _RETOLD, _are_different
 from indexer.matching.matcher import Matcher
-from indexer.matching.verdicts.boilerplate import _OWN_TEXT, _RETOLD, _are_different
 from indexer.matching.verdicts.facts import _RESEMBLANCE, Fact
 from indexer.matching.verdicts.signs import _MAYBE_SIGN, _SIGN
 from tests.matching.texts import UNRELATED, opening
