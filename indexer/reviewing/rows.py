@@ -1,16 +1,16 @@
 """From essays and their sources to the class's table."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
 from scipy.sparse import csr_matrix
 from scipy.sparse.csgraph import connected_components
 
-from indexer.analysis.arrays import Mask, true_runs
+from indexer.analysis.arrays import Mask, running_count, true_runs
 from indexer.results import Answer, Discount, Match
 from indexer.reviewing.essays import Essay, warning
-from indexer.reviewing.results import Reviewed
+from indexer.reviewing.results import Mark, Origin, Review, Reviewed, Source, Use, marked
 from indexer.reviewing.sources import MUCH_QUOTED, Classmates, quoted_share, verbatim_spans
 
 # What puts two essays in one group: any of these. One stock sentence would chain a whole class together.
@@ -28,9 +28,6 @@ def unread_row(essay: Essay) -> Reviewed:
 def row_of(essay: Essay, classmates: Classmates, library: Answer) -> Reviewed:
     """`library` has only the matches that count."""
 
-    def verbatim(matches: Sequence[Match]) -> Mask:
-        return essay.syllables.within(verbatim_spans(matches)) & ~essay.quoted
-
     def shared(matches: Sequence[Match]) -> Mask:
         return essay.syllables.within([one.query for match in matches for one in match.passages])
 
@@ -44,7 +41,6 @@ def row_of(essay: Essay, classmates: Classmates, library: Answer) -> Reviewed:
 
     # Where both hold as much, the library is the likelier origin.
     matches = sorted([*library.matches, *classmates.matches], key=lambda match: -round(share_of(match), 2))
-    copied, reworded = verbatim(matches), shared(matches) & ~verbatim(matches) & ~essay.quoted
     discounts = [*essay.set_aside, *_quotations(essay), *_boilerplate(essay, library, shared(matches))]
     warnings = list(essay.warnings())
     most_quoted = max((quoted_share(essay, match.passages) for match in classmates.matches), default=0)
@@ -55,22 +51,86 @@ def row_of(essay: Essay, classmates: Classmates, library: Answer) -> Reviewed:
     answer = Answer(
         essay.submission.id,
         tuple(matches),
-        essay.share(copied),
+        0.0,
         replace(essay.document, warnings=tuple(warnings)),
         discounted=float(essay.syllables.within([discount.span for discount in discounts]).mean()),
         discounts=tuple(sorted(discounts, key=lambda discount: discount.span)),
-        reworded=essay.share(reworded),
     )
+    peers = {id(match) for match in classmates.matches}
+    sources = [
+        replace(
+            _source(essay, match, "classmate" if id(match) in peers else "library"),
+            links=id(match) in peers and is_link(match),
+        )
+        for match in matches
+    ]
+    size, quoted = int(np.count_nonzero(essay.work)), essay.share(essay.quoted)
+    return _tallied(replace(_row(essay, answer), size=size, quoted=quoted, sources=tuple(sources)))
+
+
+def _source(essay: Essay, match: Match, origin: Origin) -> Source:
+    held = essay.syllables.within([one.query for one in match.passages]) & essay.work
+    verbatim = essay.syllables.within(verbatim_spans([match])) & essay.work
+    uses: dict[Use, Mask] = {
+        "copied": verbatim & ~essay.quoted,
+        "reworded": held & ~verbatim & ~essay.quoted,
+        "uncited_quoted": held & essay.quoted,
+    }
+    starts, ends, counted = essay.syllables.starts, essay.syllables.ends, running_count(essay.work)
+    marks = [
+        Mark(use, (int(starts[first]), int(ends[end - 1])), (int(counted[first]), int(counted[end])))
+        for use, mask in uses.items()
+        for first, end in zip(*true_runs(mask), strict=True)
+    ]
+    return Source(
+        match=match,
+        origin=origin,
+        marks=tuple(sorted(marks, key=lambda mark: mark.span)),
+        shares={use: essay.share(mask) for use, mask in uses.items() if mask.any()},
+    )
+
+
+def _tallied(row: Reviewed) -> Reviewed:
+    """The row with the figures that its sources give, but for those that are dismissed."""
+    standing = [source for source in row.sources if not source.dismissed]
+
+    def share(*uses: Use, origin: Origin | None = None) -> float:
+        return marked((one for one in standing if origin in (None, one.origin)), *uses) / row.size
+
+    copied = share("copied")
+    reworded = (marked(standing, "copied", "reworded") - marked(standing, "copied")) / row.size
     return replace(
-        _row(essay, answer),
-        copied=answer.copied,
-        from_library=essay.share(verbatim(library.matches)),
-        from_peers=essay.share(verbatim(classmates.matches)),
-        reworded=answer.reworded,
-        quoted=essay.share(essay.quoted),
-        top_source=matches[0].id if matches else None,
-        peers={match.id: share_of(match) for match in classmates.matches if is_link(match)},
+        row,
+        copied=copied,
+        from_library=share("copied", origin="library"),
+        from_peers=share("copied", origin="classmate"),
+        reworded=reworded,
+        cited=share("cited"),
+        uncited_quoted=share("uncited_quoted"),
+        own_earlier=share("own_earlier"),
+        chapters=tuple(
+            replace(
+                one,
+                copied=marked(standing, "copied", within=one.syllables)
+                / (one.syllables[1] - one.syllables[0]),
+            )
+            for one in row.chapters
+        ),
+        top_source=next((one.id for one in standing if one.origin != "own_earlier"), None),
+        peers={one.id: one.share for one in standing if one.links},
+        answer=replace(row.answer, copied=copied, reworded=reworded),
     )
+
+
+def decided(review: Review, dismissed: Mapping[str, Collection[str]]) -> Review:
+    """The review without the sources that are dismissed, which are given by id for each submission's id."""
+
+    def without(row: Reviewed, ids: Collection[str]) -> Reviewed:
+        sources = tuple(replace(source, dismissed=source.id in ids) for source in row.sources)
+        return _tallied(replace(row, sources=sources)) if sources else row
+
+    rows = [without(row, dismissed.get(row.id, ())) for row in review.submissions]
+    return replace(review, submissions=tuple(ranked(rows)))
 
 
 def _row(essay: Essay, answer: Answer) -> Reviewed:
