@@ -28,11 +28,21 @@ _KIND_OF_WORK = re.compile(
 
 @dataclass
 class Submission:
+    """What one student or group handed in. It has no files if they handed in nothing."""
+
     id: str
     """The path of its file, or of its folder."""
     name: str
     files: list[Document] = field(default_factory=list)
     rejected: list[Rejected] = field(default_factory=list)
+    number: str | None = None
+    """The student's number, from the roster or the path. An id given for one assignment is none."""
+    members: tuple[str, ...] = ()
+    """The names of a group's members."""
+    notes: list[str] = field(default_factory=list)
+    """The codes of warnings about whose it is, as in `labels/students.toml`."""
+    is_certain: bool = False
+    """Whether a learning system said that its files are one student's, and not only a folder or a name."""
 
 
 class _Owner(NamedTuple):
