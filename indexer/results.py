@@ -70,6 +70,14 @@ class Difference:
 
 
 @dataclass(frozen=True, slots=True)
+class Edit:
+    """A place where two copies differ, as each has it. One side may have nothing."""
+
+    query: str
+    match: str
+
+
+@dataclass(frozen=True, slots=True)
 class Match:
     """One document, set against a query."""
 
@@ -86,11 +94,15 @@ class Match:
     measures: Mapping[str, float] = field(default_factory=dict)
     """Every measure. Only `compare` fills it."""
     reason: str = ""
-    """The code of the rule that gave the verdict."""
+    """The code of the guard that gave the verdict, or of what weighed most in the score."""
     earlier: bool | None = None
     """Whether its date is before the query's. None where it has no date."""
     query_warnings: tuple[ReadWarning, ...] = ()
     """Only `compare` fills it, having no Answer to carry them."""
+    confidence: float = 0.0
+    """The estimated chance that one of the two is safe to drop: 1 for `exact`, and 0 under a guard."""
+    edits: tuple[Edit, ...] = ()
+    """What differs, where most of both texts is shared: the weightiest places, cut short."""
 
     @property
     def verbatim_passages(self) -> list[Passage]:
@@ -107,6 +119,7 @@ class Match:
             "title": self.document.title,
             "verdict": self.verdict,
             "reason": self.reason,
+            "confidence": round(self.confidence, _DIGITS),
             "similarity": round(self.similarity, _DIGITS),
             "distance": round(self.distance, _DIGITS),
             "score": round(self.score, _DIGITS),
@@ -117,6 +130,7 @@ class Match:
                 word_type: {"query": list(difference.query), "match": list(difference.match)}
                 for word_type, difference in self.differences.items()
             },
+            "edits": [{"query": edit.query, "match": edit.match} for edit in self.edits],
             "metadata": dict(self.document.metadata),
             "warnings": [
                 warning._asdict() | {"side": side}

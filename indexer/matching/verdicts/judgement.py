@@ -38,6 +38,7 @@ class Judgement:
     """Both are put off, since a caller that only drops copies never asks."""
     reworded: tuple[Stretch, ...] = ()
     """The reworded passages. Each holds whole the stretches of `alignment` that it meets."""
+    confidence: float = 0.0
 
     @cached_property
     def alignment(self) -> Alignment:
@@ -114,7 +115,9 @@ class Pair:
             changes = aligned.changes(passages, features)
             return changes.flipped() if flipped else changes
 
-        return Judgement(verdict, reason, find_passages, find_changes)
+        return Judgement(
+            verdict, reason, find_passages, find_changes, confidence=float(verdict in SAFE_TO_DROP)
+        )
 
 
 def _rank(text: ComparedText) -> tuple[str, str]:
