@@ -15,7 +15,7 @@ from indexer.matching.verdicts.changes import Changes
 from indexer.matching.verdicts.features import PairFeatures
 from indexer.matching.verdicts.measuring import AlignedTexts
 from indexer.matching.verdicts.rules import rule_for
-from indexer.results import SAFE_TO_DROP, Verdict
+from indexer.results import SAFE_TO_DROP, Edit, Verdict
 
 _T = TypeVar("_T")
 
@@ -39,6 +39,7 @@ class Judgement:
     reworded: tuple[Stretch, ...] = ()
     """The reworded passages. Each holds whole the stretches of `alignment` that it meets."""
     confidence: float = 0.0
+    find_edits: Callable[[], tuple[Edit, ...]] = field(default=tuple, repr=False)
 
     @cached_property
     def alignment(self) -> Alignment:
