@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Annotated, Any, TypeVar, get_type_hints
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, create_model
 
 from indexer import Evidence, ReadOptions, Scoring, Search
-from indexer.api.choices import MEASURES, MODES
+from indexer.matching.options import MEASURES
+from indexer.search.options import MODES
 
 if TYPE_CHECKING:
     from _typeshed import DataclassInstance

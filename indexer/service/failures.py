@@ -9,7 +9,7 @@ from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 
 from indexer import InputError, TrunglapError
-from indexer.api.presentation import json_line
+from indexer.writers.lines import json_line
 
 log = logging.getLogger(__name__)
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from indexer.api.presentation import Labels
+from indexer.report.labels import Labels
 from tests.articles import article, edited
 
 STORY, FOOTER = article("story"), article("footer", 45)

@@ -94,10 +94,10 @@ def dedupe(
     Example: trunglap dedupe crawl.jsonl -o kept.jsonl --groups dropped.jsonl
     """
     import indexer
-    from indexer.api.presentation import STDOUT, check_outputs
     from indexer.cli.views.groups import dedupe_counts, dedupe_summary
     from indexer.cli.views.index import print_counts
     from indexer.cli.views.progress import Reporter
+    from indexer.writers.output_files import STDOUT, check_outputs
 
     if not (output or dry_run):
         raise InputError("Give -o a file for the kept records, or --dry-run for the figures alone.")

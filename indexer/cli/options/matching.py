@@ -6,10 +6,10 @@ from typing import Annotated, Any
 from typer import Option
 
 from indexer import Evidence, Scoring
-from indexer.api.choices import MEASURES
 from indexer.cli.options.common import listed
 from indexer.cli.options.groups import OptionGroup
 from indexer.errors import InputError
+from indexer.matching.options import MEASURES
 
 Rules = Annotated[
     list[str] | None, Option(metavar="TYPE=INFLUENCE", help="A fuzzy rule, as in number=large.")

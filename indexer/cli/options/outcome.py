@@ -28,8 +28,8 @@ class Outcome(OptionGroup):
     report_language: ReportLanguage = "vi"
 
     def check(self, inputs: Sequence[str | Path]) -> None:
-        from indexer.api.presentation import STDOUT
         from indexer.results import VERDICTS
+        from indexer.writers.output_files import STDOUT
 
         for verdict in set(listed(self.fail_on)).difference(VERDICTS):
             raise InputError(f"{verdict!r} is not a verdict. Give --fail-on any of: {', '.join(VERDICTS)}.")

@@ -5,8 +5,8 @@ from typing import Annotated
 from typer import Option
 
 from indexer import Search
-from indexer.api.choices import MODES
 from indexer.cli.options.groups import OptionGroup
+from indexer.search.options import MODES
 
 
 class Searching(OptionGroup):

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from indexer import Connection
-from indexer.api.choices import DEFAULT_INDEX, DEFAULT_STORE
 from indexer.cli.options.groups import OptionGroup
 from indexer.errors import InputError
+from indexer.stores.location import DEFAULT_INDEX, DEFAULT_STORE
 
 if TYPE_CHECKING:
     from indexer import Index

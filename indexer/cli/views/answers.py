@@ -3,10 +3,10 @@
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
-from indexer.api.presentation import Labels
 from indexer.cli.views.printer import Printer, table
 from indexer.cli.views.terminal_text import printable
 from indexer.document import Document
+from indexer.report.labels import Labels
 from indexer.results import Answer, Match
 
 if TYPE_CHECKING:

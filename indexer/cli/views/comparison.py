@@ -6,10 +6,11 @@ from rich.console import Console, Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from indexer.api.choices import LOWER_IS_CLOSER
-from indexer.api.presentation import Labels, Marking, around, ends_of, longest, markings
 from indexer.cli.views.terminal_text import printable
 from indexer.document import Document
+from indexer.matching.options import LOWER_IS_CLOSER
+from indexer.report.excerpts import Marking, around, ends_of, longest, markings
+from indexer.report.labels import Labels
 from indexer.results import SAFE_TO_DROP, Answer, Match, Span, Verdict
 
 VERDICT_STYLES: dict[Verdict, str] = {

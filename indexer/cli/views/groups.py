@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from indexer.api.presentation import GROUP_COLUMNS, group_rows
 from indexer.cli.options.common import FormatName
 from indexer.cli.views.printer import Printer, counted
 from indexer.results import SAFE_TO_DROP, VERDICTS
+from indexer.writers.records import GROUP_COLUMNS, group_rows
 
 if TYPE_CHECKING:
     from indexer import Deduplicated, Group

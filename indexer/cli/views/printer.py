@@ -6,9 +6,9 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from indexer.api.presentation import BOM, as_text, csv_line, json_line
 from indexer.cli.options.common import FormatName
 from indexer.cli.views.terminal_text import printable
+from indexer.writers.lines import BOM, as_text, csv_line, json_line
 
 if TYPE_CHECKING:
     from rich.console import Console

@@ -3,10 +3,10 @@
 from pathlib import Path
 
 from indexer import Review, Reviewed
-from indexer.api.presentation import Labels
 from indexer.cli.options.common import FormatName
 from indexer.cli.views.printer import Printer, table
 from indexer.cli.views.terminal_text import printable
+from indexer.report.labels import Labels
 
 _SHARES = {
     "copied": "Copied",

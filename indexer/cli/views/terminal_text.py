@@ -2,7 +2,7 @@
 
 import re
 
-from indexer.api.presentation import without_controls
+from indexer.report.plain_text import without_controls
 
 _BREAKS = re.compile(r"[\t\n]+")
 
