@@ -7,12 +7,11 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 _EXPORTS = {
-    "api.comparison": ("compare",),
+    "api.comparison": ("Word", "analyze", "compare"),
     "api.deduplication": ("dedupe",),
     "api.outputs": ("write_report",),
     "api.review": ("review",),
     "api.sources": ("read",),
-    "api.words": ("Word", "analyze"),
     "api.index": ("Index",),
     "document": ("Document", "Heading", "ReadWarning", "Rejected"),
     "errors": ("InputError", "StoreError", "TrunglapError", "UnknownIndexError"),
@@ -33,13 +32,12 @@ _EXPORTS = {
 }
 
 if TYPE_CHECKING:
-    from indexer.api.comparison import compare as compare
+    from indexer.api.comparison import Word as Word, analyze as analyze, compare as compare
     from indexer.api.deduplication import dedupe as dedupe
     from indexer.api.index import Index as Index
     from indexer.api.outputs import write_report as write_report
     from indexer.api.review import review as review
     from indexer.api.sources import read as read
-    from indexer.api.words import Word as Word, analyze as analyze
     from indexer.deduplication.files import Deduplicated as Deduplicated
     from indexer.deduplication.groups import Duplicate as Duplicate, Group as Group
     from indexer.document import (

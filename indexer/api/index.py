@@ -3,20 +3,19 @@
 import logging
 import os
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 from indexer import readers
 from indexer.analysis.version import analyser_version
-from indexer.api.arguments import given, observer_of
 from indexer.api.sources import Source, Sources, documents_in, one_document
 from indexer.api.sync import OnChange, Synced, SyncOptions, follower_of
 from indexer.document import Document, Rejected
 from indexer.errors import InputError
-from indexer.indexing.clashes import without_clashes
-from indexer.indexing.ingest import Indexed, ingest, reindex
+from indexer.indexing.ingest import Indexed, ingest, reindex, without_clashes
 from indexer.indexing.status import Status, status_of
 from indexer.matching.matcher import Matcher
 from indexer.matching.options import Evidence, Scoring
@@ -36,6 +35,7 @@ if TYPE_CHECKING:
 
 _BARE_ADDRESS = re.compile(r"[^/\\]+:\d{2,5}(/.*)?")
 _SURROGATE = re.compile("[\ud800-\udfff]")  # a byte of an argument that is not text; no stored id has one
+Options = TypeVar("Options")
 
 
 class Index:
@@ -54,7 +54,7 @@ class Index:
     ) -> None:
         if not (isinstance(store, str | os.PathLike) and isinstance(address := os.fspath(store), str)):
             raise InputError(f"Give `store` a folder or a cluster's URL, not {type(store).__name__}.")
-        self._location = Location(address, name, given(connection, Connection))
+        self._location = Location(address, name, _given(connection, Connection))
         if not self._location.is_cluster:
             _check_folder(self._location.store)
         check_workers(workers)
@@ -74,7 +74,7 @@ class Index:
         """Add or replace by id, making the index if need be. Unchanged documents are skipped."""
         items = documents_in(documents)
         with self._writing() as store:
-            return ingest(store, items, self._workers, observer_of(observer))
+            return ingest(store, items, self._workers, _observer_of(observer))
 
     def add_from_index(
         self,
@@ -94,7 +94,7 @@ class Index:
         hits = read_source(self._location, source, dict(query) if query else None)
         records = ((f"{hit['_index']}/{hit['_id']}", hit["_id"], hit["_source"]) for hit in hits)
         return self.add(
-            without_clashes(readers.from_records(records, given(options, ReadOptions))), observer=observer
+            without_clashes(readers.from_records(records, _given(options, ReadOptions))), observer=observer
         )
 
     def sync(
@@ -107,7 +107,7 @@ class Index:
         on_change: OnChange | None = None,
     ) -> Synced:
         """Bring the index in step with another on the same cluster, and give each document a story id."""
-        observer = observer_of(observer, _Logged)
+        observer = _observer_of(observer, _Logged)
         return follower_of(
             self._location, self._workers, source, options, evidence, observer, on_change
         ).once()
@@ -123,7 +123,7 @@ class Index:
         on_change: OnChange | None = None,
     ) -> Iterator[Synced]:
         """`sync` round after round, lazily, with that pause between. A failed round is logged and retried."""
-        observer = observer_of(observer, _Logged)
+        observer = _observer_of(observer, _Logged)
         follower = follower_of(self._location, self._workers, source, options, evidence, observer, on_change)
         return follower.watch(seconds)
 
@@ -152,7 +152,7 @@ class Index:
         live: bool = False,
     ) -> Iterator[Answer]:
         """An answer for each, lazily and in order. When `live`, none is read until the last is answered."""
-        observer = observer_of(observer, _Logged)
+        observer = _observer_of(observer, _Logged)
         items = readable(documents_in(documents), observer)
         searcher = self._searcher(self._store, search, _matcher(scoring, evidence))
         observer.begin("Checking")
@@ -182,7 +182,7 @@ class Index:
         observer: Observer | None = None,
     ) -> Iterator[Answer]:
         """`admit` for each in turn, lazily: nothing is stored until its answer is asked for."""
-        observer = observer_of(observer, _Logged)
+        observer = _observer_of(observer, _Logged)
         items = readable(documents_in(documents), observer)
         with self._writing() as store:
             store.create(analyser_version())
@@ -197,7 +197,7 @@ class Index:
     def cluster(self, k: int | None = None, *, seed: int = 0, observer: Observer | None = None) -> Clustering:
         """Fit k-means, and store the centroids and every document's cluster id."""
         with self._writing() as store:
-            return cluster_index(store, k, seed, self._workers, observer_of(observer))
+            return cluster_index(store, k, seed, self._workers, _observer_of(observer))
 
     def groups(
         self,
@@ -211,7 +211,7 @@ class Index:
         """The groups of duplicates, the largest first."""
         from indexer.deduplication.groups import groups_in  # a query need not wait for all its stages
 
-        matcher, observer = _matcher(None, evidence), observer_of(observer)
+        matcher, observer = _matcher(None, evidence), _observer_of(observer)
         return groups_in(self._store, keep, matcher, self._workers, observer, min_coverage, date_field)
 
     def status(self) -> Status:
@@ -234,7 +234,7 @@ class Index:
     def reindex(self, *, observer: Observer | None = None) -> int:
         """Analyse every stored text again, all or nothing. Returns how many there are."""
         with self._writing() as store:
-            return reindex(store, self._workers, observer_of(observer))
+            return reindex(store, self._workers, _observer_of(observer))
 
     def drop(self) -> None:
         with self._writing() as store:
@@ -246,7 +246,7 @@ class Index:
             yield self._store
 
     def _searcher(self, store: Store, search: Search | None, matcher: Matcher) -> Searcher:
-        searcher = Searcher(self._location, matcher, given(search, Search), store)
+        searcher = Searcher(self._location, matcher, _given(search, Search), store)
         searcher.check()
         return searcher
 
@@ -271,7 +271,7 @@ class _Strict(Observer):
 
 
 def _matcher(scoring: Scoring | None, evidence: Evidence | None) -> Matcher:
-    return Matcher(given(scoring, Scoring), given(evidence, Evidence))
+    return Matcher(_given(scoring, Scoring), _given(evidence, Evidence))
 
 
 def _check_folder(store: str) -> None:
@@ -295,3 +295,24 @@ def _storable(ids: Iterable[Any]) -> set[str]:
         if not isinstance(id, str):
             raise InputError(f"Ids are strings. Give {str(id)!r}, not {id!r}.")
     return {id for id in listed if not _SURROGATE.search(id)}
+
+
+def _given(options: Options | None, kind: type[Options]) -> Options:
+    """The options, or the defaults where none were given."""
+    if options and not isinstance(options, kind):
+        raise InputError(f"Give {kind.__name__}(...) or None here, not {type(options).__name__}.")
+    defaults: Callable[[], Options] = kind
+    return options or _defaults(defaults)
+
+
+@cache
+def _defaults(kind: Callable[[], Options]) -> Options:
+    """Options are frozen, and checking them takes a fiftieth of a query."""
+    return kind()
+
+
+def _observer_of(observer: Observer | None, default: type[Observer] = Observer) -> Observer:
+    """Any object with an Observer's methods will do."""
+    if observer and (isinstance(observer, type) or not hasattr(observer, "advance")):
+        raise InputError(f"Give `observer` an Observer() or None, not {type(observer).__name__}.")
+    return observer or default()

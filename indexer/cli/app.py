@@ -6,9 +6,9 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperGroup
 
-from indexer.cli.commands import comparison, deduplication, indexing, review, search, serve, sync, topics
+from indexer.cli.commands import comparison, deduplication, indexing, review, search, serve, sync
 from indexer.cli.exits import with_exit_codes
-from indexer.cli.options.groups import with_option_groups
+from indexer.cli.options.common import with_option_groups
 
 _JOBS = {
     "Check texts": (search.query, search.admit, comparison.compare, review.review, comparison.analyze),
@@ -16,7 +16,7 @@ _JOBS = {
     "Run beside your own systems": (sync.sync, serve.serve),
     "Fill an index and look after it": (
         indexing.index,
-        topics.cluster,
+        indexing.cluster,
         indexing.status,
         indexing.delete,
         indexing.export,

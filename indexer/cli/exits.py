@@ -19,7 +19,7 @@ _CRASHED, _INTERRUPTED, _PIPE_CLOSED = 70, 130, 141
 
 def tell(message: str, *, to_stdout: bool = False) -> None:
     """Messages quote users' text, so they are cleaned like it."""
-    from indexer.cli.views.terminal_text import printable
+    from indexer.cli.views.printer import printable
 
     print(printable(message), file=sys.stdout if to_stdout else sys.stderr, flush=True)
 

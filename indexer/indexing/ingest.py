@@ -2,13 +2,14 @@
 
 import hashlib
 import json
+import sqlite3
 from collections import deque
-from collections.abc import Generator, Iterable, Sequence
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from indexer.analysis.version import analyser_version
+from indexer.analysis.version import analyser_version, require_current
 from indexer.document import Document, Rejected, content_hash, empty, id_of, notes_of
 from indexer.errors import StoreError, TrunglapError
 from indexer.indexing.entries import Prepared, Preparer
@@ -16,7 +17,6 @@ from indexer.pipeline.batching import batched
 from indexer.pipeline.lulls import consume
 from indexer.pipeline.observer import Observer
 from indexer.pipeline.parallel import OrderedJobs, in_order
-from indexer.pipeline.versions import require_current
 from indexer.stores.protocol import TOKEN_FIELDS, Entry, Store
 from indexer.topics.centroids import Centroids
 
@@ -41,7 +41,7 @@ def ingest(
 ) -> Indexed:
     """Add or replace by id. Whenever the input is quiet, all that has come so far can be found."""
     store.create(analyser_version())
-    require_current(store)
+    require_current(store.analyser())
     observer.begin("Indexing")
     try:
         with store.writing(), OrderedJobs(Preparer(Centroids.load(store)), workers) as jobs:
@@ -169,3 +169,22 @@ def reindex(store: Store, workers: int | None, observer: Observer) -> int:
     with closing(batches := entries()):
         store.rebuild(batches, analyser_version())
     return store.count()
+
+
+def without_clashes(items: Iterable[Document | Rejected]) -> Iterator[Document | Rejected]:
+    """Rejects a document whose id came before from another index. Each origin is `INDEX/_id`."""
+    # An unnamed database spills to a temporary file, so memory does not follow the corpus.
+    with closing(sqlite3.connect("", check_same_thread=False)) as seen:
+        seen.execute("CREATE TABLE sources (id TEXT PRIMARY KEY, source TEXT) WITHOUT ROWID")
+        for item in items:
+            if isinstance(item, Document) and item.id:
+                source = item.origin.partition("/")[0]
+                seen.execute("INSERT OR IGNORE INTO sources VALUES (?, ?)", (item.id, source))
+                [(first,)] = seen.execute("SELECT source FROM sources WHERE id = ?", (item.id,))
+                if first != source:
+                    item = Rejected(
+                        item.origin,
+                        f"the index '{first}' has a document with its id too; to keep both, give --id-field "
+                        "a field that is unique in all of them",
+                    )
+            yield item

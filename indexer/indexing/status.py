@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from indexer.pipeline.versions import analyser_problem
+from indexer.analysis.version import analyser_problem
 from indexer.stores.protocol import Store
 from indexer.topics.clustering import Clustering, describe_clusters
 

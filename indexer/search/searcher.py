@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 from indexer.analysis.analyser import analyse
 from indexer.analysis.results import Analysis
+from indexer.analysis.version import require_current
 from indexer.document import Document, content_hash, empty, id_of, name_of
 from indexer.errors import InputError
 from indexer.indexing.entries import Preparer
@@ -17,7 +18,6 @@ from indexer.matching.matcher import Matcher
 from indexer.pipeline.batching import batched
 from indexer.pipeline.observer import Observer
 from indexer.pipeline.parallel import in_order
-from indexer.pipeline.versions import require_current
 from indexer.results import Answer, Match
 from indexer.search.candidates import Candidates
 from indexer.search.filters import Filters
@@ -62,7 +62,7 @@ class Searcher:
 
     def check(self) -> None:
         """Fail before any query is read, if none could be answered."""
-        require_current(self.store)
+        require_current(self.store.analyser())
         if self.centroids is None and self.search.mode == "clusters":
             raise InputError("The index has no clusters yet. Run `trunglap cluster`, or leave out --mode.")
         if self.filters and self.search.mode == "bm25":

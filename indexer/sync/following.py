@@ -7,11 +7,10 @@ from dataclasses import dataclass, replace
 from tempfile import TemporaryDirectory
 from time import monotonic, sleep
 
-from indexer.analysis.version import analyser_version
+from indexer.analysis.version import analyser_version, require_current
 from indexer.errors import InputError, TrunglapError, UnknownIndexError
 from indexer.matching.matcher import Matcher
 from indexer.pipeline.observer import Observer
-from indexer.pipeline.versions import require_current
 from indexer.stores import open_store
 from indexer.stores.elasticsearch.failures import RefusedError
 from indexer.stores.elasticsearch.followed import FollowedIndex
@@ -88,7 +87,7 @@ class Follower:
             sleep(seconds)
 
     def _mirror(self, store: Store) -> Mirror:
-        require_current(store)
+        require_current(store.analyser())
         return Mirror(self.location, store, self.matcher, self.workers)
 
     def _rehearsal(self, store: Store, stack: ExitStack) -> Mirror:

@@ -14,11 +14,11 @@ import numpy as np
 from indexer.analysis.analyser import analyse
 from indexer.analysis.hashing import hash_text
 from indexer.analysis.results import Analysis
+from indexer.analysis.version import require_current
 from indexer.errors import InputError
 from indexer.pipeline.batching import DOCUMENTS, batched
 from indexer.pipeline.observer import Observer
 from indexer.pipeline.parallel import in_order
-from indexer.pipeline.versions import require_current
 from indexer.stores.protocol import Store, Stored
 from indexer.topics.centroids import Centroids, point_of
 from indexer.topics.kmeans import fit_centroids, homogeneity, telling_features
@@ -55,7 +55,7 @@ def cluster_index(
         raise InputError(f"Give --seed a whole number from 0 to {2**32 - 1}, not {seed!r}.")
     if not (k is None or isinstance(k, Integral)):
         raise InputError(f"Give --k a whole number, not {k!r}.")
-    require_current(store)
+    require_current(store.analyser())
     store.refresh()
     documents = store.count()
     k = _checked(k, documents)

@@ -9,7 +9,7 @@ from rich.cells import cell_len
 from rich.console import Console
 
 from indexer.cli.views.comparison import show_comparison
-from indexer.cli.views.terminal_text import printable
+from indexer.cli.views.printer import printable
 from indexer.document import Document
 from indexer.matching.options import MEASURES
 from indexer.results import SAFE_TO_DROP, VERDICTS, Answer, Difference

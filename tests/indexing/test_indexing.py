@@ -134,7 +134,7 @@ def test_another_analysers_index_is_refused_until_it_is_rebuilt(index, location,
     with closing(open_store(location)) as store:
         store.create("0-old")
     with monkeypatch.context() as patch:
-        patch.setattr("indexer.pipeline.versions.is_compatible", lambda _: True)
+        patch.setattr("indexer.analysis.version.is_compatible", lambda _: True)
         index.add(as_records(one=A, two=B))
         index.cluster(2)
     for use in (

@@ -63,7 +63,7 @@ def analyze(
     Example: trunglap analyze --text "Giá vàng SJC tăng 2%"
     """
     from indexer import Scoring
-    from indexer.api.words import analyze_many
+    from indexer.api.comparison import analyze_many
     from indexer.cli.views.answers import WORD_COLUMNS, print_words
     from indexer.cli.views.printer import Printer
     from indexer.cli.views.progress import Reporter

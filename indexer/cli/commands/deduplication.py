@@ -7,11 +7,10 @@ from typing import Annotated, Literal
 from typer import Option
 
 from indexer.cli.exits import tell
-from indexer.cli.options.common import Format, Inputs, Workers, listed
+from indexer.cli.options.common import Format, Inputs, MinCoverage, Workers, listed
 from indexer.cli.options.matching import Judging
 from indexer.cli.options.reading import Reading
 from indexer.cli.options.store import Target
-from indexer.cli.options.stories import MinCoverage
 from indexer.errors import InputError
 
 _KEEP = "Which document of a group stays."

@@ -48,7 +48,7 @@ def query(
 
     Example: trunglap query thesis.pdf --report thesis.html
     """
-    from indexer.cli.views.error_answers import ErrorAnswers
+    from indexer.cli.views.progress import ErrorAnswers
 
     if not (inputs or ids) and text is None:
         raise InputError("There is nothing to look for. Give an INPUT, --text or --id.")
@@ -90,7 +90,7 @@ def admit(
 
     Example: crawler | trunglap admit - --format jsonl
     """
-    from indexer.cli.views.error_answers import ErrorAnswers
+    from indexer.cli.views.progress import ErrorAnswers
 
     outcome.check([*inputs, *(judging.ignore or ())])
     options = search, scoring, evidence = searching.options(), measuring.options(), judging.options(reworded)

@@ -8,12 +8,10 @@ from typer import Option
 
 from indexer.cli.commands.indexing import parse_filter
 from indexer.cli.exits import tell
-from indexer.cli.options.common import Format, FormatName, Workers, listed
-from indexer.cli.options.groups import OptionGroup
+from indexer.cli.options.common import Format, FormatName, MinCoverage, OptionGroup, Workers, listed
 from indexer.cli.options.matching import Judging
 from indexer.cli.options.reading import Reading
 from indexer.cli.options.store import Creation, Target
-from indexer.cli.options.stories import MinCoverage
 
 if TYPE_CHECKING:
     from indexer import SyncChange, Synced, SyncOptions

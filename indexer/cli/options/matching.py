@@ -6,8 +6,7 @@ from typing import Annotated, Any
 from typer import Option
 
 from indexer import Evidence, Scoring
-from indexer.cli.options.common import listed
-from indexer.cli.options.groups import OptionGroup
+from indexer.cli.options.common import OptionGroup, listed
 from indexer.errors import InputError
 from indexer.matching.options import MEASURES
 

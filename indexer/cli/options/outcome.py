@@ -7,8 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from indexer.cli.exits import FOUND
-from indexer.cli.options.common import listed
-from indexer.cli.options.groups import OptionGroup
+from indexer.cli.options.common import OptionGroup, listed
 from indexer.errors import InputError
 
 if TYPE_CHECKING:

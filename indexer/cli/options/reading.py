@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Option
 
-from indexer.cli.options.groups import OptionGroup
+from indexer.cli.options.common import OptionGroup
 from indexer.errors import InputError
 
 if TYPE_CHECKING:

@@ -5,7 +5,7 @@ from typing import Annotated
 from typer import Option
 
 from indexer import Search
-from indexer.cli.options.groups import OptionGroup
+from indexer.cli.options.common import OptionGroup
 from indexer.search.options import MODES
 
 

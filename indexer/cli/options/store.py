@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from indexer import Connection
-from indexer.cli.options.groups import OptionGroup
+from indexer.cli.options.common import OptionGroup
 from indexer.errors import InputError
 from indexer.stores.location import DEFAULT_INDEX, DEFAULT_STORE
 

@@ -3,8 +3,7 @@
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
-from indexer.cli.views.printer import Printer, table
-from indexer.cli.views.terminal_text import printable
+from indexer.cli.views.printer import Printer, printable, table
 from indexer.document import Document
 from indexer.report.labels import Labels
 from indexer.results import Answer, Match

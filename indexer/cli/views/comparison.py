@@ -6,7 +6,7 @@ from rich.console import Console, Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from indexer.cli.views.terminal_text import printable
+from indexer.cli.views.printer import printable
 from indexer.document import Document
 from indexer.matching.options import LOWER_IS_CLOSER
 from indexer.report.excerpts import Marking, around, ends_of, longest, markings

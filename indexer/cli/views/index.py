@@ -4,8 +4,7 @@ from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
 from indexer.cli.options.common import FormatName
-from indexer.cli.views.printer import Printer, table
-from indexer.cli.views.terminal_text import printable
+from indexer.cli.views.printer import Printer, printable, table
 
 if TYPE_CHECKING:
     from indexer import Clustering, Status

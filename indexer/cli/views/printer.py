@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from indexer.cli.options.common import FormatName
-from indexer.cli.views.terminal_text import printable
+from indexer.report.plain_text import without_controls
 from indexer.writers.lines import BOM, as_text, csv_line, json_line
 
 if TYPE_CHECKING:
@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 _OBEYED = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 """What a terminal would act on, or UTF-8 cannot hold. JSON escapes these; CSV has no way to."""
+_BREAKS = re.compile(r"[\t\n]+")
 
 
 class Printer:
@@ -63,3 +64,8 @@ def table(*headers: str, numeric: Sequence[str] = ()) -> "Table":
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def printable(text: str) -> str:
+    """One line that moves no cursor and turns no text around, composed so that columns line up."""
+    return _BREAKS.sub(" ", without_controls(text))

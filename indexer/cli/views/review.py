@@ -4,8 +4,7 @@ from pathlib import Path
 
 from indexer import Review, Reviewed
 from indexer.cli.options.common import FormatName
-from indexer.cli.views.printer import Printer, table
-from indexer.cli.views.terminal_text import printable
+from indexer.cli.views.printer import Printer, printable, table
 from indexer.report.labels import Labels
 
 _SHARES = {

@@ -9,8 +9,7 @@ from itertools import chain, compress, count
 from indexer.deduplication.options import Sizes
 from indexer.deduplication.work.corpus import Part, Record, write_part
 from indexer.deduplication.work.folder import Place
-from indexer.deduplication.work.runner import Runner
-from indexer.deduplication.work.task_warnings import collected_warnings, repeat_warnings
+from indexer.deduplication.work.runner import Runner, collected_warnings, repeat_warnings
 from indexer.document import Rejected
 from indexer.errors import InputError
 from indexer.readers import ReadOptions, Shard, read_shard

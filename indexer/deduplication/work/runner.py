@@ -1,5 +1,7 @@
 """Running the tasks of a stage that are not done yet: in this process, on a pool, or on Dask."""
 
+import logging
+import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future
@@ -8,7 +10,6 @@ from itertools import chain, islice
 from typing import Any, TypeVar
 
 from indexer.deduplication.work.folder import Place
-from indexer.deduplication.work.task_warnings import collected_warnings, repeat_warnings
 from indexer.pipeline.parallel import worker_count, worker_pool
 
 Item = TypeVar("Item")
@@ -85,3 +86,29 @@ def _run_in_worker(task: Task[Item, Result], place: Place, item: Item) -> list[s
     with collected_warnings(warnings):
         place.save(task(place, item))
     return warnings
+
+
+@contextmanager
+def collected_warnings(messages: list[str]) -> Iterator[None]:
+    """Adds this thread's warnings to the list: a Dask worker runs several tasks at once."""
+    log, handler = logging.getLogger("indexer"), _Collector(messages)
+    log.addHandler(handler)
+    try:
+        yield
+    finally:
+        log.removeHandler(handler)
+
+
+def repeat_warnings(messages: Iterable[str]) -> None:
+    for message in messages:
+        logging.getLogger(__name__).warning("%s", message)
+
+
+class _Collector(logging.Handler):
+    def __init__(self, messages: list[str]) -> None:
+        super().__init__(logging.WARNING)
+        self._messages, self._thread = messages, threading.get_ident()
+
+    def emit(self, record: logging.LogRecord) -> None:
+        if record.thread == self._thread:
+            self._messages.append(record.getMessage())
