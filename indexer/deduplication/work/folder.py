@@ -3,29 +3,33 @@
 import hashlib
 import os
 import pickle
+import platform
 import shutil
 import sqlite3
 import uuid
 from collections.abc import Collection, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, replace
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import IO, Any
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from indexer.analysis.version import analyser_version
-from indexer.deduplication.work.temporary import locked, temporary_folder
 from indexer.errors import InputError
+from indexer.lock import Lock
 
 _LAYOUT = 1
 """Raise it with any change to what a stage writes."""
 _LOCK = "trunglap-work.lock"
 _PAGES = 1 << 16  # bytes
 _KEY_DIGITS = 24
+_PREFIX = "trunglap-"
+_TEMPORARY_LOCK = "temporary.lock"
 
 
 @cache
@@ -114,7 +118,7 @@ def work_folder(given: Path | None) -> Iterator[Place]:
         with _failures(given):
             if given:
                 stack.enter_context(_held(given))
-            path = given or stack.enter_context(temporary_folder())
+            path = given or stack.enter_context(_temporary_folder())
         yield Place(path.resolve(), durable=bool(given))
 
 
@@ -137,13 +141,37 @@ def _held(folder: Path) -> Iterator[None]:
     folder.mkdir(parents=True, exist_ok=True)
     if not (folder / _LOCK).exists() and any(path.name != "lost+found" for path in folder.iterdir()):
         raise InputError(f"{folder} holds other files. Give --work-dir a new or empty folder.")
-    with ExitStack() as stack:
-        try:
-            stack.enter_context(locked(folder / _LOCK))
-        except sqlite3.OperationalError as error:
-            if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
-                raise
-            raise InputError(
-                f"Another run is using {folder}. Wait for it, or give another --work-dir."
-            ) from None
+    with Lock(folder / _LOCK).trying() as is_held:
+        if not is_held:
+            raise InputError(f"Another run is using {folder}. Wait for it, or give another --work-dir.")
         yield
+
+
+@contextmanager
+def _temporary_folder() -> Iterator[Path]:
+    """A folder that the next run deletes, if this one is killed outright."""
+    with TemporaryDirectory(prefix=_PREFIX, ignore_cleanup_errors=True) as name, ExitStack() as stack:
+        folder = Path(name)
+        _delete_abandoned(folder)
+        # It is marked only once it is locked, so on a disk with no locks it is never taken for abandoned.
+        with suppress(sqlite3.Error):
+            if stack.enter_context(Lock(folder / _TEMPORARY_LOCK).trying()):
+                (folder / _mark()).touch()
+        yield folder
+
+
+def _delete_abandoned(own: Path) -> None:
+    """This user's marked folders beside it, whose lock is free."""
+    for folder in own.parent.glob(f"{_PREFIX}*"):
+        with suppress(OSError, sqlite3.Error):
+            status = folder.lstat()
+            if status.st_uid == own.stat().st_uid and not folder.is_symlink() and (folder / _mark()).exists():
+                with Lock(folder / _TEMPORARY_LOCK).trying() as is_free:
+                    pass  # Windows deletes no file that is open
+                if is_free:
+                    shutil.rmtree(folder)
+
+
+def _mark() -> str:
+    """It names the machine, as a lock may not show on another that shares the disk."""
+    return f"temporary-on-{hashlib.sha256(os.fsencode(platform.node())).hexdigest()[:12]}"

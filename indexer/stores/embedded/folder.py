@@ -9,7 +9,7 @@ from pathlib import Path
 from zstandard import ZstdError
 
 from indexer.errors import InputError, StoreError, UnknownIndexError
-from indexer.stores.embedded.lock import Lock
+from indexer.lock import Lock
 from indexer.stores.embedded.records import APPLICATION_ID, Records, create_file, files_of, remove_files
 from indexer.stores.embedded.search_files import is_tantivy_failure
 from indexer.stores.protocol import FORMAT, lease_is_held
@@ -76,15 +76,12 @@ class Folder:
     @contextmanager
     def mending(self) -> Iterator[None]:
         """While the search index is being made again, others wait rather than search half of it."""
-        lock = Lock(self._mending_lock)
-        if not lock.acquire(_MENDING_SECONDS):
-            raise StoreError(
-                f"Another process is still rebuilding {self._shown / 'search'}. Try again later."
-            )
-        try:
+        with Lock(self._mending_lock).trying(_MENDING_SECONDS) as is_held:
+            if not is_held:
+                raise StoreError(
+                    f"Another process is still rebuilding {self._shown / 'search'}. Try again later."
+                )
             yield
-        finally:
-            lock.release()
 
     @contextmanager
     def lease(self, name: str) -> Iterator[None]:

@@ -9,8 +9,8 @@ from pathlib import Path
 from weakref import WeakValueDictionary
 
 from indexer.errors import StoreError
+from indexer.lock import Lock
 from indexer.stores.embedded.folder import Folder
-from indexer.stores.embedded.lock import Lock
 from indexer.stores.embedded.records import Records
 from indexer.stores.embedded.search_files import share
 from indexer.stores.embedded.search_index import SearchIndex

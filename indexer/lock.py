@@ -3,7 +3,8 @@
 import sqlite3
 import threading
 import time
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 _POLL_SECONDS = 0.01
@@ -34,6 +35,14 @@ class Lock:
         if self._connection:
             self._connection.close()
             self._connection = None
+
+    @contextmanager
+    def trying(self, seconds: float = 0) -> Iterator[bool]:
+        """Says whether the lock was acquired, and if so holds it until the block ends."""
+        try:
+            yield self.acquire(seconds)
+        finally:
+            self.release()
 
     def _try(self) -> bool:
         with _opening, suppress(FileExistsError):
