@@ -1,14 +1,13 @@
 """Files that appear only when they are complete."""
 
-import hashlib
 import os
 import sys
-import uuid
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from indexer.drafts import Draft, remove_drafts
 from indexer.errors import InputError
 from indexer.writers.compression import COMPRESSORS
 
@@ -75,52 +74,29 @@ def write_whole(files: Iterable[tuple[Path, Iterable[bytes]]], *, tidy: bool = T
                 sys.stdout.buffer.writelines(chunks)
                 sys.stdout.buffer.flush()
                 continue
-            # A pipe or a device cannot be replaced by renaming.
-            in_place = path.exists() and not path.is_file()
-            draft = path if in_place else _draft_of(path.resolve())
-            if not in_place:
-                cleanup.callback(draft.unlink, missing_ok=True)
-                drafts.append((draft, path))
             with _failures(path):
-                _write(draft, path.suffix.lower(), chunks, durable=not in_place)
+                if path.exists() and not path.is_file():  # a pipe or a device cannot be replaced by renaming
+                    _write(path, path.suffix.lower(), chunks)
+                    continue
+                draft = cleanup.enter_context(Draft(path.resolve()))
+                _write(draft.path, path.suffix.lower(), chunks)
+                draft.make_durable()
+            drafts.append((draft, path))
         for draft, path in drafts:
             with _failures(path):
-                if path.exists():
-                    draft.chmod(path.stat().st_mode & 0o777)
-                draft.replace(path.resolve())
+                draft.publish()
     if tidy:
         remove_drafts(path.resolve() for _, path in drafts)
 
 
-def remove_drafts(paths: Iterable[Path]) -> None:
-    """Delete what killed runs had written of these files."""
-    marked = {(path.parent, _mark(path)) for path in paths}
-    for folder in {folder for folder, _ in marked}:
-        for draft in folder.glob(".*.partial"):
-            if (folder, draft.name.split(".")[1]) in marked:
-                with suppress(OSError):
-                    draft.unlink()
-
-
-def _draft_of(path: Path) -> Path:
-    return path.with_name(f".{_mark(path)}.{uuid.uuid4().hex[:12]}.partial")
-
-
-def _mark(path: Path) -> str:
-    return hashlib.sha256(os.fsencode(path.name)).hexdigest()[:12]
-
-
-def _write(draft: Path, suffix: str, chunks: Iterable[bytes], durable: bool) -> None:
-    with draft.open("wb", buffering=1 << 18) as file:
+def _write(path: Path, suffix: str, chunks: Iterable[bytes]) -> None:
+    with path.open("wb", buffering=1 << 18) as file:
         if suffix in COMPRESSORS and not isinstance(chunks, Packed):
             with COMPRESSORS[suffix](file) as packed:
                 for chunk in chunks:
                     packed.write(chunk)
         else:
             file.writelines(chunks)
-        file.flush()
-        if durable:
-            os.fsync(file.fileno())
 
 
 @contextmanager

@@ -6,7 +6,6 @@ import importlib.metadata
 import importlib.util
 import logging
 import os
-import tempfile
 import zipfile
 from functools import cache
 from pathlib import Path
@@ -14,6 +13,8 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+
+from indexer.drafts import drafted
 
 _MODEL = "pipeline/word_tokenize/models/ws_crf_vlsp2013_20230727"
 _MODEL_FILES = ("models.bin", "features.bin", "dictionary.bin")
@@ -73,7 +74,5 @@ def _cache_folder() -> Path:
 
 def _save(tables: Tables, path: Path) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=path.parent) as scratch:
-        draft = Path(scratch) / path.name
-        np.savez(draft, allow_pickle=False, **tables)
-        draft.replace(path)
+    with drafted(path, durable=False) as draft, draft.open("wb") as file:  # a damaged cache is made again
+        np.savez(file, allow_pickle=False, **tables)

@@ -19,6 +19,7 @@ from indexer.deduplication.stages.repeated_lines import Cutter
 from indexer.deduplication.work.corpus import ENTRY
 from indexer.deduplication.work.folder import Place
 from indexer.deduplication.work.runner import Runner
+from indexer.drafts import remove_drafts
 from indexer.errors import InputError
 from indexer.readers import ReadOptions, Shard
 from indexer.readers.compression import unpacked
@@ -26,7 +27,7 @@ from indexer.readers.detection import COLLECTIONS, is_record, kind_of, suffix_of
 from indexer.readers.failures import Unreadable
 from indexer.readers.limits import TEXT_BYTES
 from indexer.readers.source import Source
-from indexer.writers.output_files import Packed, remove_drafts, write_whole
+from indexer.writers.output_files import Packed, write_whole
 from indexer.writers.parquet import Row, can_open, parquet_chunks
 from indexer.writers.records import columns_of, is_parquet, kept_chunks, with_changes
 from indexer.writers.warc import warc_records

@@ -6,7 +6,6 @@ import pickle
 import platform
 import shutil
 import sqlite3
-import uuid
 from collections.abc import Collection, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, replace
@@ -20,6 +19,7 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from indexer.analysis.version import analyser_version
+from indexer.drafts import drafted
 from indexer.errors import InputError
 from indexer.lock import Lock
 
@@ -62,17 +62,10 @@ class Place:
     @contextmanager
     def drafted(self) -> Iterator[Path]:
         """A path to write, which takes this name at the end. Two workers may be writing the same file."""
-        draft = self.beside(f"{uuid.uuid4().hex[:12]}.partial").path
         with _failures(self.path if self.durable else None):
             self.path.parent.mkdir(parents=True, exist_ok=True)
-            try:
+            with drafted(self.path, durable=self.durable) as draft:
                 yield draft
-                if self.durable:
-                    with draft.open("r+b") as file:
-                        os.fsync(file.fileno())
-                draft.replace(self.path)
-            finally:
-                draft.unlink(missing_ok=True)
 
     @contextmanager
     def column(self, size: int, dtype: DTypeLike) -> Iterator[NDArray[Any]]:

@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 import zstandard
 
 from indexer.document import details_of, from_details
+from indexer.drafts import drafted
 from indexer.metadata import Metadata
 from indexer.stores.protocol import FORMAT, TOKEN_FIELDS, Entry, Hit, Stored
 
@@ -83,13 +84,12 @@ def remove_files(path: Path) -> None:
 def create_file(path: Path, analyser: str) -> None:
     """The file appears whole or not at all."""
     remove_files(path)
-    draft = path.with_suffix(".draft")
-    draft.touch()  # as the umask allows; SQLite would never let the group write
-    with closing(sqlite3.connect(draft, isolation_level=None)) as connection:
-        connection.executescript(_SCHEMA)
-        connection.execute("INSERT INTO about VALUES (?, ?, 0)", (uuid.uuid4().hex, analyser))
-        connection.execute("PRAGMA journal_mode = WAL")
-    draft.replace(path)
+    with drafted(path, path.with_suffix(".draft")) as draft:
+        draft.touch()  # as the umask allows; SQLite would never let the group write
+        with closing(sqlite3.connect(draft, isolation_level=None)) as connection:
+            connection.executescript(_SCHEMA)
+            connection.execute("INSERT INTO about VALUES (?, ?, 0)", (uuid.uuid4().hex, analyser))
+            connection.execute("PRAGMA journal_mode = WAL")
 
 
 def _profiles_in(format: int) -> tuple[str, str]:
