@@ -17,8 +17,6 @@ from indexer.readers.limits import TEXT_CHARACTERS
 from indexer.results import Answer
 from indexer.search.options import Search
 
-__all__ = ["check_upload", "document_from", "put_record", "record_of", "require_index"]
-
 MOST_IN_UPLOAD = 100
 _LANGUAGES = ("vi", "en")
 _ONE_READER = threading.Lock()  # PDFium must not be entered by two threads

@@ -16,7 +16,7 @@ from indexer.indexing.entries import Prepared, Preparer
 from indexer.pipeline.batching import batched
 from indexer.pipeline.lulls import consume
 from indexer.pipeline.observer import Observer
-from indexer.pipeline.parallel import OrderedJobs, in_order
+from indexer.pipeline.parallel import OrderedJobs, Processes, in_order
 from indexer.stores.protocol import TOKEN_FIELDS, Entry, Store
 from indexer.topics.centroids import Centroids
 
@@ -44,8 +44,8 @@ def ingest(
     require_current(store.analyser())
     observer.begin("Indexing")
     try:
-        with store.writing(), OrderedJobs(Preparer(Centroids.load(store)), workers) as jobs:
-            run = _Ingest(store, jobs, observer)
+        with store.writing(), Processes(prepare := Preparer(Centroids.load(store)), workers) as processes:
+            run = _Ingest(store, OrderedJobs(prepare, processes), observer)
             consume(items, run.take, in_lull=run.flush)
             run.flush()
     except (TrunglapError, KeyboardInterrupt) as error:

@@ -10,16 +10,17 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
-from concurrent.futures import BrokenExecutor, Executor, Future
-from contextlib import ExitStack, contextmanager, suppress
-from typing import Any, Generic, Self, TypeVar
+from concurrent.futures import BrokenExecutor, Future
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any, Generic, Protocol, Self, TypeVar
 
 from indexer.errors import InputError, TrunglapError
 
 Batch = TypeVar("Batch")
 Result = TypeVar("Result")
+Sent = TypeVar("Sent", contravariant=True)
 
-_WORTH_WORKERS = 6  # batches: fewer are done before workers would have started
 _OBJECTS_BETWEEN_COLLECTIONS = 200_000
 _ONE_THREAD = dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 
@@ -41,76 +42,130 @@ def worker_count(workers: int | None) -> int:
     return int(loky.cpu_count())
 
 
-@contextmanager
-def worker_pool(workers: int, job: Callable[[Any], Any] | None = None) -> Iterator[Executor]:
-    """Processes that end with the block, or with their parent. `job` is pickled once for each."""
-    import loky  # unlike multiprocessing, it does not run the caller's script again in each worker
+def collect_rarely() -> None:
+    """At Python's default, collecting garbage takes a twentieth of a start or a run."""
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
 
-    if sys.platform != "win32" and not (shutil.which("pgrep") or importlib.util.find_spec("psutil")):
-        # With neither, as in a slim container, loky cannot end a worker, and waits for it for ever.
-        loky.process_executor.kill_process_tree = _kill
-    pool = loky.ProcessPoolExecutor(
-        workers, initializer=_start_worker, initargs=(job, os.getpid()), env=_ONE_THREAD
-    )
-    try:
-        yield pool
-    except BrokenExecutor:
-        raise TrunglapError("A worker was killed, perhaps for want of memory. Try fewer --workers.") from None
-    finally:
-        pool.shutdown(kill_workers=True)
+
+class Workers(Protocol[Sent]):
+    """Other processes, here or on other machines, that run one job."""
+
+    @property
+    def need_starting(self) -> bool:
+        """Whether the first batch would wait for them to start."""
+
+    def count(self) -> int:
+        """How many there are. With none, the caller does the work."""
+
+    def submit(self, batch: Sent) -> Future[Any]: ...
+
+
+class Processes(Generic[Batch]):
+    """Workers that start with the first batch, and end with the block or with their parent.
+
+    `job` is pickled once for each. None means one for each core, and 1 that the caller does the work.
+    """
+
+    def __init__(self, job: Callable[[Batch], Any], workers: int | None) -> None:
+        check_workers(workers)
+        self._job, self._workers = job, workers
+        self._pool: Any = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, _: object, error: BaseException | None, __: object) -> None:
+        if self._pool:
+            self._pool.shutdown(kill_workers=True)
+            if isinstance(error, BrokenExecutor):
+                raise TrunglapError(
+                    "A worker was killed, perhaps for want of memory. Try fewer --workers."
+                ) from None
+
+    @property
+    def need_starting(self) -> bool:
+        return self._workers != 1 and not self._pool
+
+    def count(self) -> int:
+        self._workers = worker_count(self._workers)
+        return self._workers if self._workers > 1 else 0
+
+    def submit(self, batch: Batch) -> Future[Any]:
+        self._pool = self._pool or self._start()
+        future: Future[Any] = self._pool.submit(_run, batch)
+        return future
+
+    def _start(self) -> Any:
+        import loky  # unlike multiprocessing, it does not run the caller's script again in each worker
+
+        if sys.platform != "win32" and not (shutil.which("pgrep") or importlib.util.find_spec("psutil")):
+            # With neither, as in a slim container, loky cannot end a worker, and waits for it for ever.
+            loky.process_executor.kill_process_tree = _kill
+        return loky.ProcessPoolExecutor(
+            self.count(), initializer=_start_worker, initargs=(self._job, os.getpid()), env=_ONE_THREAD
+        )
 
 
 def in_order(
     job: Callable[[Batch], Result], batches: Iterable[Batch], workers: int | None
 ) -> Generator[tuple[Batch, Result], None, None]:
     """Each batch with its result. `job` is pickled once for each worker; None means one for each core."""
-    with OrderedJobs(job, workers) as jobs:
-        for batch in batches:
-            yield from jobs.submit(batch)
-        yield from jobs.drain()
+    with Processes(job, workers) as processes:
+        yield from OrderedJobs(job, processes).over(batches)
 
 
+@dataclass
 class OrderedJobs(Generic[Batch, Result]):
-    """`in_order` for a caller who hands over the batches. Workers start once enough of them are waiting."""
+    """The loop that hands batches to workers, a few at a time, and gives their results in order."""
 
-    def __init__(self, job: Callable[[Batch], Result], workers: int | None) -> None:
-        check_workers(workers)
-        self._job, self._workers = job, workers
+    job: Callable[[Batch], Result]
+    """What this process does with a batch that the workers are not given."""
+    workers: Workers[Batch]
+    worth_workers: int = 6
+    """Fewer batches than this are done before workers would have started."""
+    ahead: int = 2
+    """How many batches may be under way for each worker."""
+    is_trivial: Callable[[Batch], bool] | None = None
+    """Whether a batch is not worth sending."""
+
+    def __post_init__(self) -> None:
         self._held: deque[Batch] = deque()
-        self._running: deque[tuple[Batch, Future[Result]]] = deque()
-        self._pool: Executor | None = None
-        self._stack = ExitStack()
+        self._running: deque[tuple[Batch, Future[Result] | None]] = deque()
+        self._room: int | None = None
 
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *failure: Any) -> None:
-        self._stack.__exit__(*failure)
+    def over(self, batches: Iterable[Batch]) -> Iterator[tuple[Batch, Result]]:
+        for batch in batches:
+            yield from self.submit(batch)
+        yield from self.drain()
 
     def submit(self, batch: Batch) -> Iterator[tuple[Batch, Result]]:
         """Gives the results that are ready, and waits for one if too many are under way."""
         self._held.append(batch)
-        if not self._pool and len(self._held) == _WORTH_WORKERS:
-            self._workers = worker_count(self._workers)
-            if self._workers > 1:
-                self._pool = self._stack.enter_context(worker_pool(self._workers, self._job))
-        if self._workers == 1:
-            yield from self.drain()
-        while self._pool and self._workers and self._held:
-            self._running.append((self._held[0], self._pool.submit(_run, self._held.popleft())))
-            while self._running and (len(self._running) > 2 * self._workers or self._running[0][1].done()):
+        if self._room is None:
+            if self.workers.need_starting and len(self._held) < self.worth_workers:
+                return
+            self._room = self.ahead * self.workers.count()
+        while self._held:
+            batch = self._held.popleft()
+            is_sent = self._room and not (self.is_trivial and self.is_trivial(batch))
+            self._running.append((batch, self.workers.submit(batch) if is_sent else None))
+            while self._running and (len(self._running) > self._room or self._oldest_is_ready()):
                 yield self._oldest()
 
     def drain(self) -> Iterator[tuple[Batch, Result]]:
         """Gives every result that is still to come."""
+        while self._held:
+            self._running.append((self._held.popleft(), None))
         while self._running:
             yield self._oldest()
-        while self._held:
-            yield self._held[0], self._job(self._held.popleft())
+
+    def _oldest_is_ready(self) -> bool:
+        _, future = self._running[0]
+        return not future or future.done()
 
     def _oldest(self) -> tuple[Batch, Result]:
         batch, future = self._running.popleft()
-        return batch, future.result()
+        return batch, future.result() if future else self.job(batch)
 
 
 def _kill(worker: Any) -> None:
@@ -120,11 +175,11 @@ def _kill(worker: Any) -> None:
     worker.join()
 
 
-def _start_worker(job: Callable[[Any], Any] | None, parent: int) -> None:
+def _start_worker(job: Callable[[Any], Any], parent: int) -> None:
     global _job
     _job = job
     gc.freeze()  # what was loaded stays, and a batch's many small objects hold no cycles
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    collect_rarely()
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides what Ctrl-C means
     threading.Thread(target=_end_with, args=(parent,), daemon=True).start()
 

@@ -12,16 +12,35 @@ from functools import partial
 from typing import Any
 
 from indexer.deduplication.work.folder import Place
-from indexer.deduplication.work.runner import Submit
 from indexer.errors import InputError, TrunglapError
 
 _CONNECT_SECONDS = 15
 _OTHER_VERSION = "The Dask workers do not all have this version of trunglap. Install it where they run."
 
 
+class DaskWorkers:
+    """The threads of a cluster, which may come and go."""
+
+    need_starting = False
+
+    def __init__(self, client: Any, probe: Place, job: Callable[[Any], Any]) -> None:
+        self._client, self._probe, self._job = client, probe, job
+
+    def count(self) -> int:
+        return max(int(sum(self._client.nthreads().values())), 1)
+
+    def submit(self, batch: Any) -> Any:
+        """Dask sees only bytes. A worker that failed to unpickle a task would leave, and the run hang."""
+
+        def stage(pickled: bytes) -> Any:  # being local, it is sent by value, and needs no trunglap
+            return pickle.loads(pickled)()
+
+        checked = partial(_run_checked, self._probe, self._probe.keyed("version"), self._job, batch)
+        return self._client.submit(stage, pickle.dumps(checked), pure=False)
+
+
 @contextmanager
-def dask_cluster(address: str, folder: Place) -> Iterator[tuple[Submit, Callable[[], int]]]:
-    """A function that submits a task, and one that counts its threads: workers may come and go."""
+def dask_cluster(address: str, folder: Place, job: Callable[[Any], Any]) -> Iterator[DaskWorkers]:
     try:
         import distributed
     except ImportError:
@@ -42,7 +61,7 @@ def dask_cluster(address: str, folder: Place) -> Iterator[tuple[Submit, Callable
                 client.wait_for_workers(1)
             _check_workers(client, probe)
             # Not `get_executor`: its futures never end if the scheduler does.
-            yield partial(_submit, client, probe), lambda: max(sum(client.nthreads().values()), 1)
+            yield DaskWorkers(client, probe, job)
         except distributed.KilledWorker:
             raise TrunglapError(
                 "Several Dask workers died on one task, perhaps for want of memory. Give each more."
@@ -86,23 +105,13 @@ def _check_workers(client: Any, probe: Place) -> None:
         raise InputError(_OTHER_VERSION)
 
 
-def _submit(client: Any, probe: Place, *call: Any) -> Any:
-    """Dask sees only bytes. A worker that failed to unpickle a task itself would leave, and the run hang."""
-
-    def stage(pickled: bytes) -> Any:  # being local, it is sent by value, and needs no trunglap
-        return pickle.loads(pickled)()
-
-    checked = partial(_run_checked, probe, probe.keyed("version"), *call)
-    return client.submit(stage, pickle.dumps(checked), pure=False)
-
-
-def _run_checked(probe: Place, version: Place, task: Callable[..., list[str]], *arguments: Any) -> list[str]:
+def _run_checked(probe: Place, version: Place, job: Callable[[Any], Any], batch: Any) -> Any:
     """Each task checks again, as a worker may join during the run."""
     if probe.keyed("version") != version:
         raise InputError(_OTHER_VERSION)
     if not os.access(probe.path, os.W_OK):
         raise _not_shared("A Dask worker that joined the run", probe)
-    return task(*arguments)
+    return job(batch)
 
 
 def _not_shared(worker: str, probe: Place) -> InputError:

@@ -2,21 +2,19 @@
 
 import logging
 import threading
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future
-from contextlib import ExitStack, contextmanager
-from itertools import chain, islice
+from contextlib import contextmanager
 from typing import Any, TypeVar
 
+from indexer.deduplication.work.dask_cluster import dask_cluster
 from indexer.deduplication.work.folder import Place
-from indexer.pipeline.parallel import worker_count, worker_pool
+from indexer.pipeline.parallel import OrderedJobs, Processes, Workers, check_workers
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 Task = Callable[[Place, Item], Result]
 """Its result is saved at the place, which marks it as done. It may write other files beside that."""
-Submit = Callable[..., Future[list[str]]]
+_Call = tuple[Task[Any, Any], Place, Any]
 
 _WORTH_WORKERS = 3  # tasks in one stage: fewer are done before workers would have started
 _AHEAD = 8  # tasks for each worker, so that one slow task leaves none idle
@@ -25,14 +23,9 @@ _AHEAD = 8  # tasks for each worker, so that one slow task leaves none idle
 class Runner:
     """Workers are started for the first stage that has use for them, and serve the rest."""
 
-    def __init__(
-        self,
-        workers: Callable[[], int],
-        submit: Submit | None = None,
-        start: Callable[[], Submit] | None = None,
-    ) -> None:
-        self._workers, self._submit, self._start = workers, submit, start
-        self.is_remote = submit is not None
+    def __init__(self, workers: Workers[_Call]) -> None:
+        self._workers = workers
+        self.is_remote = not isinstance(workers, Processes)
         """Whether the workers may be on other machines, where a path may name another file."""
 
     def each(self, task: Task[Item, Result], stage: Place, items: Iterable[Item]) -> Iterator[Result]:
@@ -40,48 +33,39 @@ class Runner:
         return self.placed(task, ((stage / number, item) for number, item in enumerate(items)))
 
     def placed(self, task: Task[Item, Result], items: Iterable[tuple[Place, Item]]) -> Iterator[Result]:
-        remaining = iter(items)
-        head = list(islice(remaining, _WORTH_WORKERS))
-        waiting: deque[tuple[Place, Future[list[str]] | None]] = deque()
-        limit = _AHEAD * self._workers()
-        for place, item in chain(head, remaining):
-            future = None
-            if not place.exists():
-                if self._start and not self._submit and len(head) == _WORTH_WORKERS:
-                    self._submit = self._start()
-                if self._submit:
-                    future = self._submit(_run_in_worker, task, place, item)
-                else:
-                    place.save(task(place, item))
-            waiting.append((place, future))
-            while waiting and (len(waiting) >= limit or not (first := waiting[0][1]) or first.done()):
-                yield _result(*waiting.popleft())
-        while waiting:
-            yield _result(*waiting.popleft())
+        jobs = OrderedJobs(_run_here, self._workers, _WORTH_WORKERS, _AHEAD, is_trivial=_is_done)
+        for (_, place, _), warnings in jobs.over((task, place, item) for place, item in items):
+            repeat_warnings(warnings)
+            yield place.load()
 
 
 @contextmanager
 def runner_for(workers: int | None, scheduler: str | None, folder: Place) -> Iterator[Runner]:
-    count = worker_count(workers)
-    with ExitStack() as stack:
-        if scheduler:
-            from indexer.deduplication.work.dask_cluster import dask_cluster
-
-            submit, threads = stack.enter_context(dask_cluster(scheduler, folder))
-            yield Runner(threads, submit)
-        elif count > 1:
-            yield Runner(lambda: count, start=lambda: stack.enter_context(worker_pool(count)).submit)
-        else:
-            yield Runner(lambda: 1)
+    check_workers(workers)
+    with (
+        dask_cluster(scheduler, folder, _run_in_worker)
+        if scheduler
+        else Processes(_run_in_worker, workers) as pool
+    ):
+        yield Runner(pool)
 
 
-def _result(place: Place, future: Future[list[str]] | None) -> Any:
-    repeat_warnings(future.result() if future else ())
-    return place.load()
+def _is_done(call: _Call) -> bool:
+    _, place, _ = call
+    return place.exists()
 
 
-def _run_in_worker(task: Task[Item, Result], place: Place, item: Item) -> list[str]:
+def _run_here(call: _Call) -> list[str]:
+    """Returns no warnings, as the user has seen them."""
+    task, place, item = call
+    if not place.exists():
+        place.save(task(place, item))
+    return []
+
+
+def _run_in_worker(call: _Call) -> list[str]:
     """Returns the task's warnings, which nobody would see where it runs."""
+    task, place, item = call
     warnings: list[str] = []
     with collected_warnings(warnings):
         place.save(task(place, item))
