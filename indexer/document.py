@@ -54,8 +54,6 @@ class Document:
     """The spans that the file itself marks as quoted, as Word's Quote styles do."""
     file_hash: str = field(default="", compare=False, kw_only=True)
     """A hash of the file's bytes, where part of it is unread: only then can the text not speak for it."""
-    default_id: str = field(default="", compare=False, kw_only=True)
-    """What it is stored under if it has no id, in place of its content hash. Not stored."""
 
     @property
     def is_partly_unread(self) -> bool:
@@ -143,8 +141,8 @@ def content_hash(document: Document) -> str:
 
 def id_of(document: Document, hash: str) -> str:
     """What it is stored under, given its `content_hash`. Its language may be only a reading option."""
-    if given := document.id or document.default_id:
-        return given
+    if document.id:
+        return document.id
     return content_hash(replace(document, language=None)) if document.language else hash
 
 

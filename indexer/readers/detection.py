@@ -60,7 +60,7 @@ _READERS = {
     "parquet": "records.parquet:read_parquet",
     "warc": "web.warc:read_warc",
     "text": "formats.plain:read_text",
-    "html": "formats.html:read_html",
+    "html": "formats.html.article:read_html",
     "markdown": "formats.markdown:read_markdown",
     "pdf": "formats.pdf:read_pdf",
     "word": "formats.word:read_word",

@@ -1,19 +1,17 @@
 """A record's fields to a Document, and back."""
 
 import hashlib
-import json
-import logging
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any, Literal, NamedTuple
 
-from indexer.document import LANGUAGES, Document, Heading, content_hash, notes_of, with_notes
+from indexer.document import LANGUAGES, Document, Heading, notes_of, with_notes
 from indexer.readers import limits
 from indexer.readers.encodings.garbled import mend
 from indexer.readers.encodings.text_warnings import with_warnings
 from indexer.readers.failures import Unreadable
-from indexer.readers.options import ReadOptions, text_fields
+from indexer.readers.options import ReadOptions
 from indexer.readers.records import field_text
 from indexer.readers.records.fields import (
     Roles,
@@ -26,17 +24,11 @@ from indexer.readers.records.fields import (
 )
 from indexer.readers.records.values import as_label, as_text, json_safe
 
-log = logging.getLogger(__name__)
-
 RESERVED = "_trunglap"
 """Holds a document's structure, and marks its record as one to be read back verbatim."""
 
-_Format = Literal["text", "fragment", "page", "first_page"]
+_Format = Literal["text", "fragment", "page"]
 _OWN_KEYS = ("id", "title", "text", RESERVED)
-_READ_ANEW = (
-    "%s: release 1.0.0 missed most of this page, which has no id, so an index that it made gets the page "
-    "twice; name an id with --id-field, or index into a new index"
-)
 
 
 class Record(NamedTuple):
@@ -52,9 +44,7 @@ class Record(NamedTuple):
 def to_document(record: Record, options: ReadOptions) -> Document:
     if _is_exported(record.fields, options):
         return with_warnings(_verbatim(record, options))
-    document, is_as_first = _read(record, options)
-    if document.id is None and not is_as_first:
-        document = replace(document, default_id=_first_hash(record, options, document))
+    document = _read(record, options)
     if RESERVED in record.fields and document.text == record.fields.get("text"):
         with suppress(Unreadable):  # naming the fields of an export does not clear its warnings
             document = with_notes(document, notes_of(_verbatim(record, options)))
@@ -75,13 +65,12 @@ def _is_exported(fields: Mapping[str, Any], options: ReadOptions) -> bool:
     return RESERVED in fields and not (options.text_field or options.title_field or options.id_field)
 
 
-def _read(record: Record, options: ReadOptions, as_first: bool = False) -> tuple[Document, bool]:
-    """The document, and whether that is how `_first_hash` reads it too."""
+def _read(record: Record, options: ReadOptions) -> Document:
     fields = without(record.fields, RESERVED) if RESERVED in record.fields else record.fields
     roles = find_roles(tuple(map(str, fields)), options)
     values = _text_values(fields, roles)
     id, title = _label(fields, roles.id), mend(_label(fields, roles.title))
-    formats = {path: _format_of(path, value, options, as_first) for path, value in values.items()}
+    formats = {path: _format_of(path, value, options) for path, value in values.items()}
     body = field_text.joined(
         [_text_of(values[path], form, record.origin, title) for path, form in formats.items()]
     )
@@ -98,30 +87,7 @@ def _read(record: Record, options: ReadOptions, as_first: bool = False) -> tuple
     )
     if body.warnings and document.is_partly_unread:
         document = replace(document, file_hash=_hash_of(values))
-    return document, [*formats.values()] == ["text"] and not (options.text_format or len(roles.texts) > 1)
-
-
-def _first_hash(record: Record, options: ReadOptions, document: Document) -> str:
-    """The id that a record without one is stored under: its hash as release 1.0.0 read it.
-
-    That release took only the last text field, and no fragment for HTML unless its field's name said so.
-    Any other id would make each such record a second document when its file is indexed again.
-    """
-    first = replace(options, text_field=text_fields(options)[-1:], text_format=None, language=None)
-    try:
-        earlier = _read(record, first, as_first=True)[0]
-    except Unreadable:
-        return ""
-    if options.text_format == "text" or _identifies(earlier, document):
-        return content_hash(earlier)
-    log.warning(_READ_ANEW, record.origin)
-    return ""
-
-
-def _identifies(earlier: Document, document: Document) -> bool:
-    """Not where most of a page was missed: different pages would share the id, and replace each other."""
-    kept = json.dumps(earlier.metadata, ensure_ascii=False)
-    return "://" in kept or 2 * (len(earlier.text) + len(kept)) >= len(document.text)
+    return document
 
 
 def _text_values(fields: Mapping[str, Any], roles: Roles) -> dict[str, str]:
@@ -138,17 +104,15 @@ def _text_values(fields: Mapping[str, Any], roles: Roles) -> dict[str, str]:
     return {path: text}
 
 
-def _format_of(path: str, value: str, options: ReadOptions, as_first: bool = False) -> _Format:
+def _format_of(path: str, value: str, options: ReadOptions) -> _Format:
     if options.text_format == "text":
         return "text"
     if names_html(path) or field_text.is_page(value):
-        return "first_page" if as_first else "page"
-    return "fragment" if options.text_format or (not as_first and field_text.is_fragment(value)) else "text"
+        return "page"
+    return "fragment" if options.text_format or field_text.is_fragment(value) else "text"
 
 
 def _text_of(value: str, format: _Format, origin: str, title: str) -> field_text.FieldText:
-    if format == "first_page":
-        return field_text.article_as_first_read(value, title)
     if format == "page":
         return field_text.article(value, origin, title)
     return field_text.fragment(value) if format == "fragment" else field_text.plain(value)
@@ -180,7 +144,7 @@ def to_record(document: Document) -> dict[str, Any]:
 def _reads_back(record: dict[str, Any], document: Document) -> bool:
     """False where, say, a metadata key `name` would be taken for the title."""
     with suppress(Unreadable):
-        return _read(Record("", record), ReadOptions())[0] == document
+        return _read(Record("", record), ReadOptions()) == document
     return False
 
 

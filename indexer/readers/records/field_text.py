@@ -120,17 +120,10 @@ def plain(value: str) -> FieldText:
 
 def article(html: str, origin: str, title: str) -> FieldText:
     """The article of a page, with the title given or else its headline."""
-    from indexer.readers.formats.html import article_of
+    from indexer.readers.formats.html.article import article_of
 
     title, text, headings, quotations, _, warnings = article_of(html, origin, title)
     return FieldText(text, title=title, headings=headings, warnings=warnings, quotations=quotations)
-
-
-def article_as_first_read(html: str, title: str) -> FieldText:
-    from indexer.readers.formats import html as pages
-
-    title, outline = pages.article_as_first_read(html, title)
-    return FieldText(outline.text, title=title, headings=outline.headings)
 
 
 def fragment(html: str) -> FieldText:

@@ -15,7 +15,7 @@ class RepeatedIds:
         self._seen.execute("CREATE TABLE seen (id INTEGER PRIMARY KEY, text INTEGER, origin TEXT)")
 
     def check(self, document: Document) -> None:
-        if not (name := document.id or document.default_id):
+        if not (name := document.id):
             return
         id, text = hash(name), hash(document.text)
         if self._seen.execute(

@@ -7,7 +7,7 @@ import pytest
 from indexer.document import Document, ReadWarning, content_hash, id_of
 from indexer.errors import InputError
 from indexer.readers import ReadOptions, from_records, text_paths, to_record
-from tests.readers.samples import FERRY, LIBRARY, MARKET, document, documents, headings, news_page, outcomes
+from tests.readers.samples import FERRY, LIBRARY, document, documents, headings, news_page, outcomes
 
 PADDED_PAGE = news_page("Bến phà cũ sắp ngừng chạy", FERRY, f'<p style="color:white">{LIBRARY}</p>')
 
@@ -108,40 +108,14 @@ def test_one_of_several_fields_may_be_missing_but_not_mistyped(saved):
 
 
 @pytest.mark.parametrize("language", [None, "vi"])
-@pytest.mark.parametrize(
-    ("fields", "options", "released"),
-    [
-        ({"content": "<p>Bến phà</p>", "n": 1}, {}, "873f792c2d91fe1b00c7a835fdfac348"),
-        ({"q": "Bến nào?", "a": "Bến phà"}, {"text_field": ["q", "a"]}, "4ef566286e1ee6572bd0b83c23b3353e"),
-        ({"html": "<p>Bến phà</p>"}, {"text_format": "text"}, "d7c9af3457d67f5f2c002d4186ed2eb6"),
-        ({"html": PADDED_PAGE}, {}, "c1de145bc0d14ca0a70e779dc6b5cc6f"),
-        ({"html": f"<p>{FERRY}</p><p hidden>x</p>"}, {}, "5561bcc74083f3020395cd79567942d7"),
-        ({"text": "B\u200bế\u200bn p\u200bh\u200bà"}, {}, "0e7b826d20516599f9803ad51bd567ab"),
-    ],
-)
-def test_a_record_without_an_id_keeps_the_one_that_the_first_release_gave(
-    fields, options, released, language
-):
-    found = converted(fields, language=language, **options)
-    assert (found.id, id_of(found, content_hash(found))) == (None, released)
+def test_the_id_of_a_plain_record_that_has_none_never_changes(language):
+    found = converted({"text": "B\u200bế\u200bn p\u200bh\u200bà"}, language=language)
+    assert (found.id, id_of(found, content_hash(found))) == (None, "0e7b826d20516599f9803ad51bd567ab")
 
 
-def test_a_page_that_is_read_anew_keeps_its_id_unless_most_of_it_was_missed(caplog):
-    def id_with(rest, **fields):
-        found = converted({"html": f"<html><body><p>{FERRY}</p></body></html>{rest}", **fields})
-        return id_of(found, content_hash(found))
-
-    assert id_with("") == id_with("<p>Hết.</p>")
-    long, other = (f"<p>{text}</p><p>{text[::-1]}</p>" for text in (LIBRARY, MARKET))
-    assert id_with(long, url="http://bao.example") == id_with("", url="http://bao.example")
-    assert caplog.messages == []
-    assert id_with(long) != id_with(other)
-    assert ["gets the page twice" in message for message in caplog.messages] == [True, True]
-
-
-def test_two_texts_under_one_such_id_get_a_warning(saved, caplog):
-    documents(saved("a.jsonl", lines(*({"html": f"<p>{FERRY}</p></html>{n}"} for n in (1, 2)))))
-    assert ["the same id" in message for message in caplog.messages] == [True]
+def test_records_that_differ_in_any_joined_field_get_different_ids():
+    found = (converted({"q": q, "a": "Bến phà"}, text_field=["q", "a"]) for q in ("Đâu?", "Bến nào?"))
+    assert len({id_of(each, content_hash(each)) for each in found}) == 2
 
 
 def test_a_records_text_is_checked_for_tricks(caplog):

@@ -12,7 +12,6 @@ from lxml.etree import XPath
 
 from indexer.document import Document, Heading, ReadWarning
 from indexer.readers import limits
-from indexer.readers.encodings.garbled import mend
 from indexer.readers.formats.html import markup, page_head
 from indexer.readers.formats.html.charset import text_of_page
 from indexer.readers.formats.html.completion import PROSE, completed, is_prose
@@ -20,7 +19,7 @@ from indexer.readers.formats.html.hiding import Unseen, hide_unseen
 from indexer.readers.formats.html.markup import Placed, letters_of, text_of
 from indexer.readers.formats.html.tags import BLOCKS, PLAIN_BLOCKS
 from indexer.readers.formats.layout.omissions import Omissions
-from indexer.readers.formats.layout.outline import Block, Outline, joined, tidied
+from indexer.readers.formats.layout.outline import Block, joined, tidied
 from indexer.readers.source import Source
 
 log = logging.getLogger(__name__)
@@ -75,7 +74,7 @@ def article_of(html: str, origin: str, title: str = "") -> Article:
     blocks = [each.block for each in placed]
     limits.check_length(_length(blocks))
     if _WHOLE_PAGE.search(html):
-        main = _body_of(page, headline, blocks)
+        main = _with_lead(_without_story_links(_main_blocks(page, headline), page), blocks, page)
         blocks = main or blocks
         if not blocks or (not _DECLARED_ARTICLE.search(html) and _is_listing(page, blocks)):
             log.warning("%s: this page seems to hold no article; give the articles' own pages", origin)
@@ -92,22 +91,6 @@ def article_of(html: str, origin: str, title: str = "") -> Article:
     return Article(
         title or tidied([headline])[0], *outline, metadata, (*omissions.warnings(len(outline.text)),)
     )
-
-
-def article_as_first_read(html: str, title: str) -> tuple[str, Outline]:
-    """The title and text that release 1.0.0 found, hidden text and all. Stored ids are hashes of them."""
-    page = markup.parse(html)
-    headline = page_head.headline_of(page)
-    _drop_comments(page)
-    _space_labels(page)
-    blocks = markup.blocks_of(page)
-    if _WHOLE_PAGE.search(html):
-        blocks = _body_of(page, headline, blocks) or blocks
-    return title or tidied([headline], mend)[0], joined(_without_titles(blocks, headline, title), mend)
-
-
-def _body_of(page: Any, headline: str, everything: list[Block]) -> list[Block]:
-    return _with_lead(_without_story_links(_main_blocks(page, headline), page), everything, page)
 
 
 def _without_titles(blocks: list[Block], *titles: str) -> list[Block]:

@@ -1,7 +1,7 @@
 """Paragraphs, headings and quotations to one text."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from indexer.document import Heading
@@ -28,17 +28,17 @@ class Outline(NamedTuple):
     quotations: tuple[tuple[int, int], ...]
 
 
-def tidied(lines: Iterable[str], mend: Callable[[str], str] = mend_printed) -> list[str]:
+def tidied(lines: Iterable[str]) -> list[str]:
     """Each on one line, in NFC. Old fonts are mended over all at once, as one line is too little to judge."""
     text = "\n".join(map(_on_one_line, lines))
-    mended = mend(text.replace(OPTIONAL_HYPHEN, "\xad"))
+    mended = mend_printed(text.replace(OPTIONAL_HYPHEN, "\xad"))
     return composed(mended.replace("\xad", "") if OPTIONAL_HYPHEN in text else mended).split("\n")
 
 
-def joined(blocks: list[Block], mend: Callable[[str], str] = mend_printed) -> Outline:
+def joined(blocks: list[Block]) -> Outline:
     """The text, with a line for each block."""
     lines, headings, quotations, start = [], [], [], 0
-    for line, block in zip(tidied((block.text for block in blocks), mend), blocks, strict=False):
+    for line, block in zip(tidied(block.text for block in blocks), blocks, strict=False):
         if line:
             if block.level:
                 headings.append(Heading(start, start + len(line), block.level))
