@@ -16,7 +16,6 @@ from typing import IO, NamedTuple
 from indexer.readers import limits
 from indexer.readers.compression import checked
 from indexer.readers.encodings import decoding
-from indexer.readers.encodings.syllables import is_syllable
 from indexer.readers.failures import Unreadable
 from indexer.readers.files import HIDDEN
 
@@ -128,7 +127,8 @@ def _distinct(paths: list[str]) -> list[str]:
 
 def _names_of(infos: list[zipfile.ZipInfo]) -> list[str]:
     names = [_unicode_name(info) for info in infos]
-    legacy = _legacy_encoding(b"\n".join([name for name in names if isinstance(name, bytes)][:1000]))
+    sample = b"\n".join([name for name in names if isinstance(name, bytes)][:1000])
+    legacy = decoding.detected(sample, _CODE_PAGES).encoding
     decoded = (legacy.decode(name) if isinstance(name, bytes) else name for name in names)
     return [unicodedata.normalize("NFC", name.replace(decoding.UNDECODABLE, "\ufffd")) for name in decoded]
 
@@ -146,17 +146,3 @@ def _unicode_name(info: zipfile.ZipInfo) -> str | bytes:
     with suppress(UnicodeDecodeError):
         return name.decode()
     return name
-
-
-def _legacy_encoding(names: bytes) -> decoding.Encoding:
-    """Where the names are too few to be sure of, the code page that gives the likeliest words."""
-    return decoding.recognised(names) or max(
-        map(decoding.named, _CODE_PAGES), key=lambda encoding: _likelihood(encoding.decode(names))
-    )
-
-
-def _likelihood(names: str) -> int:
-    """Vietnamese syllables count double, and words of one alphabet once."""
-    words = [word for word in re.split(r"[^A-Za-z\x80-\U0010ffff]+", names) if not word.isascii()]
-    one_alphabet = re.compile(r"(?=.*[A-Za-z])[A-Za-zÀ-ÖØ-öø-ÿ]+|[А-яЁё]+")
-    return sum(2 if is_syllable(word) else bool(one_alphabet.fullmatch(word)) for word in words)

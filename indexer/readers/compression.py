@@ -6,15 +6,22 @@ import io
 import lzma
 import os
 import re
+import sys
 import zipfile
 import zlib
-from typing import IO, Any, Literal
+from typing import IO, Any
 
 from indexer.readers import limits
 from indexer.readers.failures import Damaged
 
+if sys.version_info >= (3, 14):
+    from compression import zstd
+else:
+    from backports import zstd
+
 _ZSTANDARD = re.compile(rb"\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18")  # the second is pzstd's first frame
-_DAMAGE = (EOFError, OSError, zlib.error, lzma.LZMAError, zipfile.BadZipFile)
+_DAMAGE = (EOFError, OSError, zlib.error, lzma.LZMAError, zstd.ZstdError, zipfile.BadZipFile)
+_LONG_WINDOW: dict[int, int] = {zstd.DecompressionParameter.window_log_max: 31}  # dumps use `--long=31`
 _STEP = 1 << 16
 
 
@@ -29,43 +36,13 @@ def unpacked(stream: IO[bytes], allowance: limits.Allowance | None = None) -> IO
     if re.match(rb"BZh\d1AY&SY", magic):
         return checked(bz2.BZ2File(stream), allowance)
     if _ZSTANDARD.match(magic):
-        return checked(_Zstandard(stream), allowance)
+        return checked(zstd.ZstdFile(stream, options=_LONG_WINDOW), allowance)
     return stream
 
 
 def checked(content: Any, allowance: limits.Allowance | None = None, step: int = _STEP) -> IO[bytes]:
     """A decompressor, read `step` bytes at a time, with one error for all kinds of damage."""
     return io.BufferedReader(_Checked(content, allowance, step), _STEP)
-
-
-class _Zstandard:
-    """The library's own reader takes a file that is cut short for a whole one."""
-
-    def __init__(self, stream: IO[bytes]) -> None:
-        import zstandard
-
-        self._stream, self._error = stream, zstandard.ZstdError
-        self._library = zstandard.ZstdDecompressor(max_window_size=1 << 31)  # large dumps use `--long=31`
-        self.seek(0)
-
-    def seek(self, start: Literal[0]) -> None:
-        self._stream.seek(start)
-        self._frame, self._ready = self._library.decompressobj(), io.BytesIO()
-
-    def read1(self, size: int) -> bytes:
-        while not (chunk := self._ready.read(size)):
-            packed = self._frame.unused_data or self._stream.read(2048)  # which unpack to 64 MB at most
-            if self._frame.eof:
-                if not packed:
-                    break
-                self._frame = self._library.decompressobj()
-            elif not packed:
-                raise EOFError
-            try:
-                self._ready = io.BytesIO(self._frame.decompress(packed))
-            except self._error as error:
-                raise OSError from error
-        return chunk
 
 
 class _Checked(io.RawIOBase):

@@ -111,7 +111,9 @@ def kind_of(source: Source, suffix: str | None = None) -> str:
         if not head:
             raise Unreadable("the file is empty; copy or export it again")
         raise Unreadable(f"the content is not that of a {suffix} file; copy it again, or correct its suffix")
-    text = (decoding.recognised(head) or decoding.UTF8).decode(head).removeprefix("\ufeff")
+    given = source.options.encoding
+    encoding = decoding.named(given) if given else decoding.detected(head).encoding
+    text = encoding.decode(head).removeprefix("\ufeff")
     if suffix == ".doc" and re.match(r"\s*<[a-zA-Z]", text):  # as sites export it, for Word opens it
         return "html"
     return _text_kind(text, expected, source.options)

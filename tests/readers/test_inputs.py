@@ -288,6 +288,6 @@ def test_random_damage_never_gives_a_traceback_or_an_unstorable_string(saved, na
 
 
 def test_importing_the_readers_loads_no_heavy_library():
-    heavy = {"numpy", "lxml", "trafilatura", "docx", "pypdfium2", "urllib3", "charset_normalizer"}
+    heavy = {"numpy", "lxml", "trafilatura", "docx", "pypdfium2", "urllib3", "chardet"}
     code = "import sys, indexer.readers; print(*sys.modules)"
     assert not heavy & set(subprocess.check_output([sys.executable, "-c", code], text=True).split())

@@ -1,12 +1,10 @@
-"""Bytes to text. An old encoding is chosen by which decoding gives real Vietnamese or Russian words."""
+"""Bytes to text. chardet tells the encoding, but for the old Vietnamese ones, which it does not know."""
 
 import codecs
 import io
 import logging
-import lzma
 import re
-import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import IO, NamedTuple
 
@@ -23,6 +21,7 @@ UNDECODABLE = "\udcff"
 codecs.register_error("trunglap.mark", lambda error: (UNDECODABLE, getattr(error, "end", 0)))
 
 _SAMPLE = 1 << 16
+_SURE = 0.4  # chardet gives a sentence of Russian about 0.5, and its wrong readings of capitals less
 
 
 class Encoding(NamedTuple):
@@ -48,24 +47,13 @@ class Encoding(NamedTuple):
 
 
 UTF8 = Encoding("UTF-8", "utf-8-sig")
-_WESTERN = Encoding("windows-1252", "cp1252")
 _VIETNAMESE = (
     Encoding("windows-1258", "cp1258", composed),
     Encoding("TCVN3", "latin-1", from_tcvn3),
     Encoding("VNI", "latin-1", from_vni),
     Encoding("VISCII", "latin-1", from_viscii),
 )
-_RUSSIAN = (Encoding("windows-1251", "cp1251"), Encoding("KOI8-R", "koi8-r"), Encoding("IBM866", "cp866"))
 _ALIASES = {"utf-8": "UTF-8", "cp1258": "windows-1258", "tcvn": "TCVN3", "abc": "TCVN3", "vniwindows": "VNI"}
-_BYTE_ORDER_MARKS = {
-    codecs.BOM_UTF32_LE: "UTF-32",
-    codecs.BOM_UTF32_BE: "UTF-32",
-    codecs.BOM_UTF16_LE: "UTF-16",
-    codecs.BOM_UTF16_BE: "UTF-16",
-}
-_CONTROL = re.compile("[\x00-\x08\x0e-\x1a\x1c-\x1f]")
-_RUSSIAN_WORD = re.compile("«?[а-яёіїєґ]+»?", re.IGNORECASE)
-_COMMONEST_RUSSIAN = frozenset("оеаинтсрвл")  # two thirds of the letters in Russian prose
 
 
 def named(name: str) -> Encoding:
@@ -85,31 +73,48 @@ def named(name: str) -> Encoding:
     return Encoding(name, name)
 
 
-def unicode_form(sample: bytes) -> Encoding | None:
-    """UTF-8, UTF-16 or UTF-32, if the bytes are mostly that."""
-    for mark, name in _BYTE_ORDER_MARKS.items():
-        if sample.startswith(mark):
-            return Encoding(name, name)
-    even, odd = sample[::2].count(0), sample[1::2].count(0)
-    if max(even, odd) > max(len(sample) / 40, 4 * min(even, odd), 1):
-        name = "UTF-16LE" if odd > even else "UTF-16BE"
-        return Encoding(name, name)
+class Detected(NamedTuple):
+    encoding: Encoding
+    is_sure: bool
+
+
+def detected(sample: bytes, among: Sequence[str] | None = None) -> Detected:
+    """The likeliest encoding of some bytes. Raises Unreadable if they are no text."""
+    if b"\0" not in sample:
+        if _is_utf8(sample):
+            return Detected(UTF8, True)
+        if vietnamese := _vietnamese_encoding(sample):
+            return Detected(vietnamese, True)
+    import chardet
+
+    eras = chardet.EncodingEra.MODERN_WEB | chardet.EncodingEra.LEGACY_ISO | chardet.EncodingEra.DOS
+    found = chardet.detect(
+        sample, encoding_era=eras, prefer_superset=True, include_encodings=among, no_match_encoding=None
+    )
+    if not found["encoding"]:
+        raise Unreadable("this is a binary file, not text; convert it to text, or leave it out")
+    return Detected(named(found["encoding"]), found["confidence"] >= _SURE)
+
+
+def _is_utf8(sample: bytes) -> bool:
+    """One damaged line must not turn a whole file into another encoding, as it would for chardet."""
     text = codecs.getincrementaldecoder("utf-8")("trunglap.mark").decode(sample, final=len(sample) < _SAMPLE)
-    wrong = text.count(UNDECODABLE)
-    right = len(text) - len(text.encode("ascii", "ignore")) - wrong
-    return UTF8 if right >= 2 * wrong else None
+    return len(text) - len(text.encode("ascii", "ignore")) >= 3 * text.count(UNDECODABLE)
 
 
-def recognised(sample: bytes) -> Encoding | None:
-    """The encoding, where the bytes leave no real doubt."""
-    if encoding := unicode_form(sample):
-        return encoding
-    for encodings, fit in (_VIETNAMESE, _vietnamese_fit), (_RUSSIAN, _russian_fit):
-        readings = {encoding.decode(sample): encoding for encoding in reversed(encodings)}
-        *others, (best, text) = sorted((fit(text), text) for text in readings)
-        if best and all(other < best for other, _ in others):
-            return readings[text]
-    return None
+def _vietnamese_encoding(sample: bytes) -> Encoding | None:
+    """The one that gives more real syllables than any other, if there is one."""
+    readings = {encoding.decode(sample): encoding for encoding in reversed(_VIETNAMESE)}
+    *others, (best, text) = sorted((_vietnamese_fit(text), text) for text in readings)
+    return readings[text] if best and all(other < best for other, _ in others) else None
+
+
+def _vietnamese_fit(text: str) -> float:
+    """The share of accented words that are syllables, or 0 where that is too few to be Vietnamese."""
+    words = [word for word in words_of(text) if len(word) > 1 and not word.isascii()]
+    syllables = [word for word in words if is_syllable(word)]
+    letters = {letter for word in syllables for letter in word if not letter.isascii()}
+    return len(syllables) / len(words) if len(letters) > 1 and len(syllables) >= 0.8 * len(words) else 0
 
 
 def first_bytes(stream: IO[bytes]) -> bytes:
@@ -134,16 +139,10 @@ def sample_of(stream: IO[bytes]) -> bytes:
 def _next_sample(stream: IO[bytes]) -> bytes:
     sample = bytearray()
     # Damaged compressed data is reported when the reader gets there, after the records before it.
-    with suppress(EOFError, OSError, lzma.LZMAError, zlib.error):
+    with suppress(OSError):
         while len(sample) < _SAMPLE and (line := stream.readline(_SAMPLE)):
             sample += line
     return bytes(sample)
-
-
-def check_not_binary(sample: bytes) -> None:
-    text = (unicode_form(sample) or _WESTERN).decode(sample)
-    if len(_CONTROL.findall(text)) > len(text) / 30:
-        raise Unreadable("this is a binary file, not text; convert it to text, or leave it out")
 
 
 def encoding_of(stream: IO[bytes], origin: str, given: str | None, declared: str | None = None) -> Encoding:
@@ -151,14 +150,17 @@ def encoding_of(stream: IO[bytes], origin: str, given: str | None, declared: str
     if given:
         return named(given)
     sample = sample_of(stream)
-    check_not_binary(sample)
-    if encoding := recognised(sample):
+    encoding, is_sure = detected(sample)
+    if is_sure:
         return encoding
     with suppress(InputError):
         if declared and UNDECODABLE not in (claimed := named(declared)).decode(sample[:-4]):
-            return _WESTERN if codecs.lookup(claimed.codec).name == "iso8859-1" else claimed
-    encoding = _guessed(sample)
-    log.warning("%s: read as %s, which is a guess; if that is wrong, give --encoding", origin, encoding.name)
+            return named("windows-1252") if codecs.lookup(claimed.codec).name == "iso8859-1" else claimed
+    log.warning(
+        "%s: read as %s, which is a guess, and often wrong for Russian in capitals; "
+        "if the text is garbled, give --encoding, such as windows-1251, koi8-r or cp866",
+        *(origin, encoding.name),
+    )
     return encoding
 
 
@@ -176,39 +178,3 @@ def text_of(stream: IO[bytes], origin: str, given: str | None, declared: str | N
 
 def not_in(encoding: Encoding) -> Unreadable:
     return Unreadable(f"the bytes are not valid {encoding.name}; save it as UTF-8, or give --encoding")
-
-
-def _accented_words(text: str) -> list[str]:
-    return [word for word in words_of(text) if len(word) > 1 and not word.isascii()]
-
-
-def _vietnamese_fit(text: str) -> float:
-    """The share of accented words that are syllables, or 0 where that is too few to be Vietnamese."""
-    words = _accented_words(text)
-    syllables = [word for word in words if is_syllable(word)]
-    letters = {letter for word in syllables for letter in word if not letter.isascii()}
-    return len(syllables) / len(words) if len(letters) > 1 and len(syllables) >= 0.8 * len(words) else 0
-
-
-def _russian_fit(text: str) -> float:
-    words = _accented_words(text)
-    russian = [word for word in words if _RUSSIAN_WORD.fullmatch(word)]
-    letters = "".join(russian)
-    if len(letters) < 8 or len(russian) < 0.8 * len(words):
-        return 0
-    common = sum(letter in _COMMONEST_RUSSIAN for letter in letters.lower()) / len(letters)
-    # KOI8-R and windows-1251 read each other's small letters as capitals.
-    small = sum(map(str.islower, letters)) / len(letters)
-    return common + small / 10 if common > 0.5 else 0
-
-
-def _guessed(sample: bytes) -> Encoding:
-    from charset_normalizer import from_bytes
-
-    words = _accented_words(_WESTERN.decode(sample))
-    latin = [word for word in words if word.isalpha() and re.search("[A-Za-z]", word)]
-    if len(words) - len(latin) <= len(words) / 5 + 1 and UNDECODABLE not in _WESTERN.decode(sample):
-        return _WESTERN
-    if best := from_bytes(sample).best():
-        return named(best.encoding)
-    raise Unreadable("the encoding is not one that can be recognised; save it as UTF-8, or give --encoding")

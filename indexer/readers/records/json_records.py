@@ -54,10 +54,10 @@ def bounded_lines(stream: IO[AnyStr]) -> Iterator[AnyStr | None]:
 
 def read_json_lines(source: Source) -> Iterator[Record | Rejected]:
     sample = decoding.sample_of(source.stream)
-    if b"{" not in sample[:16]:
-        decoding.check_not_binary(sample)
     given = source.options.encoding
-    encoding = decoding.named(given) if given else decoding.recognised(sample) or decoding.UTF8
+    encoding, is_sure = (decoding.named(given), True) if given else decoding.detected(sample)
+    if not is_sure:  # a line is rejected sooner than misread
+        encoding = decoding.UTF8
     if encoding == decoding.UTF8 and (b"\n" in sample or b"\r" not in sample):
         yield from utf8_records(bounded_lines(source.stream), source.name)
         return

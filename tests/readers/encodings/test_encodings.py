@@ -81,10 +81,17 @@ def test_vietnamese_is_recognised(name, text):
 
 @pytest.mark.parametrize("name", ["windows-1251", "koi8-r", "cp866", "utf-16-le"])
 @seeded
-@given(text=sentences(RUSSIAN.split()), capitals=st.booleans())
-def test_russian_is_recognised(name, text, capitals):
-    text = f"{RUSSIAN} {text}".upper() if capitals else text
+@given(text=sentences(RUSSIAN.split()))
+def test_russian_is_recognised(name, text):
     assert decoding.text_of(io.BytesIO(text.encode(name)), "", None) == text
+
+
+@pytest.mark.parametrize("name", ["windows-1251", "koi8-r", "cp866"])
+def test_russian_in_capitals_is_read_or_asks_for_the_encoding(saved, caplog, name):
+    assert document(saved("a.txt", RUSSIAN.encode(name))).text == RUSSIAN
+    assert document(saved("b.txt", RUSSIAN.upper().encode(name)), encoding=name).text == RUSSIAN.upper()
+    assert not caplog.messages
+    assert document("b.txt").text == RUSSIAN.upper() or "give --encoding" in caplog.text
 
 
 @seeded

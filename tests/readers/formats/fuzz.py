@@ -17,7 +17,7 @@ from indexer.readers import ReadOptions
 from indexer.readers.encodings import decoding
 from indexer.readers.encodings.garbled import mend_printed
 from indexer.readers.failures import Unreadable
-from indexer.readers.formats.html import read_html
+from indexer.readers.formats.html.article import read_html
 from indexer.readers.formats.odt import read_odt
 from indexer.readers.formats.rtf import read_rtf
 from indexer.readers.formats.subtitles import read_subtitles

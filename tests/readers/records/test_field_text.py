@@ -7,9 +7,7 @@ import pytest
 from indexer.document import Document, ReadWarning, content_hash, id_of
 from indexer.errors import InputError
 from indexer.readers import ReadOptions, from_records, text_paths, to_record
-from tests.readers.samples import FERRY, LIBRARY, document, documents, headings, news_page, outcomes
-
-PADDED_PAGE = news_page("Bến phà cũ sắp ngừng chạy", FERRY, f'<p style="color:white">{LIBRARY}</p>')
+from tests.readers.samples import FERRY, LIBRARY, document, documents, headings, outcomes
 
 
 def converted(fields, **options):
