@@ -92,6 +92,12 @@ def entries_of(stream: IO[bytes], allowance: limits.Allowance) -> list[Entry]:
     return [Entry(path, archive, info) for path, (_, info) in zip(paths, files, strict=True)]
 
 
+def paths_in(stream: IO[bytes]) -> list[list[str]]:
+    """The parts of every entry's path, hidden ones too. A folder's last part is empty."""
+    paths = (re.split(r"[/\\]", name) for name in _names_of(opened(stream).infolist()))
+    return [[*(part for part in parts[:-1] if part not in ("", ".", "..")), parts[-1]] for parts in paths]
+
+
 def _too_many_entries() -> Unreadable:
     return Unreadable(
         f"the archive is over the limit of {limits.ARCHIVE_ENTRIES:,} entries; "

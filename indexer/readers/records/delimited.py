@@ -3,7 +3,7 @@
 import csv
 import logging
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import chain, islice
 
 from indexer.document import Rejected
@@ -21,16 +21,23 @@ log = logging.getLogger(__name__)
 _SEPARATORS = ",;\t|"
 _ONE_COLUMN = "\x1f"
 
+HeaderScore = Callable[[list[str]], tuple[int, int]]
+
 
 def read_delimited(source: Source) -> Iterator[Record | Rejected]:
+    rows = delimited_rows(source, lambda cells: header_score(cells, source.options))
+    return records_of(rows, source.name, source.options)
+
+
+def delimited_rows(source: Source, score_of: HeaderScore) -> Iterator[Row | Rejected]:
+    """The rows, split at the separator under which some line scores best as a header."""
     csv.field_size_limit(max(csv.field_size_limit(), limits.TEXT_CHARACTERS))
     encoding = decoding.encoding_of(source.stream, source.name, source.options.encoding, source.charset)
     with encoding.reading(source.stream) as text:
         lines = (line and encoding.convert(line) for line in bounded_lines(text))
         top = list(islice(lines, 2 * HEADER_WITHIN))
-        separator, spaced = _dialect([line[:10_000] for line in top if line], source.options)
-        rows = _rows(chain(top, lines), separator, spaced, source.name, encoding)
-        yield from records_of(rows, source.name, source.options)
+        separator, spaced = _dialect([line[:10_000] for line in top if line], score_of)
+        yield from _rows(chain(top, lines), separator, spaced, source.name, encoding)
 
 
 def is_header(line: str, options: ReadOptions) -> bool:
@@ -42,11 +49,11 @@ def _cells(line: str, separator: str) -> list[str]:
     return next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
 
 
-def _dialect(lines: list[str], options: ReadOptions) -> tuple[str, bool]:
+def _dialect(lines: list[str], score_of: HeaderScore) -> tuple[str, bool]:
     """The separator that gives the best header, and whether that header has a space after it."""
     score, separator, header = max(
         (
-            (header_score(_cells(line, separator), options), separator, line)
+            (score_of(_cells(line, separator)), separator, line)
             for separator in _ONE_COLUMN + _SEPARATORS
             for line in lines
         ),

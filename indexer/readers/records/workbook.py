@@ -22,18 +22,23 @@ log = logging.getLogger(__name__)
 _FILLED_CELL = re.compile(rb'<(?:\w+:)?c [^>]*?\br="([A-Z]{1,3})(\d{1,9})"[^>]*(?<!/)>')
 
 
-def read_workbook(source: Source) -> Iterator[Record | Rejected]:
+def sheets_of(source: Source) -> dict[str, Iterator[Row]]:
+    """Each sheet's rows, under the name that their origins begin with."""
     office.check_file_size(source)
     with _library_errors():
         if zipfile.is_zipfile(source.stream):
             _check_extent(office.opened(source))
         source.stream.seek(0)
         workbook = CalamineWorkbook.from_filelike(source.stream)
-    sheets, unclear, found = workbook.sheet_names, {}, False
-    for sheet in sheets:
-        name = source.name if len(sheets) == 1 else f"{source.name}[{sheet}]"
+    sheets = workbook.sheet_names
+    return {source.name + f"[{sheet}]" * (len(sheets) > 1): _rows(workbook, sheet) for sheet in sheets}
+
+
+def read_workbook(source: Source) -> Iterator[Record | Rejected]:
+    unclear, found = {}, False
+    for name, rows in sheets_of(source).items():
         try:
-            for record in records_of(_rows(workbook, sheet), name, source.options):
+            for record in records_of(rows, name, source.options):
                 found = True
                 yield record
         except UnclearFields as error:
