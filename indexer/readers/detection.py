@@ -59,15 +59,15 @@ _READERS = {
     "workbook": "records.workbook:read_workbook",
     "parquet": "records.parquet:read_parquet",
     "warc": "web.warc:read_warc",
-    "text": "formats.plain:read_text",
+    "text": "formats.text:read_text",
     "html": "formats.html.article:read_html",
-    "markdown": "formats.markdown:read_markdown",
+    "markdown": "formats.text:read_markdown",
     "pdf": "formats.pdf:read_pdf",
     "word": "formats.word:read_word",
     "old_word": "formats.word.legacy:read_old_word",
     "odt": "formats.odt:read_odt",
     "rtf": "formats.rtf:read_rtf",
-    "subtitles": "formats.subtitles:read_subtitles",
+    "subtitles": "formats.text:read_subtitles",
 }
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 _PROLOGUE = r"(?:\s|<\?.*?\?>|<!--.*?-->)*+"

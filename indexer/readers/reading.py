@@ -5,6 +5,7 @@ import json
 import logging
 import os
 import re
+import sqlite3
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from typing import Any, NamedTuple
@@ -19,7 +20,6 @@ from indexer.readers.inputs import Opener, Shard, check_exists, shards_in
 from indexer.readers.options import ReadOptions, text_fields
 from indexer.readers.records.conversion import Record, to_document, to_record
 from indexer.readers.records.fields import has_field, listed, no_field
-from indexer.readers.records.repeated_ids import RepeatedIds
 from indexer.readers.records.values import json_safe, well_formed
 
 log = logging.getLogger(__name__)
@@ -101,7 +101,7 @@ def _existing(inputs: Names) -> list[str]:
 
 
 def _run(inputs: Iterable[Input], options: ReadOptions) -> Iterator[Sourced]:
-    with closing(RepeatedIds()) as ids:
+    with closing(_RepeatedIds()) as ids:
         for input in inputs:
             for found in _sourced(input, options):
                 if isinstance(found.outcome, Document):
@@ -181,3 +181,33 @@ def _warn_of_missing_fields(first: Item, options: ReadOptions, live: bool) -> No
                 listed(list(first.fields)),
                 role,
             )
+
+
+class _RepeatedIds:
+    """Notices two different texts under one id."""
+
+    def __init__(self) -> None:
+        # An unnamed database spills to a temporary file, so memory does not follow the corpus.
+        self._seen = sqlite3.connect("", check_same_thread=False)
+        self._seen.execute("CREATE TABLE seen (id INTEGER PRIMARY KEY, text INTEGER, origin TEXT)")
+
+    def check(self, document: Document) -> None:
+        if not (name := document.id):
+            return
+        id, text = hash(name), hash(document.text)
+        if self._seen.execute(
+            "INSERT OR IGNORE INTO seen VALUES (?, ?, ?)", (id, text, document.origin)
+        ).rowcount:
+            return
+        earlier_text, earlier = self._seen.execute(
+            "SELECT text, origin FROM seen WHERE id = ?", (id,)
+        ).fetchone()
+        if earlier_text != text:
+            log.warning(
+                "%s and %s have the same id, %r, but different text; an index keeps only the later one",
+                *(earlier, document.origin, name),
+            )
+            self._seen.execute("REPLACE INTO seen VALUES (?, ?, ?)", (id, text, document.origin))
+
+    def close(self) -> None:
+        self._seen.close()

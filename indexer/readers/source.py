@@ -1,6 +1,7 @@
 """One open file, download or pipe."""
 
 import hashlib
+import os
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import IO, Any, NamedTuple
@@ -24,6 +25,12 @@ class Source(NamedTuple):
 
     def text(self) -> str:
         return decoding.text_of(self.stream, self.name, self.options.encoding, self.charset)
+
+    def check_size(self) -> None:
+        """Refuses a file that is too large for a library to hold whole."""
+        if self.stream.seek(0, os.SEEK_END) > limits.FILE_BYTES:
+            raise limits.too_large("the file", limits.FILE_BYTES)
+        self.stream.seek(0)
 
     def document(
         self,

@@ -17,7 +17,6 @@ from indexer.document import (
     ReadWarning,
     name_of,
 )
-from indexer.readers.encodings.broken_syllables import count_broken
 from indexer.readers.encodings.syllables import is_syllable
 
 log = logging.getLogger(__name__)
@@ -49,6 +48,12 @@ _LATIN = regex.compile(r"\p{Latin}")
 _FEW = 3  # so many turn up by accident, as in text that was pasted from the web
 _SLIPS = 0.01  # of a text's words: Russian is often typed with a Latin letter here and there
 
+# `Vi ệ t Nam`: a PDF that draws toned vowels in a second font leaves spaces round them when it is copied.
+_LONE_VOWEL = re.compile(
+    r"(?<![^\W\d_])(?:ngh?|[cgknpt]h|tr|[bcdđghklmnprstvx]) [Ạ-ỹ](?![^\W\d_])", re.IGNORECASE
+)
+_LEAST_BROKEN = 5
+
 
 def with_warnings(document: Document, from_reader: Iterable[ReadWarning] = ()) -> Document:
     """The document with its reader's warnings and those that its text calls for. New ones are logged."""
@@ -77,7 +82,7 @@ def _warnings_about(text: str) -> Iterator[ReadWarning]:
         )
     if not unusual:
         return
-    if broken := count_broken(text):
+    if broken := _count_broken(text):
         yield ReadWarning(
             BROKEN_SYLLABLES,
             f"{broken} syllables are broken by spaces, as in 'Vi ệ t', so copies may be missed; "
@@ -127,3 +132,9 @@ def _mixed_words(text: str) -> list[str]:
     words = [found for word in mixed for found in _MIXED_WORD.findall(word)]
     mostly_latin = sum(2 * len(_LATIN.findall(word)) > len(word) for word in words)
     return words if mostly_latin > 1 or len(words) > max(_FEW, _SLIPS * text.count(" ")) else []
+
+
+def _count_broken(text: str) -> int:
+    """How many bare onsets stand before a lone vowel, or 0 where they are too few to be this damage."""
+    broken = len(_LONE_VOWEL.findall(text))
+    return broken if broken >= _LEAST_BROKEN else 0

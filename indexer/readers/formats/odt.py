@@ -8,11 +8,10 @@ from typing import Any
 
 from indexer.document import Document
 from indexer.readers.failures import Unreadable
-from indexer.readers.formats import office
 from indexer.readers.formats.layout.looks import NARROW, WHITE, Look, colour_of, number_in, points_in
 from indexer.readers.formats.layout.omissions import OBJECTS, Omissions
 from indexer.readers.formats.layout.outline import Block
-from indexer.readers.formats.layout.package import Package, attributes_of, child, tag_of
+from indexer.readers.formats.layout.package import Package, attributes_of, child, opened_package, tag_of
 from indexer.readers.formats.layout.paragraphs import (
     Run,
     document_of,
@@ -33,7 +32,7 @@ _UNDER_DRAWING = 30  # paragraphs that a floating shape, as on a cover, may lie 
 
 
 def read_odt(source: Source) -> Iterator[Document]:
-    package = Package(office.opened(source))
+    package = Package(opened_package(source))
     if next(package.tree("META-INF/manifest.xml").iter("{*}encryption-data"), None) is not None:
         raise Unreadable("the document is encrypted; save a copy without the password")
     content, sheet = package.tree("content.xml"), package.tree("styles.xml")

@@ -12,8 +12,6 @@ from indexer.document import Document
 from indexer.readers import limits
 from indexer.readers.encodings.charsets import WINDOWS_1252
 from indexer.readers.failures import Unreadable
-from indexer.readers.formats import office
-from indexer.readers.formats.layout.field_codes import drawn_by
 from indexer.readers.formats.layout.looks import NARROW, WHITE, Colour, Look
 from indexer.readers.formats.layout.omissions import OBJECTS, Omissions
 from indexer.readers.formats.layout.outline import OPTIONAL_HYPHEN, Block
@@ -26,6 +24,7 @@ from indexer.readers.formats.layout.paragraphs import (
     paragraph,
     table_row,
 )
+from indexer.readers.formats.layout.symbols import drawn_by
 from indexer.readers.source import Source
 
 _TOKEN = re.compile(
@@ -82,7 +81,7 @@ class _Flow:
 
 
 def read_rtf(source: Source) -> Iterator[Document]:
-    office.check_file_size(source)
+    source.check_size()
     omissions = Omissions()
     yield document_of(source, rtf_blocks(source.stream, omissions), omissions)
 

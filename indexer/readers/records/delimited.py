@@ -2,9 +2,10 @@
 
 import csv
 import logging
+import re
 from collections import deque
-from collections.abc import Callable, Iterator
-from itertools import chain, islice
+from collections.abc import Callable, Iterator, Sequence
+from itertools import chain, islice, pairwise, starmap
 
 from indexer.document import Rejected
 from indexer.readers import limits
@@ -12,7 +13,6 @@ from indexer.readers.encodings import decoding
 from indexer.readers.options import ReadOptions
 from indexer.readers.records.conversion import Record
 from indexer.readers.records.json_records import bounded_lines
-from indexer.readers.records.stray_quotes import rows_inside
 from indexer.readers.records.tables import HEADER_WITHIN, Row, header_score, records_of
 from indexer.readers.source import Source
 
@@ -22,6 +22,8 @@ _SEPARATORS = ",;\t|"
 _ONE_COLUMN = "\x1f"
 
 HeaderScore = Callable[[list[str]], tuple[int, int]]
+
+_PROSE = "prose"
 
 
 def read_delimited(source: Source) -> Iterator[Record | Rejected]:
@@ -101,7 +103,7 @@ def _rows(
             '"' in cell and "\n" in cell for cell in cells
         ):  # "" shows real quoting
             spanned = [line or "" for line in taken]
-            inside = rows_inside(cells, spanned, separator)
+            inside = _rows_inside(cells, spanned, separator)
             if (inside or len(cells) != width) and separator == "\t" and _all_have(width, spanned):
                 log.warning(
                     "%s:%d: a quote here is taken for text, as the lines below are rows", name, number
@@ -136,3 +138,38 @@ def _broken_row(line: str | None, error: csv.Error, number: int, separator: str,
     else:
         cause = 'a quote is not closed where the cell ends; write a quote inside a cell as ""'
     return Rejected(f"{name}:{number}", cause)
+
+
+def _rows_inside(cells: Sequence[str], lines: Sequence[str], separator: str) -> int:
+    """How many of a row's later lines look like rows that two stray quotes have joined, if most do.
+
+    The line above such a line ends in cells like the row's last, and it begins with cells like the first.
+    """
+    spanning = next((place for place, cell in enumerate(cells) if "\n" in cell), 0)
+    before, after = _shapes(cells[:spanning]), _shapes(cells[spanning + 1 :])
+    telling = {*before, *after} - ({""} if separator == "\t" else {"", _PROSE})  # prose has commas of its own
+
+    def are_rows(above: list[str], below: list[str]) -> bool:
+        if min(len(above), len(below)) < len(cells):
+            return False
+        ending = _in_common(_shapes(above[len(above) - len(after) :]), after)
+        opening = _in_common(_shapes(below[: len(before)]), before)
+        # Half will do, for a column may be empty in some rows, or hold one word in some and two in others.
+        is_alike = 2 * len(ending) >= len(after) and 2 * len(opening) >= len(before)
+        return is_alike and not telling.isdisjoint((*ending, *opening))
+
+    splits = [line.removesuffix("\n").split(separator) for line in lines if line.strip()]
+    alike = sum(starmap(are_rows, pairwise(splits)))
+    return alike if 2 * alike >= len(splits) else 0
+
+
+def _shapes(cells: Sequence[str]) -> list[str]:
+    """Each cell is empty, a number, a code or prose."""
+    return [
+        cell and (_PROSE if " " in cell else "number" if re.fullmatch(r"[\d.:/-]+", cell) else "code")
+        for cell in cells
+    ]
+
+
+def _in_common(shapes: list[str], others: list[str]) -> list[str]:
+    return [one for one, other in zip(shapes, others, strict=True) if one == other]

@@ -12,7 +12,7 @@ from python_calamine import CalamineWorkbook, PasswordError
 from indexer.document import Rejected
 from indexer.readers import limits
 from indexer.readers.failures import UnclearFields, Unreadable
-from indexer.readers.formats import office
+from indexer.readers.formats.layout.package import opened_package
 from indexer.readers.records.conversion import Record
 from indexer.readers.records.tables import Row, records_of
 from indexer.readers.source import Source
@@ -24,10 +24,10 @@ _FILLED_CELL = re.compile(rb'<(?:\w+:)?c [^>]*?\br="([A-Z]{1,3})(\d{1,9})"[^>]*(
 
 def sheets_of(source: Source) -> dict[str, Iterator[Row]]:
     """Each sheet's rows, under the name that their origins begin with."""
-    office.check_file_size(source)
+    source.check_size()
     with _library_errors():
         if zipfile.is_zipfile(source.stream):
-            _check_extent(office.opened(source))
+            _check_extent(opened_package(source))
         source.stream.seek(0)
         workbook = CalamineWorkbook.from_filelike(source.stream)
     sheets = workbook.sheet_names

@@ -1,7 +1,8 @@
-"""Which addresses may be asked, and how a URL may be shown."""
+"""Which addresses may be asked, how a URL may be shown, and what type of file is at one."""
 
 import ipaddress
 import re
+from email.message import Message
 from enum import IntEnum
 
 _NAT64 = ipaddress.ip_network("64:ff9b::/96")
@@ -34,3 +35,10 @@ def shown(url: str) -> str:
     # The second branch is for a password with an unescaped `/`, `?` or `#` in it.
     bare = re.sub(r"^([^/]*//)(?:[^/?#]*@|[^/:\[]*:(?!\d*(?:[/?#]|$)).*@)", r"\1", url, flags=re.DOTALL)
     return re.sub(r"[\x00-\x1f\x7f]", "", bare.partition("#")[0])
+
+
+def parse_content_type(header: str) -> tuple[str, str | None]:
+    """The media type, which is `text/plain` where none is given, and the charset."""
+    message = Message()
+    message["Content-Type"] = header
+    return message.get_content_type(), message.get_content_charset()

@@ -14,8 +14,7 @@ from urllib3.util import Retry, make_headers, parse_url
 
 from indexer.readers import limits
 from indexer.readers.failures import Unreadable
-from indexer.readers.web.addresses import Reach, is_url
-from indexer.readers.web.media_types import parse_content_type
+from indexer.readers.web.addresses import Reach, is_url, parse_content_type
 from indexer.readers.web.routes import Route, route_to
 
 TIMEOUT = 15.0

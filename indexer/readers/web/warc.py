@@ -17,8 +17,7 @@ from indexer.readers.detection import COLLECTIONS, kind_of, reader_for, suffix_o
 from indexer.readers.encodings.text_warnings import with_warnings
 from indexer.readers.failures import Damaged, Unreadable, needs_corpus_extra
 from indexer.readers.source import Source
-from indexer.readers.web.addresses import shown
-from indexer.readers.web.media_types import parse_content_type
+from indexer.readers.web.addresses import parse_content_type, shown
 
 log = logging.getLogger(__name__)
 

@@ -20,7 +20,7 @@ from indexer.readers.failures import Unreadable
 from indexer.readers.formats.html.article import read_html
 from indexer.readers.formats.odt import read_odt
 from indexer.readers.formats.rtf import read_rtf
-from indexer.readers.formats.subtitles import read_subtitles
+from indexer.readers.formats.text import read_subtitles
 from indexer.readers.formats.word import read_word
 from indexer.readers.source import Source
 from tests.readers.formats import written

@@ -12,15 +12,15 @@ from lxml.etree import XPath
 
 from indexer.document import Document, Heading, ReadWarning
 from indexer.readers import limits
-from indexer.readers.formats.html import markup, page_head
-from indexer.readers.formats.html.charset import text_of_page
+from indexer.readers.formats.html import markup
 from indexer.readers.formats.html.completion import PROSE, completed, is_prose
 from indexer.readers.formats.html.hiding import Unseen, hide_unseen
-from indexer.readers.formats.html.markup import Placed, letters_of, text_of
+from indexer.readers.formats.html.markup import Placed, letters_of, text_of, text_of_page
 from indexer.readers.formats.html.tags import BLOCKS, PLAIN_BLOCKS
 from indexer.readers.formats.layout.omissions import Omissions
 from indexer.readers.formats.layout.outline import Block, joined, tidied
 from indexer.readers.source import Source
+from indexer.readers.web.addresses import is_url, shown
 
 log = logging.getLogger(__name__)
 
@@ -41,6 +41,8 @@ _TEASER = 500  # characters: a listing has no more text than this between two su
 _ARTICLE = 700  # characters: more than a headline, a lead and a byline
 _PARAGRAPH = 40  # characters: more than a label or a date
 _SECTION_NAME = 20  # characters: an `h1` this short names a section, not a story
+
+_LEAST_HEADLINE = 20  # characters: anything shorter may be the name of a site or a section
 
 
 class Article(NamedTuple):
@@ -67,7 +69,7 @@ def article_of(html: str, origin: str, title: str = "") -> Article:
         page, unseen = markup.parse_as_shown(html), []
     markup.make_divs(page, PLAIN_BLOCKS)
     markup.flatten(page)
-    metadata, headline = page_head.metadata_of(page), page_head.headline_of(page)
+    metadata, headline = _metadata_of(page), _headline_of(page)
     _drop_comments(page)
     _space_labels(page)
     placed = list(markup.placed_blocks(page))
@@ -196,7 +198,7 @@ def _without_story_links(blocks: list[Block], page: Any) -> list[Block]:
 
 def _with_lead(main: list[Block], everything: list[Block], page: Any) -> list[Block]:
     """Sites often set the lead apart from the body; it is the paragraph that the description quotes."""
-    description = letters_of(page_head.description_of(page))[:60]
+    description = letters_of(_description_of(page))[:60]
     if not main or len(description) < 40 or any(description in letters_of(block.text) for block in main):
         return main
     return [Block(block.text) for block in everything if description in letters_of(block.text)][:1] + main
@@ -223,3 +225,36 @@ def _has_prose(page: Any, blocks: list[Block]) -> bool:
         if run > _TEASER:
             return True
     return False
+
+
+def _metadata_of(page: Any) -> dict[str, str]:
+    canonical = "".join(page.xpath("//link[@rel='canonical']/@href")[:1]).strip() or _meta(page, "og:url")
+    found = {
+        "url": shown(canonical) if is_url(canonical) else "",
+        "date": _meta(page, "article:published_time") or _meta(page, "pubdate"),
+    }
+    return {name: value for name, value in found.items() if value}
+
+
+def _description_of(page: Any) -> str:
+    return _meta(page, "og:description") or _meta(page, "description")
+
+
+def _headline_of(page: Any) -> str:
+    """Best is a heading that the page's title repeats, as the title itself has the site's name in it too."""
+    titles = [_meta(page, "og:title"), *map(text_of, page.xpath("(//title)[1]"))]
+    named = letters_of(" ".join(titles))
+    for tag in "h1", "h2", "h3":
+        repeated = [text for text in map(text_of, page.iter(tag)) if letters_of(text) in named]
+        if len(longest := max(repeated, key=len, default="")) >= _LEAST_HEADLINE:
+            return longest
+    from_title: str = max(re.split(r" [|/–—:•»-]+ ", next(filter(None, titles), "")), key=len)
+    first = next(filter(None, map(text_of, page.iter("h1"))), "")
+    if titles[0] and len(from_title) >= len(first) / 2:
+        return from_title
+    return first if len(first) >= min(len(from_title) / 2, _LEAST_HEADLINE) else from_title
+
+
+def _meta(page: Any, name: str) -> str:
+    values = page.xpath("//meta[@property=$name or @name=$name]/@content", name=name)
+    return " ".join(values[0].split()) if values else ""

@@ -1,13 +1,17 @@
-"""An element tree to paragraphs and headings. It may be HTML, or the simpler tree that trafilatura makes."""
+"""A page's bytes to paragraphs and headings. A tree may be HTML, or trafilatura's simpler one."""
 
+import email
+import io
 import re
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 import lxml.etree
 import lxml.html
 
+from indexer.readers import limits
 from indexer.readers.failures import Unreadable
 from indexer.readers.formats.html.hiding import hide_unseen
 from indexer.readers.formats.html.stylesheet import declarations_in
@@ -16,11 +20,15 @@ from indexer.readers.formats.layout.looks import points_in
 from indexer.readers.formats.layout.omissions import Omissions
 from indexer.readers.formats.layout.outline import Block
 from indexer.readers.formats.layout.symbols import RAISED
+from indexer.readers.source import Source
 
 _CAPTION = 300  # characters
 _SCAN_WIDTH = 375  # points
 _END_OF_PAGE = re.compile(r"</(?:body|html)\s*>", re.IGNORECASE)
 _DEPTH = 150  # trafilatura parses parts of a page again, with a parser that stops at 255 levels
+
+_CHARSET = re.compile(rb"""<meta[^>]{0,200}charset\s*=\s*["']?([\w-]+)""", re.IGNORECASE)
+_WEB_ARCHIVE = re.compile(rb"[^<]*?^(?:MIME-Version:|Content-Type: *multipart/)", re.I | re.M)
 
 
 class Placed(NamedTuple):
@@ -142,3 +150,28 @@ def placed_blocks(root: Any) -> Iterator[Placed]:
                 continue
             pieces.append(element.text or "")
         linked += len(pieces[-1].strip()) if links else 0
+
+
+def text_of_page(source: Source) -> str:
+    """The page may be wrapped in a web archive (MHT)."""
+    if _WEB_ARCHIVE.match(_head(source)):
+        source = _unwrapped(source)
+    if declared := _CHARSET.search(_head(source)):
+        source = source._replace(charset=source.charset or declared[1].decode())
+    return source.text()
+
+
+def _head(source: Source) -> bytes:
+    head = source.stream.read(8192)
+    source.stream.seek(0)
+    return head.removeprefix(b"\xef\xbb\xbf")
+
+
+def _unwrapped(source: Source) -> Source:
+    content = limits.read_whole(source.stream).lstrip(b"\xef\xbb\xbf \r\n")
+    with suppress(RecursionError):
+        for part in email.message_from_bytes(content).walk():
+            page = part.get_payload(decode=True)
+            if part.get_content_type() == "text/html" and isinstance(page, bytes):
+                return source._replace(stream=io.BytesIO(page), charset=part.get_content_charset())
+    raise Unreadable("the web archive holds no page; save it again")

@@ -1,13 +1,16 @@
 """A ZIP of XML parts, as DOCX and ODT are. Tags go by their local names, which all dialects share."""
 
 import lzma
+import os
 import zipfile
 import zlib
 from typing import Any
 
 import lxml.etree
 
+from indexer.readers import limits
 from indexer.readers.failures import Unreadable
+from indexer.readers.source import Source
 
 _ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, OSError, ValueError, RuntimeError)
 
@@ -60,3 +63,18 @@ def child(element: Any, *tags: str) -> Any:
 
 def value_of(element: Any, *tags: str) -> str:
     return attributes_of(child(element, *tags)).get("val", "")
+
+
+def opened_package(source: Source) -> zipfile.ZipFile:
+    """The file as the ZIP that it is, if it passes the limits on what it unpacks to."""
+    source.check_size()
+    try:
+        archive = zipfile.ZipFile(source.stream)
+    except (zipfile.BadZipFile, NotImplementedError, ValueError):
+        raise Unreadable("the file is corrupt or cut short; copy or save it again") from None
+    unpacked = sum(member.file_size for member in archive.infolist())
+    if unpacked > limits.UNPACKED_BYTES:
+        raise limits.too_large("the unpacked file", limits.UNPACKED_BYTES)
+    if source.allowance:  # its packed size was counted with whatever holds it
+        source.allowance.spend(max(unpacked - source.stream.seek(0, os.SEEK_END), 0))
+    return archive

@@ -1,7 +1,16 @@
-"""The fonts that draw signs in place of letters: in Symbol, `´` is `×`."""
+"""Signs that Word draws and does not store: in the Symbol font `´` is `×`, and some fields have no result."""
+
+import re
 
 RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _PRIVATE = 0xF000  # Word and PDF writers move a symbol font's codes here
+
+_SYMBOL_FIELD = re.compile(r"\s*SYMBOL\s+(0x[0-9a-f]{1,4}|[0-9]{1,5})", re.IGNORECASE)
+_FONT = re.compile(r'\\f\s*"([^"]*)"', re.IGNORECASE)
+_EQUATION = re.compile(r"\s*EQ(?![a-z])", re.IGNORECASE)
+_FRACTION = re.compile(r"\\f\s*\(([^(),;]*)[,;]([^()]*)\)", re.IGNORECASE)
+_ROOT = re.compile(r"\\r\s*\([,;]?", re.IGNORECASE)
+_SWITCH = re.compile(r'\\\*\s*(?:"[^"]*"|\w+)|\\(?:up|do)\s*[0-9]*|\\[a-z]*', re.IGNORECASE)
 
 
 def _table(signs_from: dict[int, str]) -> dict[int, str]:
@@ -30,3 +39,20 @@ def as_drawn(text: str, font: str) -> str:
 def symbol(code: int, font: str) -> str:
     """One inserted symbol. That of an unknown font stays a private character, which still parts words."""
     return as_drawn(chr(code), font) if 0x20 <= code < 0xD800 or 0xE000 <= code < 0xFFFE else " "
+
+
+def drawn_by(instruction: str) -> str:
+    r"""`SYMBOL 180 \f "Symbol"` is `×`, and `EQ \f(1,2)` is `1/2`. Other fields give nothing."""
+    if code := _SYMBOL_FIELD.match(instruction):
+        font = _FONT.search(instruction)
+        return symbol(int(code[1], 16 if "x" in code[1].lower() else 10), font[1] if font else "")
+    if not (name := _EQUATION.match(instruction)):
+        return ""
+    equation = _FRACTION.sub(
+        lambda parts: "/".join(grouped(part.strip()) for part in parts.groups()), instruction[name.end() :]
+    )
+    return f" {_SWITCH.sub('', _ROOT.sub('√(', equation))} "
+
+
+def grouped(term: str) -> str:
+    return term if term.isalnum() else f"({term})"

@@ -13,15 +13,12 @@ from indexer.document import Document
 from indexer.readers import limits
 from indexer.readers.encodings.syllables import is_syllable
 from indexer.readers.failures import Unreadable
-from indexer.readers.formats import office
 from indexer.readers.formats.layout.omissions import Omissions
 from indexer.readers.formats.layout.outline import OPTIONAL_HYPHEN, tidied
 from indexer.readers.formats.layout.symbols import as_drawn
-from indexer.readers.formats.pdf.flow import flowed, in_reading_order
+from indexer.readers.formats.pdf.flow import flowed, in_reading_order, title_lines
+from indexer.readers.formats.pdf.furniture import running_heads, without_scans
 from indexer.readers.formats.pdf.pages import Line, Page, read_page
-from indexer.readers.formats.pdf.running_heads import running_heads
-from indexer.readers.formats.pdf.scans import without_scans
-from indexer.readers.formats.pdf.title import title_lines
 from indexer.readers.formats.pdf.typed import wide_string
 from indexer.readers.source import Source
 
@@ -35,7 +32,7 @@ _XFA = (pdfium_c.FORMTYPE_XFA_FULL, pdfium_c.FORMTYPE_XFA_FOREGROUND)
 
 
 def read_pdf(source: Source) -> Iterator[Document]:
-    office.check_file_size(source)
+    source.check_size()
     omissions = Omissions()
     try:
         with _PDFIUM, closing(pdfium.PdfDocument(source.stream)) as pdf:

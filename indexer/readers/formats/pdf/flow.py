@@ -1,4 +1,4 @@
-"""Lines to paragraphs, in the order in which a person reads them."""
+"""Lines to a title and paragraphs, in the order in which a person reads them."""
 
 import re
 from collections import Counter
@@ -8,6 +8,9 @@ from indexer.readers.formats.pdf.pages import Line
 
 _SENTENCE_END = re.compile(r"[.!?:;…][\"'”’»)]*$")
 _LOOK_BACK = 200  # lines: more than a page has
+
+_LARGER = 1.15  # than the body's type
+_SHORTEST_TITLE, _LONGEST_TITLE = 10, 300  # characters
 
 
 def body_size(lines: list[Line]) -> float:
@@ -85,3 +88,26 @@ def _joint(line: Line, following: Line, column_width: float) -> str:
         return " "
     full = line.width > 0.8 * column_width
     return " " if full and _is_in(line.size, following) and not _SENTENCE_END.search(line.text) else "\n"
+
+
+def title_lines(lines: list[Line], heads: set[Line], declared: str) -> list[Line]:
+    """The lines that say what the file declares, or else the longest block in about the largest type."""
+    banners = {_letters([head]) for head in heads}
+    first_page = (line for line in lines if line.page == lines[0].page)
+    blocks = [list(block) for _, block in groupby(first_page, lambda line: line.size)]
+    blocks = [
+        block
+        for block in blocks
+        if _SHORTEST_TITLE <= len(_letters(block)) <= _LONGEST_TITLE and _letters(block) not in banners
+    ]
+    wanted = "".join(filter(str.isalpha, declared.casefold()))
+    if named := next((block for block in blocks if _letters(block) == wanted), None):
+        return named
+    least = max(_LARGER * body_size(lines), 0.9 * max((block[0].size for block in blocks), default=0))
+    return max(
+        (block for block in blocks if block[0].size >= least), key=lambda b: len(_letters(b)), default=[]
+    )
+
+
+def _letters(lines: list[Line]) -> str:
+    return "".join(letter for line in lines for letter in line.text.casefold() if letter.isalpha())

@@ -12,10 +12,10 @@ from pathlib import Path
 
 from indexer.document import Document
 from indexer.readers.failures import Unreadable
-from indexer.readers.formats import office
 from indexer.readers.formats.layout.omissions import Omissions
+from indexer.readers.formats.layout.package import opened_package
 from indexer.readers.formats.layout.paragraphs import document_of
-from indexer.readers.formats.word.parts import WordFile
+from indexer.readers.formats.word import WordFile
 from indexer.readers.source import Source
 
 SECONDS = 120
@@ -29,7 +29,7 @@ _PROGRAMS = (
 def read_old_word(source: Source) -> Iterator[Document]:
     if not (program := next(filter(None, map(shutil.which, _PROGRAMS)), None)):
         raise Unreadable("the format of Word 2003 is not read; save it as .docx, or install LibreOffice")
-    office.check_file_size(source)
+    source.check_size()
     omissions = Omissions()
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder, socket.socket() as dead_end:
         dead_end.bind(("127.0.0.1", 0))  # never listened on, so every connection to it is refused
@@ -39,7 +39,7 @@ def read_old_word(source: Source) -> Iterator[Document]:
             shutil.copyfileobj(source.stream, copy)
         with _converted(program, profile, original).open("rb") as stream:
             converted = source._replace(stream=stream)
-            blocks = WordFile(office.opened(converted), converted, omissions).blocks()
+            blocks = WordFile(opened_package(converted), converted, omissions).blocks()
     yield document_of(source, blocks, omissions)
 
 

@@ -4,14 +4,12 @@ import re
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from indexer.readers.formats.layout.field_codes import drawn_by
 from indexer.readers.formats.layout.looks import Look, Visibility, number_in, points_in
 from indexer.readers.formats.layout.omissions import OBJECTS, Omissions
 from indexer.readers.formats.layout.outline import OPTIONAL_HYPHEN, Block
 from indexer.readers.formats.layout.package import attributes_of, child, tag_of, value_of
 from indexer.readers.formats.layout.paragraphs import Run, paragraph, table_row
-from indexer.readers.formats.layout.symbols import symbol
-from indexer.readers.formats.word.equations import linear
+from indexer.readers.formats.layout.symbols import drawn_by, grouped, symbol
 from indexer.readers.formats.word.styles import Styles
 
 _MARKS = {
@@ -27,6 +25,9 @@ _UNREAD = {"OLEObject": OBJECTS, "subDoc": "linked document(s)"}
 _WRAPS = {"wrapSquare", "wrapTight", "wrapThrough", "wrapTopAndBottom"}
 _EMU = 12700  # in a point
 _UNDER_DRAWING = 30  # paragraphs that a floating shape, as on a cover, may lie behind
+
+_BEFORE = {"den": "/", "sup": "^", "sub": "_", "lim": "_"}
+_GROUPED = {*_BEFORE, "num", "deg"}
 
 
 class Walker:
@@ -101,7 +102,7 @@ class Walker:
             elif tag == "sym":
                 yield Run(_symbol(element), look._replace(font=""))
             elif tag in ("oMath", "oMathPara"):
-                yield Run(linear(element, lambda run: self._math_run(run, look)), look._replace(font=""))
+                yield Run(_linear(element, lambda run: self._math_run(run, look)), look._replace(font=""))
             elif tag in ("drawing", "pict", "object"):
                 after += self._drawing(element, self._styles.page._replace(hidden=look.hidden))
             else:
@@ -205,3 +206,37 @@ def _is_filled(shape: Any, tag: str) -> bool:
     if (solid := child(own, "solidFill")) is not None:
         return not any(len(colour) == 0 and value_of(colour) in ("lt1", "bg1", "FFFFFF") for colour in solid)
     return child(own, "noFill") is None
+
+
+def _linear(element: Any, text_of_run: Callable[[Any], str]) -> str:
+    """An equation on one line: a fraction is `(a+b)/2`, and a power `x^2`."""
+    tag = tag_of(element)
+    if tag == "r":
+        return text_of_run(element)
+    if tag.endswith("Pr") or tag in ("del", "moveFrom"):
+        return ""
+    parts = [part for part in (_linear(inner, text_of_run) for inner in element) if part]
+    match tag:
+        case "d":
+            opening, between, closing = (
+                _sign(element, name, usual)
+                for name, usual in (("begChr", "("), ("sepChr", "|"), ("endChr", ")"))
+            )
+            return opening + between.join(parts) + closing
+        case "rad":
+            return "".join(parts[:-1]) + "√" + grouped("".join(parts[-1:]))
+        case "nary":
+            return _sign(element, "chr", "∫") + " ".join(parts)
+        case "acc":
+            return "".join(parts) + _sign(element, "chr", "\u0302")
+        case "f" | "sSup" | "sSub" | "sSubSup":  # set apart, or the 2 and the 1/2 of 2½ would make 21/2
+            return f" {''.join(parts)} "
+        case "m" | "mr" | "eqArr" | "func" | "oMathPara":
+            return " ".join(parts)
+    text = "".join(parts).strip() if tag != "ins" else "".join(parts)
+    return _BEFORE.get(tag, "") + grouped(text) if text and tag in _GROUPED else text
+
+
+def _sign(element: Any, name: str, usual: str) -> str:
+    given = child(element, f"{tag_of(element)}Pr", name)
+    return usual if given is None else value_of(given)

@@ -1,4 +1,4 @@
-"""SubRip and WebVTT: what is said, without cue numbers, times and tags."""
+"""Files that are typed as text: plain, Markdown, and SubRip or WebVTT subtitles."""
 
 import html
 import re
@@ -6,7 +6,9 @@ from collections.abc import Iterator
 
 from indexer.document import Document
 from indexer.readers import limits
-from indexer.readers.formats.layout.outline import tidied
+from indexer.readers.encodings.garbled import mend_printed
+from indexer.readers.formats.layout.omissions import Omissions
+from indexer.readers.formats.layout.outline import joined, tidied
 from indexer.readers.source import Source
 
 _TIME = r"(?:\d+:)?\d+:\d+(?:[.,:]\d+)?"
@@ -17,10 +19,22 @@ _TAG = re.compile(
 )
 _WORD_TIME = re.compile(r"<\d+:[\d:.]+>")
 
+_FRONT_MATTER = re.compile(r"\s*--- *\n(\w[\w-]*:.*?)\n(?:---|\.\.\.) *(?:\n|$)", re.DOTALL)
+_SIMPLE_FIELD = re.compile(r"^([\w-]+): +([^|>\s].*)$", re.MULTILINE)
+
+
+def read_text(source: Source) -> Iterator[Document]:
+    yield source.document(mend_printed(_whole(source)))
+
+
+def _whole(source: Source) -> str:
+    limits.check_length(len(text := source.text()))
+    return text
+
 
 def read_subtitles(source: Source) -> Iterator[Document]:
-    text = source.text()
-    limits.check_length(len(text))
+    """Subtitles give what is said, without cue numbers, times and tags."""
+    text = _whole(source)
     is_rolling = bool(_WORD_TIME.search(text))  # automatic captions show each line again in the next cue
     said: list[str] = []
     for line in tidied(html.unescape(_TAG.sub("", line)) for line in _cue_lines(text)):
@@ -44,3 +58,22 @@ def _cue_lines(text: str) -> Iterator[str]:
         is_label = _TIMING.match(after) and (line.strip().isdigit() or (is_vtt and begins_block))
         if not (is_skipped or is_label):
             yield line
+
+
+def read_markdown(source: Source) -> Iterator[Document]:
+    """Markdown is read as it is rendered, with no marks and no link addresses."""
+    from markdown_it import MarkdownIt
+
+    from indexer.readers.formats.html.markup import visible_blocks
+
+    text = _whole(source)
+    fields = {}
+    if front := _FRONT_MATTER.match(text):
+        fields = {name: value.strip().strip("\"'") for name, value in _SIMPLE_FIELD.findall(front[1])}
+        text = text[front.end() :]
+    # A no-break space, as editors paste it, would keep `#` from opening a heading.
+    html = MarkdownIt().enable(["table", "strikethrough"]).render(text.replace("#\xa0", "# "))
+    omissions = Omissions()
+    outline = joined(visible_blocks(html, omissions))
+    warnings = omissions.warnings(len(outline.text))
+    yield source.document(*outline, title=fields.pop("title", ""), metadata=fields, warnings=warnings)
