@@ -71,8 +71,10 @@ class SearchIndex:
     @classmethod
     def empty(cls, folder: Path, format: int) -> "SearchIndex":
         shutil.rmtree(folder, ignore_errors=True)
-        folder.unlink(missing_ok=True)
-        folder.mkdir()
+        # A thread of the last reader may put its lock file back meanwhile. With no listing, that is no index.
+        if stamp_of(folder) or not folder.is_dir():
+            folder.unlink(missing_ok=True)
+        folder.mkdir(exist_ok=True)
         return cls(folder, format)
 
     @property

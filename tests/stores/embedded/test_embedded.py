@@ -119,6 +119,19 @@ def test_a_search_folder_from_another_time_is_not_trusted(index, folder, tmp_pat
         assert [copies_in(restored.query(text)) for text in (OLD, NEW)] == [{"old": "exact"}, {}]
 
 
+def test_a_lock_file_that_comes_back_does_not_stop_the_mending(index, folder, monkeypatch):
+    def racing(path, remove=shutil.rmtree, **options):
+        remove(path, **options)
+        path.mkdir()
+        (path / ".tantivy-meta.lock").touch()
+
+    index.close()
+    (folder / "search" / "meta.json").write_text("damaged")
+    with monkeypatch.context() as patch:
+        patch.setattr(shutil, "rmtree", racing)
+        assert copies_in(index.query(OLD)) == {"old": "exact"}
+
+
 def test_a_reader_follows_an_index_that_is_dropped_and_made_again(index, folder):
     with Index(folder.parent) as reader:
         assert reader.query(OLD).is_duplicate
