@@ -10,14 +10,12 @@ from numpy.typing import NDArray
 
 from indexer.analysis.arrays import Ints
 from indexer.analysis.results import Analysis, Part, Syllables, Words
-from indexer.analysis.segmentation.capitals import shouted
-from indexer.analysis.segmentation.segment import continuations
+from indexer.analysis.segmentation.segment import continuations, shouted
 from indexer.analysis.tokenising.tokens import Batch, Stream
 from indexer.analysis.tokenising.vocabulary import take
 from indexer.analysis.words.language import detect_languages
-from indexer.analysis.words.terms import typed_terms
 from indexer.analysis.words.word_stream import WordStream
-from indexer.analysis.words.word_types import type_words
+from indexer.analysis.words.word_types import type_words, typed_terms
 from indexer.document import Document
 
 

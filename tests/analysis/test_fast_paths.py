@@ -15,7 +15,7 @@ from indexer.analysis.arrays import grouped, ranges, true_runs
 from indexer.analysis.fingerprints import SHINGLE, WINDOW, as_terms, fingerprints
 from indexer.analysis.hashing import hash_phrase, hash_runs, hash_text, shingles
 from indexer.analysis.key_table import KeyTable
-from indexer.analysis.segmentation.viterbi import decode
+from indexer.analysis.segmentation.segment import decode
 from indexer.analysis.tokenising.chunks import SYLLABLE, TOKEN, split_chunk
 from indexer.analysis.tokenising.normalise import key_of, respell
 from indexer.analysis.tokenising.tokens import Batch

@@ -6,6 +6,7 @@ labelled, a view of it, and a value. Every weight here is the leaning towards "c
 
 import pickle
 import re
+import struct
 from collections import defaultdict
 from dataclasses import fields
 from pathlib import Path
@@ -14,9 +15,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from indexer.analysis.arrays import Floats
 from indexer.analysis.hashing import hash_phrase
 from indexer.analysis.key_table import KeyTable
-from indexer.analysis.segmentation.crfsuite import read_crfsuite
 
 REACH = 2
 """A window begins and ends no further than this from the token being labelled."""
@@ -24,6 +25,8 @@ WIDTH = 2 * REACH + 1
 TABLE_PARTS = tuple(field.name for field in fields(KeyTable))
 
 _ATTRIBUTE = re.compile(r"T\[(-?\d)(?:,(-?\d))?\](?:\.(\w+))?=(.*)", re.DOTALL)
+_FEATURE = np.dtype([("kind", "<u4"), ("source", "<u4"), ("label", "<u4"), ("weight", "<f8")])
+_TRANSITION = 1
 
 
 def build_tables(folder: Path) -> dict[str, NDArray[Any]]:
@@ -66,3 +69,27 @@ def build_tables(folder: Path) -> dict[str, NDArray[Any]]:
         tables |= {f"{view}_{name}": getattr(table, name) for name in TABLE_PARTS}
         tables[f"{view}_weights"] = np.array([[0.0] * WIDTH, *weights.values()], np.float32)
     return tables
+
+
+def read_crfsuite(model: bytes) -> tuple[dict[str, float], Floats]:
+    """A two-label model: how far each attribute favours label 1 over 0, and `transitions[from, to]`."""
+    features_at, _, attributes_at = struct.unpack_from("<3I", model, 28)
+    (count,) = struct.unpack_from("<I", model, features_at + 8)
+    features = np.frombuffer(model, _FEATURE, count, features_at + 12)
+    moves, states = features[features["kind"] == _TRANSITION], features[features["kind"] != _TRANSITION]
+    transitions = np.zeros((2, 2))
+    transitions[moves["source"], moves["label"]] = moves["weight"]
+    names = _strings(model, attributes_at)
+    signed = np.where(states["label"] == 1, states["weight"], -states["weight"])
+    leanings = np.bincount(states["source"], signed, len(names))
+    return dict(zip(names, leanings.tolist(), strict=True)), transitions
+
+
+def _strings(model: bytes, table_at: int) -> list[str]:
+    count, index_at = struct.unpack_from("<2I", model, table_at + 16)
+    strings = []
+    for offset in struct.unpack_from(f"<{count}I", model, table_at + index_at):
+        (size,) = struct.unpack_from("<I", model, table_at + offset + 4)
+        start = table_at + offset + 8
+        strings.append(model[start : start + size - 1].decode())
+    return strings

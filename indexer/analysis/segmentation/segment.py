@@ -6,12 +6,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from indexer.analysis.arrays import Floats, Hashes, Ints, Mask, after, true_places
+from indexer.analysis.arrays import Floats, Hashes, Ints, Mask, after, before, steps, true_places
 from indexer.analysis.hashing import MULTIPLIER, shingles
 from indexer.analysis.key_table import KeyTable
 from indexer.analysis.segmentation.model_cache import Tables, load_tables
 from indexer.analysis.segmentation.model_tables import REACH, TABLE_PARTS, WIDTH
-from indexer.analysis.segmentation.viterbi import decode
 from indexer.analysis.tokenising import shapes
 from indexer.analysis.tokenising.tokens import Stream
 from indexer.analysis.tokenising.vocabulary import take
@@ -105,3 +104,62 @@ def _by_underthesea(tokens: Stream) -> Mask:
             np.cumsum([len(spelling) for spelling in spellings[:-1]]), word_ends
         )
     return joins
+
+
+def shouted(tokens: Stream, vietnamese: Mask) -> Mask:
+    """The ordinary words among each run of capitals that is mostly ordinary words.
+
+    Text in capitals is not a row of abbreviations, and the model segments it badly.
+    """
+    shape = tokens.shapes
+    lettered = true_places(shape & shapes.LETTERS != 0)
+    ranks = true_places(shape[lettered] & shapes.ALL_CAPITALS != 0)
+    capitals = lettered[ranks]
+    owners = tokens.owners[capitals]
+    runs = np.zeros(len(ranks), np.int64)
+    ((steps(ranks) != 1) | (steps(owners) != 0)).cumsum(out=runs[1:])
+    ordinary = shape[capitals] & np.where(vietnamese[owners], shapes.VIETNAMESE, shapes.HAS_VOWEL) != 0
+    ordinary_in_run = np.bincount(runs, ordinary)
+    is_text = (ordinary_in_run >= 2) & (2 * ordinary_in_run >= np.bincount(runs))
+    mask = np.zeros(len(shape), bool)
+    mask[capitals[ordinary & is_text[runs]]] = True
+    return mask
+
+
+def decode(leanings: Floats, transitions: Floats) -> Mask:
+    """The best labels, True for 1, given how far each position favours label 1.
+
+    This is Viterbi decoding over a whole batch. With two labels only the margin between them matters, and a
+    large margin passes the same message on whatever came before it. Most tokens are that clear, so they are
+    settled in one array operation, and only the short runs of doubtful ones are walked, all runs in step.
+    """
+    (stay_0, to_1), (to_0, stay_1) = transitions
+    # Above these margins, the best way into label 0 (or 1) comes from label 1.
+    into_0, into_1 = stay_0 - to_0, to_1 - stay_1
+    low, high = sorted((into_0, into_1))
+
+    def message(margins: Floats) -> Floats:
+        sent: Floats = np.maximum(to_1, margins + stay_1) - np.maximum(stay_0, margins + to_0)
+        return sent
+
+    least, most = sorted((to_1 - stay_0, stay_1 - to_0))
+    margins = leanings.copy()
+    margins[1:] += message(leanings[:-1] + (least + most) / 2)
+    doubtful = (leanings + most > low) & (leanings + least < high)
+    if len(margins) > 1:
+        margins[1] = leanings[1] + message(leanings[:1])[0]
+    doubtful[:1] = doubtful[-1:] = False
+    walking = true_places(doubtful & ~after(doubtful))
+    while len(walking):
+        margins[walking + 1] = leanings[walking + 1] + message(margins[walking])
+        walking = walking[doubtful[walking + 1]] + 1
+
+    labels: Mask = margins > high
+    labels[-1:] = margins[-1:] > 0
+    undecided = (margins > low) & (margins <= high)
+    undecided[-1:] = False
+    walking = true_places(undecided & ~before(undecided))
+    while len(walking):
+        labels[walking] = margins[walking] > np.where(labels[walking + 1], into_1, into_0)
+        walking = walking[undecided[walking - 1]] - 1
+    return labels
