@@ -6,11 +6,16 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from zstandard import ZstdError
-
 from indexer.errors import InputError, StoreError, UnknownIndexError
 from indexer.lock import Lock
-from indexer.stores.embedded.records import APPLICATION_ID, Records, create_file, files_of, remove_files
+from indexer.stores.embedded.records import (
+    APPLICATION_ID,
+    Records,
+    ZstdError,
+    create_file,
+    files_of,
+    remove_files,
+)
 from indexer.stores.embedded.search_files import is_tantivy_failure
 from indexer.stores.protocol import FORMAT, lease_is_held
 

@@ -3,6 +3,7 @@
 import json
 import os
 import sqlite3
+import sys
 import time
 import uuid
 from collections.abc import Collection, Iterator, Mapping, Sequence
@@ -10,13 +11,17 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import zstandard
-
 from indexer.document import details_of, from_details
 from indexer.drafts import drafted
 from indexer.metadata import Metadata
 from indexer.stores.protocol import FORMAT, TOKEN_FIELDS, Entry, Hit, Stored
 
+if sys.version_info >= (3, 14):
+    from compression import zstd
+else:
+    from backports import zstd
+
+ZstdError = zstd.ZstdError
 APPLICATION_ID = int.from_bytes(b"TrLp")
 
 # Each write is numbered, so that the search index can catch up from the last number it saw.
@@ -47,7 +52,11 @@ _STORED = "cluster, content_hash, id, text, title, details"
 _SELECT_STORED = f"SELECT {_STORED} FROM documents JOIN contents USING (row)"
 _KEYS_AT_ONCE = 500
 _PAGE = 100
-_LEVEL = -1  # of Zstandard; at 1, packing took a fifteenth of all indexing
+# At level 1, packing takes a fifteenth of all indexing.
+_PACKING: dict[int, int] = {
+    zstd.CompressionParameter.compression_level: -1,
+    zstd.CompressionParameter.checksum_flag: 1,
+}
 _CACHE_KB = 24_000  # each hit reads two pages, and the default holds 128
 
 
@@ -110,8 +119,7 @@ class Records:
             address, timeout=30, uri=True, isolation_level=None, check_same_thread=False
         )
         self._db.execute(f"PRAGMA cache_size = -{_CACHE_KB}")
-        self._compressor = zstandard.ZstdCompressor(level=_LEVEL, write_checksum=True)
-        self._decompressor = zstandard.ZstdDecompressor()
+        self._compressor = zstd.ZstdCompressor(options=_PACKING)
 
     def is_stale(self) -> bool:
         """Whether the index was dropped, or was taken to be at rest and has been written to since."""
@@ -178,7 +186,7 @@ class Records:
         for entry in entries:
             row, document = row_of[entry.id], entry.document
             large = (document.text, "\n".join(entry.tokens.get(field, "") for field in TOKEN_FIELDS))
-            packed = large if format == 1 else [self._compressor.compress(one.encode()) for one in large]
+            packed = large if format == 1 else map(self._packed, large)
             content = (row, document.title, details_of(document), *packed)
             self._db.execute("REPLACE INTO contents VALUES (?, ?, ?, ?, ?)", content)
             if format > 1:
@@ -294,6 +302,9 @@ class Records:
     def _terms(self, tokens: str | bytes) -> list[str]:
         return self._unpacked(tokens).split("\n")
 
+    def _packed(self, text: str) -> bytes:
+        return self._compressor.compress(text.encode(), zstd.ZstdCompressor.FLUSH_FRAME)
+
     def _unpacked(self, value: str | bytes) -> str:
         """Format 1 keeps texts and terms as they are."""
-        return value if isinstance(value, str) else self._decompressor.decompress(value).decode()
+        return value if isinstance(value, str) else zstd.decompress(value).decode()
