@@ -44,13 +44,13 @@ def json_response(value: Any, status: int = 200, headers: Mapping[str, str] | No
 
 def answer_failures(app: FastAPI) -> None:
     async def answer(_: Request, error: Exception) -> Response:
-        return _refusal_for(error).response()
+        return refusal_for(error).response()
 
     for kind in (Refusal, TrunglapError, RequestValidationError, HTTPException, Exception):
         app.add_exception_handler(kind, answer)
 
 
-def _refusal_for(error: Exception) -> Refusal:
+def refusal_for(error: Exception) -> Refusal:
     if isinstance(error, Refusal):
         return error
     if isinstance(error, InputError):

@@ -2,20 +2,23 @@
 
 import asyncio
 import hmac
-from urllib.parse import urlsplit
+from time import monotonic
 
 from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from indexer.service.failures import Refusal
-from indexer.service.settings import Settings, is_loopback
+from indexer.service.settings import Settings, host_name, is_loopback
 
 AT_ONCE = 4
 """Requests that are worked on together. Python runs one at a time, but the others can wait for the store."""
 UPLOAD_PATH, UPLOAD_TYPE = "/report", "application/octet-stream"
 
 _OPEN_PATHS = ("/", "/health", "/openapi.json")
-_SILENCE = 30  # seconds, after which a body that has stopped coming gives up its place
+_UPLOAD_PATHS = (UPLOAD_PATH, "/review")
+_SILENCE = 30
+"""The seconds that a body may pause, or lag behind `_SLOWEST`."""
+_SLOWEST = 20_000  # bytes a second
 _REPLY_HEADERS = [(b"x-content-type-options", b"nosniff"), (b"cache-control", b"no-store")]
 
 
@@ -24,15 +27,21 @@ class Guard:
 
     def __init__(self, app: ASGIApp, settings: Settings) -> None:
         self._app, self._settings = app, settings
-        self._allowed_hosts = {_host_name(host) for host in settings.allowed_hosts} - {""}
+        self._allowed_hosts = settings.allowed_names()
+        self._places = AT_ONCE + settings.max_waiting
         self._in_hand = 0
+        self._arriving = 0  # bytes of the bodies that are not whole yet
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
             return await self._app(scope, receive, send)
 
+        has_replied = False
+
         async def send_with_headers(message: Message) -> None:
+            nonlocal has_replied
             if message["type"] == "http.response.start":
+                has_replied = True
                 message["headers"] = [*message["headers"], *_REPLY_HEADERS]
             await send(message)
 
@@ -40,6 +49,10 @@ class Guard:
             await self._pass(scope, receive, send_with_headers)
         except Refusal as refusal:
             await refusal.response()(scope, receive, send_with_headers)
+        except asyncio.CancelledError:  # by the server, whose time for stopping is up
+            if not has_replied:
+                cause = "The service is stopping. Send the request again when it is back."
+                await Refusal(503, "stopping", cause).response()(scope, receive, send_with_headers)
 
     async def _pass(self, scope: Scope, receive: Receive, send: Send) -> None:
         headers, is_open = Headers(scope=scope), scope["method"] == "GET" and scope["path"] in _OPEN_PATHS
@@ -52,13 +65,13 @@ class Guard:
             raise Refusal(401, "bad_token", message, {"www-authenticate": "Bearer"})
         self._check_size(int(headers.get("content-length", 0)))
         if scope["method"] in ("POST", "PUT"):
-            _check_type(headers, UPLOAD_TYPE if scope["path"] == UPLOAD_PATH else "application/json")
-        if self._in_hand >= AT_ONCE + self._settings.max_waiting:
-            message = "Too many requests are waiting. Try again in a moment, or raise --max-waiting."
-            raise Refusal(429, "busy", message, {"retry-after": "1"})
+            _check_type(headers, UPLOAD_TYPE if scope["path"] in _UPLOAD_PATHS else "application/json")
+        self._check_room()
+        replay = await self._whole_body(receive)
+        self._check_room()
         self._in_hand += 1
         try:
-            await self._app(scope, await self._whole_body(receive), send)
+            await self._app(scope, replay, send)
         finally:
             self._in_hand -= 1
 
@@ -66,7 +79,7 @@ class Guard:
         host, origin = headers.get("host", ""), headers.get("origin")
         # Another site can point its own name at this machine, but cannot learn a token.
         if self._settings.token is None and not (
-            is_loopback(name := _host_name(host)) or name in self._allowed_hosts
+            is_loopback(name := host_name(host)) or name in self._allowed_hosts
         ):
             message = "The service does not answer to that host name. Use localhost, or give it --allow-host."
             raise Refusal(403, "wrong_host", message)
@@ -75,7 +88,7 @@ class Guard:
         else:
             site = origin.partition("://")[2]
             is_foreign = not site or (
-                site.lower() != host.lower() and _host_name(site) not in self._allowed_hosts
+                site.lower() != host.lower() and host_name(site) not in self._allowed_hosts
             )
         if is_foreign:
             message = "A page of another site may not call this service. Call it from that site's server."
@@ -94,22 +107,32 @@ class Guard:
             message = f"The body is over {self._settings.max_body:g} MB. Send less, or raise --max-body."
             raise Refusal(413, "too_large", message)
 
+    def _check_room(self) -> None:
+        """A request takes a place only once it is whole, so slow uploads cost no more than their bytes."""
+        if self._in_hand >= self._places:
+            raise _busy()
+
     async def _whole_body(self, receive: Receive) -> Receive:
         """Read here, so that a body of undeclared length is held to the limit too."""
-        body = bytearray()
+        body, began = bytearray(), monotonic()
         message: Message = {"type": "http.request", "more_body": True}
         try:
             while message.get("more_body"):
-                async with asyncio.timeout(_SILENCE):
+                lag = max(0, monotonic() - began - len(body) / _SLOWEST)
+                async with asyncio.timeout(_SILENCE - lag):
                     message = await receive()
-                body += message.get("body", b"")
+                body += (part := message.get("body", b""))
+                self._arriving += len(part)
                 self._check_size(len(body))
+                if self._arriving > self._places * self._settings.max_body_bytes:
+                    raise _busy()
         except TimeoutError:
             message["type"] = "http.disconnect"
+        finally:
+            self._arriving -= len(body)
         if message["type"] == "http.disconnect":
-            raise Refusal(
-                408, "body_stopped", "The body stopped coming. Send it again.", {"connection": "close"}
-            )
+            cause = "The body stopped coming, or came too slowly. Send it again."
+            raise Refusal(408, "body_stopped", cause, {"connection": "close"})
         unread = [{"type": "http.request", "body": bytes(body)}]
 
         async def replay() -> Message:
@@ -124,8 +147,6 @@ def _check_type(headers: Headers, wanted: str) -> None:
         raise Refusal(415, "wrong_type", f"The body's type is not {wanted}. Send `Content-Type: {wanted}`.")
 
 
-def _host_name(authority: str) -> str:
-    try:
-        return "" if "@" in authority else urlsplit(f"//{authority}").hostname or ""
-    except ValueError:
-        return ""
+def _busy() -> Refusal:
+    message = "Too many requests are waiting. Try again in a moment, or raise --max-waiting."
+    return Refusal(429, "busy", message, {"retry-after": "1"})

@@ -10,11 +10,12 @@ from indexer.service.settings import Settings
 
 log = logging.getLogger(__name__)
 
+_STOPPING_SECONDS = 25  # within the 30 that Kubernetes and docker-compose.yml allow
 _WARM_UP = "Giá xăng giảm từ chiều nay tại Hà Nội."
 
 
 def run_service(index: Index, settings: Settings, on_listening: Callable[[str], None]) -> None:
-    """Returns after SIGTERM or Ctrl-C, once the requests in hand have been answered."""
+    """Returns after SIGTERM or Ctrl-C, once the requests in hand have been answered or time is up."""
     try:
         import uvicorn
 
@@ -27,7 +28,13 @@ def run_service(index: Index, settings: Settings, on_listening: Callable[[str], 
     app = create_app(index, settings, _exists(index))
     compare(_WARM_UP, _WARM_UP)  # loads the model, so that the first caller does not wait for it
     config = uvicorn.Config(
-        app, log_level="error", access_log=False, server_header=False, proxy_headers=False, ws="none"
+        app,
+        log_level="error",
+        access_log=False,
+        server_header=False,
+        proxy_headers=False,
+        ws="none",
+        timeout_graceful_shutdown=_STOPPING_SECONDS,
     )
     # uvicorn raises the signal again when it has finished.
     with _listening(settings) as listener, suppress(KeyboardInterrupt):

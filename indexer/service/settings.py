@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from ipaddress import ip_address
+from urllib.parse import urlsplit
 
 from indexer import Evidence, InputError, Scoring, Search
 
@@ -18,7 +20,7 @@ class Settings:
     port: int = 8000
     token: str | None = field(default=None, repr=False)
     allowed_hosts: Sequence[str] = ()
-    """The names under which a proxy offers the service."""
+    """The names or URLs under which a proxy offers the service."""
     max_body: float = 25.0
     """In MB."""
     max_waiting: int = 32
@@ -44,10 +46,33 @@ class Settings:
             raise InputError("Give --max-body a number of MB, above 0 and up to 1000.")
         if self.max_waiting < 0:
             raise InputError("Give --max-waiting 0 or more.")
+        self.allowed_names()
+
+    def allowed_names(self) -> set[str]:
+        """The allowed hosts, as a browser would spell them."""
+        return set(map(_allowed_name, self.allowed_hosts))
 
     @property
     def max_body_bytes(self) -> int:
         return round(self.max_body * MB)
+
+
+def host_name(authority: str) -> str:
+    """Without its port and in lower case; empty if it is no host."""
+    try:
+        return "" if "@" in authority else urlsplit(f"//{authority}").hostname or ""
+    except ValueError:
+        return ""
+
+
+def _allowed_name(given: str) -> str:
+    with suppress(UnicodeError):
+        name = host_name(given.strip().split("://")[-1]).encode("idna").decode()
+        if re.fullmatch(r"[\w.:-]+", name):
+            return name
+    raise InputError(
+        f"{given!r} is not a host's name. Give --allow-host one such as check.example.org, with no wildcard."
+    )
 
 
 def is_loopback(host: str) -> bool:

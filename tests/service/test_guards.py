@@ -1,10 +1,14 @@
 """Who may call, how much, and how the service starts and ends. Everything listens on loopback."""
 
 import json
+import os
+import select
 import signal
 import socket
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+from queue import Queue
 
 import pytest
 
@@ -77,12 +81,20 @@ def test_another_sites_page_cannot_call(client, headers, failure):
     assert failure_of(client.post("/query", json=QUERY, headers=headers)) == failure
 
 
-def test_its_own_page_a_link_to_it_and_a_named_proxy_can(library):
-    with serving(library, allowed_hosts=["Check.example"]) as client:
+@pytest.mark.parametrize("name", ["*", "*.example.org", "", "https://", "a b", "me@check.example", "a..b"])
+def test_an_allowed_host_that_no_request_could_name_is_refused(name):
+    with pytest.raises(InputError, match="--allow-host"):
+        Settings(allowed_hosts=[name])
+
+
+@pytest.mark.parametrize("name", ["Check.example", "https://check.example:8443/trunglap/"])
+def test_its_own_page_a_link_to_it_and_a_named_proxy_can(library, name):
+    with serving(library, allowed_hosts=[name, "kiểm.example"]) as client:
         for headers in (
             {"host": "localhost:80", "origin": "http://localhost:80"},
             {"host": "[::1]:80"},
             {"host": "check.example"},
+            {"host": "xn--kim-pkz.example"},
             {"origin": "https://check.example"},
         ):
             assert client.post("/query", json=QUERY, headers=headers).status_code == 200
@@ -100,10 +112,45 @@ def test_a_large_body_is_refused_before_it_is_sent_or_as_it_passes_the_limit(lib
         assert client.post("/query", json=QUERY).status_code == 200
 
 
-def test_a_body_that_stops_coming_gives_up_its_place(client, monkeypatch):
-    monkeypatch.setattr("indexer.service.guard._SILENCE", 0.05)
-    with begun(client.base_url, 10) as connection:
-        assert b"HTTP/1.1 408" in connection.makefile("rb").read()
+@pytest.mark.parametrize("drop", [b"", b" "])
+def test_a_body_that_stops_or_trickles_is_given_up(client, monkeypatch, drop):
+    monkeypatch.setattr("indexer.service.guard._SILENCE", 0.2)
+    with begun(client.base_url, 10_000) as connection:
+        assert connection.recv(1000).startswith(b"HTTP/1.1 100")
+        for _ in range(1000):
+            if select.select([connection], [], [], 0.02)[0]:
+                break
+            connection.sendall(drop)
+        connection.settimeout(0)
+        assert connection.recv(1000).startswith(b"HTTP/1.1 408")
+
+
+def test_slow_uploads_keep_nobody_out_until_their_bytes_fill_the_room(library):
+    with serving(library, max_waiting=0, max_body=0.01) as client, ExitStack() as stack:
+        slow = [stack.enter_context(begun(client.base_url, 10_000)) for _ in range(36)]
+        assert all(connection.recv(1000).startswith(b"HTTP/1.1 100") for connection in slow)
+        assert client.post("/query", json=QUERY).status_code == 200
+        for connection in slow[: AT_ONCE + 1]:
+            connection.sendall(b" " * 9000)
+        [refused] = select.select(slow, [], [], PATIENCE)[0]
+        assert refused.recv(1000).startswith(b"HTTP/1.1 429")
+
+
+def test_stopping_does_not_wait_for_ever_on_an_upload(library, monkeypatch, capfd):
+    monkeypatch.setattr("indexer.service.server._STOPPING_SECONDS", 0.1)
+    urls = Queue()
+
+    def upload_and_interrupt():
+        with client_for(urls.get()) as client, begun(client.base_url, 10) as connection:
+            connection.recv(1000)
+            os.kill(os.getpid(), signal.SIGINT)
+            return connection.makefile("rb").read()
+
+    with ThreadPoolExecutor(1) as pool:
+        reply = pool.submit(upload_and_interrupt)
+        run_service(library, Settings(port=0), urls.put)
+    assert b"HTTP/1.1 503" in reply.result() and b'"stopping"' in reply.result()
+    assert "Traceback" not in capfd.readouterr().err
 
 
 def test_when_too_many_wait_the_next_is_turned_away_and_health_still_answers(library, monkeypatch):
