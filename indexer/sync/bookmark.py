@@ -55,14 +55,14 @@ def forget(versions: dict[str, int], address: Address) -> None:
 
 def new_among(
     listing: Iterable[Version], known: dict[str, int], still_known: dict[str, int]
-) -> Iterator[Address]:
+) -> Iterator[Version]:
     """The documents that are later than the versions known. The others are remembered again."""
-    for address, listed, _ in listing:
+    for listed in listing:
         # Until the source refreshes, a listing lags behind the version that was read or written.
-        if (version := known.get(digest(*address), -1)) >= listed:
-            remember(still_known, address, version)
+        if (version := known.get(digest(*listed.address), -1)) >= listed.number:
+            remember(still_known, listed.address, version)
         else:
-            yield address
+            yield listed
 
 
 def read_unplaced(mirror: Mirror) -> list[str]:

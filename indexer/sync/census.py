@@ -8,7 +8,7 @@ from typing import TypeVar
 import numpy as np
 
 from indexer.errors import InputError
-from indexer.stores.elasticsearch.followed import FollowedIndex, Version
+from indexer.stores.elasticsearch.followed import Address, FollowedIndex, Version
 from indexer.sync.articles import ArticleReader
 
 T = TypeVar("T")
@@ -47,16 +47,13 @@ class ClashError(InputError):
 
 
 class Census:
-    """The ids that the source held at one moment. Making one fails unless they were all read."""
+    """The ids that the source holds. Making one fails unless they were all read."""
 
     def __init__(self, source: FollowedIndex, reader: ArticleReader) -> None:
         self._source, self._reader = source, reader
         self._theirs = IdSet(map(reader.id_of, self._listing()))
         if repeated := self._theirs.repeated():
-            self._refuse_clash(repeated.pop())
-
-    def __len__(self) -> int:
-        return len(self._theirs)
+            self._refuse_clash(repeated)
 
     def compare(self, our_ids: Iterable[str]) -> tuple[list[str], Iterator[Version]]:
         """The ids that only trunglap holds, and the documents that only the source does."""
@@ -74,10 +71,13 @@ class Census:
     def _listing(self) -> Iterator[Version]:
         return self._source.listing([self._reader.id_field] if self._reader.id_field else ())
 
-    def _refuse_clash(self, hashed: int) -> None:
-        twins = list(islice((one for one in self._listing() if hash(self._reader.id_of(one)) == hashed), 2))
-        if len(twins) == 2 and len({self._reader.id_of(one) for one in twins}) == 1:
-            raise ClashError(
-                f"{twins[0].address} and {twins[1].address} have the id {self._reader.id_of(twins[0])!r}. "
-                "Give --id-field a field that tells all documents apart, or narrow --from-index."
-            )
+    def _refuse_clash(self, repeated: set[int]) -> None:
+        """An id is also repeated where its document was edited during the listing, which is no clash."""
+        holders: dict[str, Address] = {}
+        for one in self._listing():
+            id = self._reader.id_of(one)
+            if hash(id) in repeated and holders.setdefault(id, one.address) != one.address:
+                raise ClashError(
+                    f"{holders[id]} and {one.address} have the id {id!r}. "
+                    "Give --id-field a field that tells all documents apart, or narrow --from-index."
+                )

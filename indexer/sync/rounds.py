@@ -2,9 +2,12 @@
 
 import json
 import logging
+from array import array
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import asdict, replace
 from tempfile import TemporaryFile
+
+import numpy as np
 
 from indexer.document import Document
 from indexer.errors import InputError
@@ -51,7 +54,7 @@ class Round:
         count = source.index.count()  # also refuses a --filter that the server cannot read
         if self._is_first:
             source.confirm()  # a pattern may match trunglap's index, now that it has been made
-            if len(source.schema.uuids) > 1 or source.reader.id_field:
+            if len(source.schema.identities) > 1 or source.reader.id_field:
                 Census(source.index, source.reader)  # refuses ids that clash, before one replaces another
             self._check_field()  # first, so that nobody adds --force for --prune and loses values unwarned
         self._claim_index()
@@ -65,9 +68,9 @@ class Round:
             self._compare()
         else:
             self._bookmark.extra += surplus
-        intake.deferred.update(Address(*one) for one in before.deferred if one[0] in source.schema.uuids)
+        intake.deferred.update(Address(*one) for one in before.deferred if one[0] in source.schema.identities)
         for _ in range(_WRITE_TRIES):
-            if again := list(intake.deferred):
+            if again := [Version(address, 0, {}) for address in intake.deferred]:
                 intake.deferred.clear()
                 self._take(again)
 
@@ -82,7 +85,7 @@ class Round:
         return digest(
             (
                 self._source.index.name,
-                sorted(self._source.schema.uuids.values()),
+                sorted(self._source.schema.identities.values()),
                 self._source.reader.id_field,
             ),
             (options.updated_field, options.filter, fields and sorted(fields), options.write_field),
@@ -117,24 +120,31 @@ class Round:
 
     def _recent(self) -> Iterator[Version]:
         """The documents that may have changed. With no field of edit times, that is all of them."""
-        index, field, is_date = self._source.index, self._options.updated_field, self._source.stamp_is_date
-        if not field or is_date is None:
+        index, stamp = self._source.index, self._source.stamp
+        if not stamp:
             return index.listing()
-        since = None
+        since = 0.0
         # Asked for before the listing, so whatever that misses is later than this, less the overlap.
-        if newest := index.newest_stamp(field, is_date):
+        if newest := index.newest_stamp(stamp):
             self._bookmark.stamp, per_second = newest
             if self._before.stamp is not None:
                 since = self._before.stamp - self._options.overlap * per_second
-        return index.listing_since(field, is_date, since, [field, *filter(None, [self._options.write_field])])
+        return index.listing_since(stamp, since, [stamp.field, *filter(None, [self._options.write_field])])
 
-    def _take(self, addresses: Iterable[Address], must_read_some: bool = False) -> None:
-        """The addresses go to a file first, so that the server need not keep a listing open for hours."""
-        with TemporaryFile("w+") as spool:
-            total = sum(spool.write(f"{json.dumps(address)}\n") > 0 for address in addresses)
-            spool.seek(0)
-            self._observer.begin("Syncing", total)
-            for batch in self._source.batches(Address(*json.loads(line)) for line in spool):
+    def _take(self, listed: Iterable[Version], must_read_some: bool = False) -> None:
+        """Takes them in by their stamps, the oldest first. Meanwhile their addresses wait in a file."""
+        with TemporaryFile() as spool:
+            stamps, ends = array("d"), array("q", [0])
+            for one in listed:
+                stamps.append(one.stamp)
+                ends.append(ends[-1] + spool.write(f"{json.dumps(one.address)}\n".encode()))
+
+            def address_at(place: int) -> Address:
+                spool.seek(ends[place])
+                return Address(*json.loads(spool.readline()))
+
+            self._observer.begin("Syncing", len(stamps))
+            for batch in self._source.batches(map(address_at, np.argsort(stamps, kind="stable"))):
                 if must_read_some and not any(isinstance(one.content, Document) for one in batch):
                     raise InputError(f"None of the documents could be read, as in {batch[0].content}.")
                 must_read_some = False
@@ -162,7 +172,9 @@ class Round:
         for page in pages(extra, _PRUNE_PAGE):
             ids = set(page)
             if not (source.reader.id_field or self._options.filter or source.schema.has_filtered_alias):
-                ids -= source.index.existing(source.schema.uuids, ids)  # made again, and not yet refreshed
+                ids -= source.index.existing(
+                    source.schema.identities, ids
+                )  # made again, and not yet refreshed
             for id, document in self._mirror.get(ids).items():
                 if (story := story_of(document)) or force:
                     gone[id] = story or ""

@@ -22,7 +22,7 @@ class Source:
         self.schema.check_readable()
         self.reader = ArticleReader(self.schema, options)
         stamp, written = options.updated_field, options.write_field
-        self.stamp_is_date = self.schema.stamp_is_date(stamp) if stamp else None
+        self.stamp = self.schema.stamp(stamp) if stamp else None
         self.unmapped = self.schema.check_writable(written, len(new_story())) if written else []
 
     def confirm(self) -> None:
@@ -48,14 +48,15 @@ class Source:
         return None
 
     def batches(self, addresses: Iterable[Address]) -> Iterator[list[Article]]:
-        batch: list[Article] = []
+        """No batch has a document twice, though a listing may."""
+        batch: dict[Address, Article] = {}
         size = 0
         for page in pages(addresses, _FETCH):
             articles = self.reader.read(self.index.fetch(page))
-            batch += articles
+            batch |= {article.address: article for article in articles}
             size += sum(len(one.content.text) for one in articles if isinstance(one.content, Document))
             if len(batch) >= _BATCH or size >= _BATCH_CHARACTERS:
-                yield batch
-                batch, size = [], 0
+                yield list(batch.values())
+                batch, size = {}, 0
         if batch:
-            yield batch
+            yield list(batch.values())

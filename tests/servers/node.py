@@ -53,6 +53,7 @@ class Node:
             "discovery.type": "single-node",
             "path.data": str(self.folder / "data"),
             "path.logs": str(self.folder / "logs"),
+            "path.repo": str(self.folder / "snapshots"),
             "cluster.routing.allocation.disk.threshold_enabled": False,
             **({"xpack.security.enabled": False} if self.has_security else {}),
             **(settings or {}),

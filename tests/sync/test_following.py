@@ -141,12 +141,14 @@ def test_prune_does_not_act_on_a_partial_read(newsrooms, sync, ours, proxy):
     sync(pattern := f"{first.name[:-1]}*", filter=(everything := {"match_all": {}}))
 
     def without_a_shard(request):
+        if b"_seq_no" not in request.body:
+            return proxy.forward(request)
         answer = json.loads(proxy.forward(request).body)
         answer["_shards"]["successful"] -= 1
         answer["hits"] = {"total": {"value": 0}, "hits": []}
         return Reply.of(200, answer)
 
-    proxy.inject("scroll=", without_a_shard, times=9)
+    proxy.inject("/_search", without_a_shard, times=99)
     with pytest.raises(StoreError, match="incomplete"):
         sync(pattern, filter=everything)
     proxy.fault = proxy.forward

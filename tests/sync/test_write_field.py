@@ -155,11 +155,20 @@ def test_values_are_warned_of_before_prune_asks_for_force(newsrooms, sync):
 
 
 @on_one_server
-def test_a_block_on_the_users_index_is_named_as_that(newsroom, sync):
-    newsroom.put({"a": A})
-    call("PUT", f"{newsroom.url}/_settings", {"index.blocks.write": True})
-    with pytest.raises(StoreError, match="Your index blocks writes"):
-        sync()
+@pytest.mark.parametrize("block", ["write", "read_only"])
+def test_the_one_of_the_users_indices_that_blocks_writes_is_named(newsrooms, sync, block):
+    live, archive = newsrooms("-live"), newsrooms("-old", mappings={})
+    live.put({"a": A})
+    archive.put({"b": A})
+    call("PUT", f"{archive.url}/_settings", {f"index.blocks.{block}": True})
+    pattern = live.name.replace("-live", "-*")
+    try:
+        with pytest.raises(StoreError, match=f"'{archive.name}' blocks writes"):
+            sync(pattern)
+        sync(f"{pattern},-{archive.name}", force=True)
+    finally:
+        call("PUT", f"{archive.url}/_settings", {f"index.blocks.{block}": None})
+    assert live.written()["a"]
 
 
 def test_an_index_that_was_deleted_meanwhile_is_not_made_again(newsroom, sync):

@@ -1,8 +1,10 @@
 """Searches that are whole or fail, and a walk over all the hits of one."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 
 from indexer.stores.elasticsearch.client import MSEARCH, Client, Json, encode
+from indexer.stores.elasticsearch.failures import RefusedError
 
 _HEADER = b'{"allow_partial_search_results":false}\n'
 # Without `status`, the filter would drop an answer that has no hits and shift the rest.
@@ -13,6 +15,7 @@ _FIRST_PAGE = 32
 _LARGEST_PAGE = 1000
 _PAGE_OF_KEYS = 10_000
 _PAGE_CHARACTERS = 4_000_000
+_WINDOW = re.compile(r"size must be less than or equal to: \[(\d+)\]")
 
 
 def search_all(client: Client, index: str, bodies: Sequence[Json]) -> list[Json]:
@@ -23,6 +26,20 @@ def search_all(client: Client, index: str, bodies: Sequence[Json]) -> list[Json]
 def hits_of(answer: Json) -> list[Json]:
     hits: list[Json] = answer.get("hits", {}).get("hits", [])
     return hits
+
+
+def within_window(search: Callable[[Json], Json], body: Json) -> Json:
+    """Searches, and lowers the body's `size` to an index's `max_result_window` if the server refuses it.
+
+    The limit is taken from the refusal, since a mere reader may not see an index's settings.
+    """
+    while True:
+        try:
+            return search(body)
+        except RefusedError as error:
+            if not (window := _WINDOW.search(str(error))) or int(window[1]) >= body["size"]:
+                raise
+            body["size"] = int(window[1])
 
 
 def walk(
@@ -41,7 +58,7 @@ def walk(
         "track_total_hits": False,
     }
     while True:
-        sources = [hit["_source"] for hit in hits_of(search([body])[0])]
+        sources = [hit["_source"] for hit in _page(search, body)]
         yield from sources
         if len(sources) < body["size"]:
             return
@@ -53,10 +70,14 @@ def walk_keys(search: Callable[[Sequence[Json]], list[Json]], query: Json, order
     body: Json = {"query": query, "sort": [order], "size": _PAGE_OF_KEYS, "track_total_hits": False}
     body |= {"stored_fields": "_none_", "docvalue_fields": [order]}
     while True:
-        yield (keys := [hit["fields"][order][0] for hit in hits_of(search([body])[0])])
-        if len(keys) < _PAGE_OF_KEYS:
+        yield (keys := [hit["fields"][order][0] for hit in _page(search, body)])
+        if len(keys) < body["size"]:
             return
         body["search_after"] = keys[-1:]
+
+
+def _page(search: Callable[[Sequence[Json]], list[Json]], body: Json) -> list[Json]:
+    return hits_of(within_window(lambda body: search([body])[0], body))
 
 
 def _next_page_size(sources: list[Json]) -> int:

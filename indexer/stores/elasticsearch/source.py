@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 from contextlib import closing, suppress
+from functools import partial
 from urllib.parse import quote
 
 from indexer.errors import InputError, StoreError
 from indexer.stores.elasticsearch.client import Client, Json, encode, is_partial
 from indexer.stores.elasticsearch.failures import MissingIndexError, RefusedError, shard_missing
-from indexer.stores.elasticsearch.paging import hits_of
+from indexer.stores.elasticsearch.paging import hits_of, within_window
 from indexer.stores.location import Location
 
 _PAGE = 250
@@ -17,7 +18,7 @@ _KEEP_ALIVE = "10m"
 def read_source(location: Location, source_index: str, query: Json | None = None) -> Iterator[Json]:
     """Each hit that matches, with its `_index`, `_id` and `_source`, as it was when the reading began."""
     with closing(Client(location)) as client:
-        for hit in scroll(client, source_index, {"query": query or {"match_all": {}}}):
+        for hit in _scroll(client, source_index, query or {"match_all": {}}):
             if "_source" not in hit:
                 raise InputError(
                     f"The index '{hit['_index']}' has _source turned off, so the server has not kept its "
@@ -26,11 +27,11 @@ def read_source(location: Location, source_index: str, query: Json | None = None
             yield hit
 
 
-def scroll(client: Client, source_index: str, body: Json, parameters: str = "") -> Iterator[Json]:
-    """Every hit of a search, or an error. `parameters` are added to the URL, each after its `&`."""
+def _scroll(client: Client, source_index: str, query: Json) -> Iterator[Json]:
+    """Every hit of a search, or an error."""
     if not source_index.strip():
         raise InputError("--from-index is empty. Give it the name of an index.")
-    page = _first_page(client, source_index, body, parameters)
+    page = _first_page(client, source_index, query)
     unread = page["hits"]["total"]["value"]
     try:
         while True:
@@ -53,12 +54,14 @@ def scroll(client: Client, source_index: str, body: Json, parameters: str = "") 
             client.request_once("DELETE", "/_search/scroll", encode({"scroll_id": page.get("_scroll_id")}))
 
 
-def _first_page(client: Client, index: str, body: Json, parameters: str) -> Json:
+def _first_page(client: Client, index: str, query: Json) -> Json:
     """A scroll is the one way to page that needs no unique field and that every server has."""
-    options = f"scroll={_KEEP_ALIVE}&allow_partial_search_results=false&allow_no_indices=false{parameters}"
-    body = {"size": _PAGE, "sort": ["_doc"], **body, "track_total_hits": True}
+    options = f"scroll={_KEEP_ALIVE}&allow_partial_search_results=false&allow_no_indices=false"
+    body = {"size": _PAGE, "sort": ["_doc"], "query": query, "track_total_hits": True}
     try:
-        return client.request("POST", f"/{quote(index, safe='')}/_search?{options}", body)
+        return within_window(
+            partial(client.request, "POST", f"/{quote(index, safe='')}/_search?{options}"), body
+        )
     except MissingIndexError:
         raise InputError(
             f"There is no index '{index}' in {client.endpoint.address}. Check --from-index."

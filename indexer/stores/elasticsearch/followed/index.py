@@ -2,19 +2,21 @@
 
 import time
 from collections.abc import Collection, Iterator, Sequence
+from functools import partial
+from math import inf
 from typing import NamedTuple
 from urllib.parse import quote
 
 from indexer.errors import InputError, StoreError
 from indexer.stores.elasticsearch.client import BULK, BatchApi, Client, Json, encode, is_partial
 from indexer.stores.elasticsearch.failures import (
-    WRITES_BLOCKED,
+    FULL_DISK,
     MissingIndexError,
     RefusedError,
     shard_missing,
 )
-from indexer.stores.elasticsearch.followed.schema import Schema, how_to_map
-from indexer.stores.elasticsearch.source import scroll
+from indexer.stores.elasticsearch.followed.schema import Schema, Stamp, how_to_map
+from indexer.stores.elasticsearch.paging import hits_of, within_window
 from indexer.stores.location import Location
 
 # A closed index that a pattern matches must fail the read, not drop out of it.
@@ -53,6 +55,7 @@ class Version(NamedTuple):
     """Grows with each write to the document: its primary term, above its sequence number."""
     fields: Json
     """Those that were asked for."""
+    stamp: float = -inf
 
 
 class FollowedIndex:
@@ -80,44 +83,41 @@ class FollowedIndex:
         return Schema(indices)
 
     def confirm(self, checked: Schema) -> None:
-        """Fails if an index has come, gone or been made anew behind the name since it was checked."""
-        if self.schema().uuids != checked.uuids:
+        """Fails if an index behind the name has come, gone, or been remade or restored since the check."""
+        if self.schema().identities != checked.identities:
             raise StoreError(f"The indices behind '{self.name}' changed during the sync. Run it again.")
 
     def count(self) -> int:
         return int(self._search({"size": 0, "track_total_hits": True})["hits"]["total"]["value"])
 
-    def newest_stamp(self, field: str, is_date: bool) -> tuple[float, int] | None:
+    def newest_stamp(self, stamp: Stamp) -> tuple[float, int] | None:
         """The latest value that is not in the future, and how many of its units make a second."""
-        latest = {"latest": {"max": {"field": field}}}
+        latest = {"latest": {"max": {"field": stamp.field}}}
         largest = self._search({"size": 0, "aggs": latest})["aggregations"]["latest"]["value"]
         if largest is None:
             return None
-        per_second = 1000 if is_date else _units_per_second(largest)
+        per_second = 1000 if stamp.is_date else _units_per_second(largest)
         if largest > (now := int(time.time() * per_second)):
-            past = _range(field, is_date, lte=now)
+            past = stamp.within(lte=now)
             largest = self._search({"size": 0, "aggs": latest}, past)["aggregations"]["latest"]["value"]
         return None if largest is None else (largest, per_second)
 
     def listing(self, fields: Sequence[str] = ()) -> Iterator[Version]:
-        """Every document, or an error."""
-        return self._listing({"query": self._query, "sort": ["_doc"], "_source": list(fields) or False})
+        """Every document, or an error. One that is edited meanwhile may come twice."""
+        return self._listing({"_source": list(fields) or False})
 
-    def listing_since(
-        self, field: str, is_date: bool, since: float | None, or_lacking: Sequence[str]
-    ) -> Iterator[Version]:
-        """The documents stamped from then on, the oldest first, and those that lack one of some fields."""
-        recent = {"match_all": {}} if since is None else _range(field, is_date, gte=int(since))
+    def listing_since(self, stamp: Stamp, since: float, or_lacking: Sequence[str]) -> Iterator[Version]:
+        """The documents stamped from then on, and those that lack one of some fields, with their stamps."""
+        recent = stamp.within(gte=int(since)) if since > 0 else {"match_all": {}}  # a counter may be unsigned
         lacking = [{"bool": {"must_not": {"exists": {"field": name}}}} for name in or_lacking]
-        query = {"bool": {"filter": self._query, "should": [recent, *lacking], "minimum_should_match": 1}}
-        order = {"order": "asc", "missing": "_first", "unmapped_type": "date" if is_date else "long"}
-        return self._listing({"query": query, "sort": [{field: order}], "_source": False})
+        body = {"_source": False, "docvalue_fields": [{"field": stamp.field} | stamp.as_number]}
+        return self._listing(body, {"bool": {"should": [recent, *lacking], "minimum_should_match": 1}})
 
     def fetch(self, addresses: Sequence[Address]) -> list[Version]:
         """Those that exist, as they are now: no refresh is waited for."""
         answers = self._client.answers(_MGET, "/_mget", [encode(address.target()) for address in addresses])
         return [
-            Version(address, _number_of(answer), answer.get("_source", {}))
+            Version(address, _number_of(address, answer), answer.get("_source", {}))
             for address, answer in zip(addresses, answers, strict=True)
             if answer["found"]
         ]
@@ -140,8 +140,8 @@ class FollowedIndex:
                 "PUT", f"/{quote(index)}/_mapping", {"properties": {field: {"type": "keyword"}}}
             )
         except RefusedError as error:
-            if error.status != 403:
-                raise
+            if error.status != 403 or "cluster_block_exception" in error.kinds:
+                raise _blaming(index, error) from None
             raise InputError(f"'{field}' is not mapped in '{index}'. {how_to_map(index, field)}") from None
 
     def set_field(self, field: str, values: Sequence[tuple[Address, int, str]]) -> list[int | str | None]:
@@ -154,19 +154,37 @@ class FollowedIndex:
             term, sequence = divmod(number, 1 << _SEQUENCE_BITS)
             target = address.target() | {"if_primary_term": term, "if_seq_no": sequence}
             actions.append(b"%b\n%b\n" % (encode({"update": target}), encode({"doc": {field: value}})))
-        return list(map(_outcome_of, self._client.batch(BULK, _BULK_PATH, actions)))
+        answers = self._client.batch(BULK, _BULK_PATH, actions)
+        return [_outcome_of(address, answer) for (address, _, _), answer in zip(values, answers, strict=True)]
 
-    def _listing(self, body: Json) -> Iterator[Version]:
-        body |= {"size": _LISTING_PAGE, "seq_no_primary_term": True}
-        for hit in scroll(self._client, self.name, body, f"&{_SEARCH}"):
-            yield Version(_address_of(hit), _number_of(hit), hit.get("_source", {}))
+    def _listing(self, body: Json, *filters: Json) -> Iterator[Version]:
+        """Pages by sequence number, which an edit only raises, so that none hides a document.
+
+        A scroll would stay open where a role may not clear it, and round after round use up the server's.
+        """
+        body |= {"size": _LISTING_PAGE, "sort": ["_seq_no"], "seq_no_primary_term": True}
+        body["track_total_hits"] = False
+        while True:
+            hits = hits_of(self._search(body, *filters))
+            versions = list(map(_version_of, hits))
+            if len(hits) < body["size"]:
+                yield from versions
+                return
+            # Each shard counts for itself, so the page may end amid documents with one number.
+            last = hits[-1]["_seq_no"]
+            if hits[0]["_seq_no"] == last:
+                raise InputError(
+                    f"'{self.name}' has too many shards for pages of {len(hits):,} documents. "
+                    "Raise its index.max_result_window, or narrow --from-index."
+                )
+            yield from (version for version, hit in zip(versions, hits, strict=True) if hit["_seq_no"] < last)
+            body["search_after"] = [last - 1]
 
     def _search(self, body: Json, *filters: Json) -> Json:
         path = f"{self._path}/_search?allow_partial_search_results=false&{_SEARCH}"
+        body["query"] = {"bool": {"filter": [self._query, *filters]}}
         try:
-            answer = self._client.request(
-                "POST", path, body | {"query": {"bool": {"filter": [self._query, *filters]}}}
-            )
+            answer = within_window(partial(self._client.request, "POST", path), body)
         except RefusedError as error:
             if error.status == 400 and "index_closed_exception" not in error.kinds:
                 raise InputError(f"{error} Check --from-index and --filter.") from None
@@ -176,29 +194,40 @@ class FollowedIndex:
         return answer
 
 
-def _outcome_of(answer: Json | RefusedError) -> int | str | None:
+def _outcome_of(address: Address, answer: Json | RefusedError) -> int | str | None:
     if not isinstance(answer, RefusedError):
-        return _number_of(answer)
+        return _number_of(address, answer)
     if answer.kinds & {"version_conflict_engine_exception", "document_missing_exception"}:
         return None
     if answer.status == 400 and "index_closed_exception" not in answer.kinds:
         return str(answer)
-    if str(answer) == WRITES_BLOCKED:  # whose advice is for trunglap's own index
-        cause = "Your index blocks writes. Lift its `index.blocks.write`, or leave out --write-field."
-        raise RefusedError(cause, answer.status, answer.kinds)
-    raise answer
+    raise _blaming(address.index_name, answer)
 
 
-def _address_of(hit: Json) -> Address:
-    return Address(hit["_index"], hit["_id"], hit.get("_routing"))
+def _blaming(index: str, error: RefusedError) -> RefusedError:
+    """Names the index in a block's error, whose own advice is for trunglap's index."""
+    if "cluster_block_exception" not in error.kinds or str(error) == FULL_DISK:
+        return error
+    cause = (
+        f"Your index '{index}' blocks writes, so its documents cannot get their story ids. Lift its "
+        "index.blocks setting, leave it out of --from-index, or leave out --write-field."
+    )
+    return RefusedError(cause, error.status, error.kinds)
 
 
-def _number_of(answer: Json) -> int:
+def _version_of(hit: Json) -> Version:
+    address = Address(hit["_index"], hit["_id"], hit.get("_routing"))
+    stamps = (float(value) for values in hit.get("fields", {}).values() for value in values)
+    return Version(address, _number_of(address, hit), hit.get("_source", {}), min(stamps, default=-inf))
+
+
+def _number_of(address: Address, answer: Json) -> int:
+    if answer.get("_seq_no", -1) < 0:
+        raise InputError(
+            f"'{address.index_name}' keeps no sequence numbers (index.disable_sequence_numbers), by which a "
+            "sync tells an edit. Follow an index that has them, or use `trunglap index --from-index`."
+        )
     return int(answer["_primary_term"] << _SEQUENCE_BITS | answer["_seq_no"])
-
-
-def _range(field: str, is_date: bool, **bounds: int) -> Json:
-    return {"range": {field: bounds | ({"format": "epoch_millis"} if is_date else {})}}
 
 
 def _units_per_second(stamp: float) -> int:

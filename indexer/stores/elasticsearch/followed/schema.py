@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from indexer.errors import InputError
 from indexer.stores.elasticsearch.client import Json
@@ -15,6 +16,21 @@ _REBUILT_SOURCE = {
 }
 
 
+class Stamp(NamedTuple):
+    """The field that grows with each edit."""
+
+    field: str
+    is_date: bool
+
+    @property
+    def as_number(self) -> Json:
+        """The option under which a request gives and gets its values as numbers."""
+        return {"format": "epoch_millis"} if self.is_date else {}
+
+    def within(self, **bounds: int) -> Json:
+        return {"range": {self.field: bounds | self.as_number}}
+
+
 @dataclass(frozen=True, slots=True)
 class Schema:
     """The indices behind a name, an alias or a pattern, as the server describes them."""
@@ -22,9 +38,16 @@ class Schema:
     indices: Json
 
     @property
-    def uuids(self) -> dict[str, str]:
-        """By index. A new uuid means that the index was made anew."""
-        return {name: about["settings"].get("index.uuid", name) for name, about in self.indices.items()}
+    def identities(self) -> dict[str, str]:
+        """By index, what its documents' versions are counted within.
+
+        An index that is made anew has a new uuid. One that is restored in place keeps that, though its
+        versions go back, and gets a new history.
+        """
+        return {
+            name: about["settings"].get("index.uuid", name) + about["settings"].get("index.history.uuid", "")
+            for name, about in self.indices.items()
+        }
 
     @property
     def field_names(self) -> list[str]:
@@ -53,15 +76,15 @@ class Schema:
                     "Index them from where they came, with `trunglap index`."
                 )
 
-    def stamp_is_date(self, field: str) -> bool | None:
-        """Whether the field of edit times is a date or a number. None while no document has been mapped."""
+    def stamp(self, field: str) -> Stamp | None:
+        """The field of edit times, if it can be one. None while no document has been mapped."""
         types = {
             found.get("type", "object")
             for _, mapping in self._mappings()
             if (found := _field_at(mapping, field))
         }
         if types and (types <= _DATE_TYPES or types <= _NUMBER_TYPES):
-            return types <= _DATE_TYPES
+            return Stamp(field, types <= _DATE_TYPES)
         if not self.field_names:
             return None
         cause = f"is mapped as {' and '.join(sorted(types))}" if types else "is not in the index's mapping"
