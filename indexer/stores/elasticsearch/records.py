@@ -1,13 +1,11 @@
 """How documents and state lie in the index.
 
 Both share one index, so that one alias swap moves them together. Only documents have a `key`, and only
-state has a `state_key`. A lease has neither.
+state has a `state_key`. A lease, or a part of a long value, has neither.
 """
 
 import base64
 import hashlib
-import json
-from typing import Any
 
 from indexer.document import details_of, from_details
 from indexer.metadata import date_keys_of, terms_of
@@ -31,10 +29,6 @@ def is_hashed(key: str) -> bool:
     return key.startswith(_RESERVED)
 
 
-def state_id(state_key: str) -> str:
-    return f"{_RESERVED}state:{state_key}"
-
-
 def lease_id(name: str) -> str:
     return f"{_RESERVED}lease:{name}"
 
@@ -55,17 +49,15 @@ def entry_action(entry: Entry, format: int) -> bytes:
         source["profile"] = base64.b64encode(entry.profile).decode() or None
         if document.metadata:
             source |= {"metadata": terms_of(document.metadata), "dates": date_keys_of(document.metadata)}
-    return _index_action(key, source)
-
-
-def state_action(state_key: str, value: Any) -> bytes:
-    if value is None:
-        return _delete_action({"_id": state_id(state_key)})
-    return _index_action(state_id(state_key), {"state_key": state_key, "state": json.dumps(value)})
+    return index_action(key, source)
 
 
 def delete_action(id: str) -> bytes:
-    return _delete_action({"_id": key_of(id)})
+    return removal_action(key_of(id))
+
+
+def removal_action(key: str) -> bytes:
+    return _delete_action({"_id": key})
 
 
 def label_action(current: Json, label: str) -> bytes:
@@ -99,11 +91,7 @@ def entry_of(source: Json) -> Entry:
     return Entry(stored.id, stored.document, stored.revision, tokens, stored.cluster, profile)
 
 
-def state_of(source: Json) -> Any:
-    return json.loads(source["state"])
-
-
-def _index_action(key: str, source: Json) -> bytes:
+def index_action(key: str, source: Json) -> bytes:
     return b'{"index":{"_id":%b}}\n%b\n' % (encode(key), encode(source))
 
 

@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
-from itertools import islice
+from functools import partial
 from typing import Any, TypeVar
 
 from indexer.document import Rejected
@@ -17,6 +17,7 @@ from indexer.stores.elasticsearch.lease import Lease
 from indexer.stores.elasticsearch.paging import hits_of, search_all, walk, walk_keys
 from indexer.stores.elasticsearch.queries import search_body
 from indexer.stores.elasticsearch.rebuild import replacement
+from indexer.stores.elasticsearch.states import States, state_id, write_new
 from indexer.stores.location import Location
 from indexer.stores.protocol import Entry, Hit, Probe, Stored, StoreInfo, require_filterable
 
@@ -26,7 +27,6 @@ _IS_DOCUMENT = {"exists": {"field": "key"}}
 _IS_STATE = {"exists": {"field": "state_key"}}
 _BULK_OPTIONS = "require_alias=true&timeout=10s&filter_path=items.*.status,items.*.error"
 _WITH_VERSIONS = ",items.*._id,items.*._seq_no,items.*._primary_term"
-_STATES_AT_ONCE = 1000
 _MOST_BUCKETS = 65_000
 _DOCUMENT_AT_FAULT = (400, 413)
 _CHANGED_MEANWHILE = {"version_conflict_engine_exception", "document_missing_exception"}
@@ -43,6 +43,7 @@ class ElasticsearchStore:
         self._name = location.index
         self._client = Client(location)
         self._generations = Generations(self._client, location)
+        self._states = States(lambda ids: self._fetch(ids, ("state",)), self._write)
         self._checked: Generation | None = None
         self._admissions = threading.Lock()
         self._admitter: int | None = None  # the thread that is in `admitting`
@@ -148,13 +149,12 @@ class ElasticsearchStore:
         return self.read_states([key]).get(key)
 
     def read_states(self, keys: Collection[str]) -> dict[str, Any]:
-        found = self._fetch(map(records.state_id, keys), ("state_key", "state"))
-        return {each["_source"]["state_key"]: records.state_of(each["_source"]) for each in found}
+        return self._states.read(keys)
 
     def state_revision(self, key: str) -> str | None:
         # An index that was dropped and made again has its old name, and counts its writes from the start.
         identity = self._on_live(lambda live: live.settings.get("index.uuid"))
-        for each in self._fetch([records.state_id(key)], ()):
+        for each in self._fetch([state_id(key)], ()):
             return f"{identity}:{each['_index']}:{each['_primary_term']}:{each['_seq_no']}"
         return None
 
@@ -162,7 +162,7 @@ class ElasticsearchStore:
         self.write_states({key: value})
 
     def write_states(self, values: Mapping[str, Any]) -> None:
-        self._write([records.state_action(key, value) for key, value in values.items()])
+        self._states.write(values)
 
     def refresh(self) -> None:
         self._on_live(self._refresh)
@@ -171,10 +171,8 @@ class ElasticsearchStore:
         self._checked = self._generations.live()
         with replacement(self._client, self._generations, analyser) as new:
             self.refresh()
-            states = walk(self._search, _IS_STATE, "state_key", ("state",))
-            while sources := list(islice(states, _STATES_AT_ONCE)):
-                actions = [records.state_action(one["state_key"], records.state_of(one)) for one in sources]
-                self._client.answers(BULK, _bulk_path(new), actions)
+            for keys in walk_keys(self._search, _IS_STATE, "state_key"):
+                write_new(self.read_states(keys), partial(self._client.answers, BULK, _bulk_path(new)))
             for entries in batches:
                 for id, rejected in self._put(new, entries):
                     raise StoreError(f"The index is unchanged, as {id!r} was refused: {rejected.cause}")
