@@ -12,7 +12,7 @@ DEFAULT_STORE = ".trunglap"
 DEFAULT_INDEX = "trunglap"
 _INDEX_NAME = re.compile(r"[a-z0-9][a-z0-9_.-]{0,99}")
 _KINDS: dict[str, tuple[tuple[type, ...], tuple[str, ...]]] = {
-    "a string": ((str,), ("cloud_id", "api_key", "username", "password", "cert_fingerprint")),
+    "a string": ((str,), ("cloud_id", "api_key", "username", "password", "cert_fingerprint", "aws_region")),
     "a path": ((str, os.PathLike), ("ca_cert", "client_cert", "client_key")),
     "True or False": ((Integral,), ("insecure",)),
     "a number": ((Real,), ("timeout", "retries")),
@@ -37,6 +37,8 @@ class Connection:
     retries: int = 8
     shards: int | None = None
     replicas: int | None = None
+    aws_region: str | None = None
+    """Sign each request for an Amazon OpenSearch Service domain there, with the usual AWS credentials."""
 
     def __post_init__(self) -> None:
         for wanted, (kinds, names) in _KINDS.items():

@@ -10,6 +10,7 @@ import urllib3
 
 DROP = None
 """In place of a reply: close the connection without one."""
+_PASSED_ON = ("content-type", "authorization")
 
 
 @dataclass
@@ -48,9 +49,10 @@ class Proxy:
         self.url = f"http://127.0.0.1:{self._server.server_port}"
 
     def forward(self, request):
+        headers = {name: value for name, value in request.headers.items() if name in _PASSED_ON}
         try:
             answer = self._http.request(
-                request.method, self.upstream + request.path, body=request.body, headers=request.headers
+                request.method, self.upstream + request.path, body=request.body, headers=headers
             )
         except urllib3.exceptions.HTTPError:
             return DROP
@@ -105,9 +107,7 @@ class _Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         size = int(self.headers.get("content-length", 0))
         body = self.rfile.read(size)
-        headers = {
-            name: self.headers[name] for name in ("content-type", "authorization") if self.headers[name]
-        }
+        headers = {name.lower(): value for name, value in self.headers.items()}
         request = Request(self.command, self.path, body, headers)
         self.server.proxy.requests.append(request)
         reply = self.server.proxy.fault(request) if len(body) == size else DROP

@@ -36,6 +36,7 @@ class Target(OptionGroup):
     password_file: Annotated[Path | None, _option("password-file", "Or set TRUNGLAP_PASSWORD.", "FILE")] = (
         None
     )
+    aws_region: Annotated[str | None, _option("aws-region", "Sign requests for Amazon.", "REGION")] = None
     ca_cert: Annotated[Path | None, _option("ca-cert", "A private certificate authority.", "FILE")] = None
     cert_fingerprint: Annotated[str | None, _option("cert-fingerprint", "The server's SHA-256.", "HEX")] = (
         None
@@ -54,6 +55,7 @@ class Target(OptionGroup):
             api_key=read_secret(self.api_key_file, "TRUNGLAP_API_KEY"),
             username=self.username,
             password=read_secret(self.password_file, "TRUNGLAP_PASSWORD"),
+            aws_region=self.aws_region,
             ca_cert=self.ca_cert,
             cert_fingerprint=self.cert_fingerprint,
             client_cert=self.client_cert,

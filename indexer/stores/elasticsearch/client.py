@@ -17,6 +17,7 @@ from indexer.stores.elasticsearch.failures import (
     PassingError,
     RefusedError,
     connection_failure,
+    error_in,
     failure_of,
     not_a_cluster,
     shard_missing,
@@ -78,12 +79,15 @@ class Client:
     def request_once(
         self, method: str, path: str, body: bytes | None = None, content_type: str = "application/json"
     ) -> Json:
+        headers = self.endpoint.headers | ({"content-type": content_type} if body else {})
+        if self.endpoint.signer:
+            path, headers = self.endpoint.signer.signed(method, path, headers, body)
         try:
             meta, raw = self.endpoint.transport.perform_request(
                 method,
                 path,
                 body=body,
-                headers=self.endpoint.headers | ({"content-type": content_type} if body else {}),
+                headers=headers,
                 request_timeout=self._connection.timeout,
                 max_retries=0,
                 retry_on_status=(),
@@ -93,7 +97,7 @@ class Client:
         self._has_answered = True
         answer = _decode(raw)
         if meta.status >= 300:
-            raise failure_of(self.endpoint, meta.status, answer and answer.get("error"))
+            raise failure_of(self.endpoint, meta.status, error_in(answer or {}))
         if answer is None:
             raise StoreError(not_a_cluster(self.endpoint, meta.status))
         return answer

@@ -12,6 +12,7 @@ from elastic_transport.client_utils import url_to_node_config
 from elasticsearch import Elasticsearch
 
 from indexer.errors import InputError
+from indexer.stores.elasticsearch.signing import Signer
 from indexer.stores.location import Connection, Location
 
 # The user's part runs to the last "@", so a password that holds "/" or "#" is never taken for a path.
@@ -30,6 +31,7 @@ class Endpoint:
     headers: dict[str, str] = field(repr=False)
     secrets: tuple[str, ...] = field(repr=False)
     """What to strike out of the server's messages."""
+    signer: Signer | None = None
 
 
 class _RawBodies(SerializerCollection):
@@ -57,11 +59,17 @@ def endpoint_of(location: Location) -> Endpoint:
     transport = client.transport
     transport.serializers = _RawBodies()
     scheme, token, password = _credentials(connection, user_in_url)
+    urls = sorted(node.base_url for node in transport.node_pool.all())
+    if connection.aws_region and token:
+        raise InputError("--aws-region signs with AWS credentials. Leave out the API key or the user name.")
+    if connection.aws_region and (len(urls) > 1 or connection.cloud_id):
+        raise InputError("--aws-region signs for one address. Give --store the domain's endpoint alone.")
     return Endpoint(
-        address=",".join(sorted(node.base_url for node in transport.node_pool.all())),
+        address=",".join(urls),
         transport=transport,
         headers={"accept": "application/json"} | ({"authorization": f"{scheme} {token}"} if token else {}),
         secrets=tuple(secret for secret in (token, password) if secret),
+        signer=Signer(urls[0], connection.aws_region) if connection.aws_region else None,
     )
 
 

@@ -63,12 +63,20 @@ class MissingIndexError(RefusedError):
     """The request named an index or alias that is not there."""
 
 
+def error_in(answer: dict[str, Any]) -> Any:
+    """The error in the answer to a failed request: the server's, or the words of a gateway before it."""
+    words = str(answer.get("Message") or answer.get("message") or "")
+    # Further down, Amazon's words repeat the request's headers, with the session's token.
+    return answer.get("error") or words.partition("\n")[0]
+
+
 def failure_of(endpoint: Endpoint, status: int, error: Any) -> RefusedError | PassingError:
     """What a status and the `error` beside it mean, for a whole request or for one of its items."""
     causes = list(_causes(error))
     kinds = frozenset(str(cause.get("type")) for cause in causes)
     reasons = ": ".join(dict.fromkeys(str(cause["reason"]) for cause in causes if cause.get("reason")))
-    said = quoted(endpoint, reasons or (error if isinstance(error, str) else "")) or f"HTTP {status}"
+    words = quoted(endpoint, reasons or (error if isinstance(error, str) else ""))
+    said = words or f"HTTP {status}"
     server = endpoint.address
 
     def refused(message: str) -> RefusedError:
@@ -81,6 +89,13 @@ def failure_of(endpoint: Endpoint, status: int, error: Any) -> RefusedError | Pa
         return refused(WRITES_BLOCKED)
     if "cluster_block_exception" in kinds and status != 503:
         return refused(f"{server} blocks this ({said}). Ask the cluster's operator to lift the block.")
+    if status in (401, 403) and endpoint.signer and not causes:
+        return refused(
+            f"{server} refused the signed request ({said}). Check --aws-region, the AWS credentials, "
+            "and that the domain's access policy allows them."
+        )
+    if status == 403 and "es:ESHttp" in said:
+        return refused(f"{server} wants signed requests ({said}). Give --aws-region the domain's region.")
     if status == 401:
         cause = "did not accept the credentials" if endpoint.secrets else "asks for credentials"
         return refused(
@@ -100,7 +115,7 @@ def failure_of(endpoint: Endpoint, status: int, error: Any) -> RefusedError | Pa
     if status in _BUSY_STATUSES or kinds & _BUSY_KINDS:
         return BusyError(f"{server} stayed busy or down ({said}). Try again later, or raise --retries.")
     if not causes:
-        return refused(not_a_cluster(endpoint, status))
+        return refused(not_a_cluster(endpoint, status, words))
     return refused(f"{server} refused the request ({said}).")
 
 
@@ -111,9 +126,10 @@ def shard_missing(endpoint: Endpoint) -> PassingError:
     )
 
 
-def not_a_cluster(endpoint: Endpoint, status: int) -> str:
+def not_a_cluster(endpoint: Endpoint, status: int, words: str = "") -> str:
+    said = f"HTTP {status}: {words}" if words else f"HTTP {status}"
     return (
-        f"{endpoint.address} does not answer as Elasticsearch or OpenSearch does (HTTP {status}). "
+        f"{endpoint.address} does not answer as Elasticsearch or OpenSearch does ({said}). "
         "Check the scheme, port and path in --store."
     )
 
