@@ -1,29 +1,28 @@
-"""Files to submissions: whose each file is, from the names that Moodle and Google Classroom give."""
+"""A class's files as submissions: one for each student or group, and one for whoever is missing."""
 
-import posixpath
+import io
+import os
 import re
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from pathlib import Path
+from typing import IO
 
+from indexer import readers
 from indexer.document import Document, Rejected
+from indexer.errors import InputError
+from indexer.readers import archives
+from indexer.readers.failures import Unreadable
+from indexer.readers.files import HIDDEN, name_of
+from indexer.readers.records.fields import fold
+from indexer.reviewing import people
+from indexer.reviewing.layouts import MOODLE, Download, Owner, owners_in, team_of, title_of
+from indexer.reviewing.roster import Student, read_roster
 
-MOST_FILES = 5
-"""A folder with more files than this is a part of the class, not one student's."""
-
-# "Nguyễn Văn An_1234_assignsubmission_file_" is a folder, or the start of a file's name.
-_MOODLE = re.compile(r"(?P<name>.+?)(?:_(?P<number>\d+))?_+assignsubmission_")
-_EXTENSION = re.compile(r"(\.[a-z][a-z0-9]{1,4})?(\.(gz|xz|bz2|zst))?$", re.IGNORECASE)
-_SECOND_COPY = re.compile(r" ?\(\d+\)$")
-_SEPARATOR = " - "
-# Accents matter: "Đỗ An" and "Bảo Cao" are people.
-_KIND_OF_WORK = re.compile(
-    r"\b(ti[eể]u lu[aậ]n|b[aà]i (l[aà]m|t[aậ]p|lu[aậ]n|thi|thu|ki[eể]m|vi[eế]t)|báo cáo|đồ án|kh(óa|oá) luận"
-    r"|đề tài|phụ lục|cu[oố]i k[yỳiì]|gi[uữ]a k[yỳiì]|essay|assignment|homework|report|untitled)\b",
-    re.IGNORECASE,
-)
+_RECORD = re.compile(r"(\[.*\])?:\d+(#\d+)*$")
 
 
 @dataclass
@@ -43,121 +42,233 @@ class Submission:
     """The codes of warnings about whose it is, as in `labels/students.toml`."""
     is_certain: bool = False
     """Whether a learning system said that its files are one student's, and not only a folder or a name."""
+    account: str | None = None
+    """What that system calls the student."""
 
 
-class _Owner(NamedTuple):
-    key: str
-    id: str
-    name: str
+def read_class(
+    names: Sequence[str],
+    options: readers.ReadOptions,
+    roster: str | os.PathLike[str] | None = None,
+    leave_out: Callable[[Path], bool] = lambda path: False,
+) -> list[Submission]:
+    """The submissions in folders, archives and files. The roster may lie among them."""
+    students, listed = None, None
+    if roster is not None:
+        try:
+            with Path(roster).open("rb") as stream:
+                students, listed = read_roster(name_of(roster), io.BytesIO(stream.read())), Path(roster).resolve()
+        except OSError as error:
+            raise InputError(f"Cannot read the roster {name_of(roster)}: {error.strerror}. Check the path.") from None
+
+    def is_work(origin: str) -> bool:
+        path = Path(_RECORD.sub("", origin))
+        return not (leave_out(path) or leave_out(path / "index.html") or path.resolve() == listed)
+
+    items = [item for item in readers.read(names, options) if is_work(item.origin)]
+    folders = filter(is_work, (folder for name in names for folder in _folders_at(name)))
+    return submissions_in(items, [name_of(name) for name in names], folders, students)
 
 
-def submissions_in(items: Iterable[Document | Rejected], inputs: Sequence[str]) -> list[Submission]:
-    """`inputs` are the paths that the items were read from, as their origins begin."""
-    listed = list(items)
-    owners = _Owners([_path_of(item) for item in listed], inputs)
-    by_key: dict[str, Submission] = {}
-    for item in listed:
-        key, id, name = owners.of(item)
-        submission = by_key.setdefault(key, Submission(id, unicodedata.normalize("NFC", name)))
-        if isinstance(item, Rejected):
-            submission.rejected.append(item)
+def uploaded_class(
+    name: str, content: bytes, options: readers.ReadOptions, roster: tuple[str, bytes] | None = None
+) -> list[Submission]:
+    """The submissions in an archive's bytes. Names are only labels: no path is opened."""
+    students = read_roster(roster[0], io.BytesIO(roster[1])) if roster else None
+    items = readers.read_upload(name, content, options)
+    return submissions_in(items, [name], _folders_in_archive(name, io.BytesIO(content)), students)
+
+
+def submissions_in(
+    items: Iterable[Document | Rejected],
+    inputs: Sequence[str],
+    folders: Iterable[str] = (),
+    roster: Sequence[Student] | None = None,
+) -> list[Submission]:
+    """`inputs` are the paths that the items were read from, and `folders` those there, empty ones too."""
+    download: Download = defaultdict(list)
+    for item in items:
+        download[_composed(_RECORD.sub("", item.origin))].append(item)
+    folders = [_composed(folder) for folder in folders]
+    filled = {path[:end] for path in (*download, *folders) for end, mark in enumerate(path) if mark == "/"}
+    download |= {f"{folder}/": [] for folder in folders if folder not in filled and folder not in download}
+    by_key: dict[str, list[tuple[Owner, list[Document | Rejected]]]] = defaultdict(list)
+    for path, owner in owners_in(download, [_composed(name) for name in inputs]).items():
+        if owner.id == path and not owner.is_certain and _RECORD.search(download[path][0].origin):
+            for item in download[path]:
+                by_key[item.origin].append((_record_owner(item), [item]))
         else:
-            submission.files.append(item)
-    return _with_distinct_ids(list(by_key.values()))
+            by_key[owner.key].append((owner, download[path]))
+    submissions = [_latest(owned) for owned in by_key.values()]
+    _note_same_titles(submissions)
+    if roster is not None:
+        submissions += _missing(submissions, roster)
+    return _told_apart(submissions)
 
 
 def moodle_key(path: str) -> str | None:
     """The same for all that one student handed in for one assignment."""
-    for part in unicodedata.normalize("NFC", path).split("/"):
-        if found := _MOODLE.match(part):
-            return f"{found['name']}_{found['number']}"
-    return None
+    found = re.search(MOODLE, _composed(path))
+    return found and f"{found['name']}_{found['account']}"
 
 
-def _path_of(item: Document | Rejected) -> str:
-    """A record's origin also has its line."""
-    return re.sub(r":\d+$", "", item.origin)
+def _composed(path: str) -> str:
+    return unicodedata.normalize("NFC", path)
 
 
-class _Owners:
-    def __init__(self, paths: Sequence[str], inputs: Sequence[str]) -> None:
-        files = set(paths)
-        self._class_folders = {*inputs, *(folder for name in inputs for folder in _folders_above(name))}
-        self._under: dict[str, list[str]] = defaultdict(list)
-        for path in files:
-            for folder in _folders_above(path):
-                self._under[folder].append(path)
-        for name in inputs:  # an archive often wraps the class in a folder or two
-            if held := self._under.get(name):
-                self._class_folders |= set.intersection(*(set(_folders_above(path)) for path in held))
-        stems = {_SECOND_COPY.sub("", _stem(path)) for path in files}
-        self._parts = Counter((side, part) for stem in stems for side, part in enumerate(_ends(stem)) if part)
-
-    def of(self, item: Document | Rejected) -> _Owner:
-        path = _path_of(item)
-        for place in (*_folders_above(path), path):
-            if found := _MOODLE.match(posixpath.basename(place)):
-                folder = posixpath.dirname(place)
-                return _Owner(f"{folder}/{moodle_key(found[0])}", place, found["name"])
-        for folder in _folders_above(path):
-            if self._is_students(folder):
-                return _Owner(folder, folder, re.sub(r"(?i)\.zip$", "", posixpath.basename(folder)))
-        if path != item.origin:  # one record of many
-            document = item if isinstance(item, Document) else Document("")
-            id = document.id or item.origin
-            return _Owner(item.origin, id, document.title or id)
-        name = self._classroom_name(path) or _stem(path)
-        # Classroom numbers a namesake's file, so it is another student's.
-        second = _SECOND_COPY.search(_stem(path))
-        return _Owner(f"{posixpath.dirname(path)}/{name}/{second[0] if second else ''}", path, name)
-
-    def _is_students(self, folder: str) -> bool:
-        held = self._under[folder]
-        if folder in self._class_folders or len(held) > MOST_FILES or any(map(moodle_key, held)):
-            return False
-        return len(set(filter(None, map(self._classroom_name, held)))) < 2
-
-    def _classroom_name(self, path: str) -> str | None:
-        """Of "Name - Assignment" or "File - Name", the end that reads as a name and that fewer files have."""
-        ends = [(self._parts[side, part], side, part) for side, part in enumerate(_ends(_stem(path)))]
-        likely = [end for end in ends if _is_name(end[2])]
-        if not likely:
-            return None
-        count, side, name = min(likely)
-        # In "Triết Học - 07" or "Triết Học - An", what looks like a name is the assignment.
-        is_beside_a_title = any(word.islower() for word in ends[1 - side][2].split())
-        is_rare = count <= MOST_FILES and (is_beside_a_title or 4 * count <= self._parts.total())
-        return name if count == 1 or is_rare else None
+def _folders_at(name: str) -> Iterator[str]:
+    """An archive is a folder too."""
+    paths = [Path(name)]
+    for folder, below, files in os.walk(name):
+        below[:] = sorted(one for one in below if not HIDDEN.fullmatch(one))
+        yield from (name_of(Path(folder, one)) for one in below)
+        paths += (Path(folder, file) for file in files if not HIDDEN.fullmatch(file))
+    for path in paths:
+        if path.suffix.lower() == ".zip" and path.is_file():
+            with suppress(OSError), path.open("rb") as stream:  # the reader has said what is wrong with it
+                yield from _folders_in_archive(name_of(path), stream)
 
 
-def _folders_above(path: str) -> list[str]:
-    """The outermost first."""
-    parts = path.split("/")
-    return [".", *("/".join(parts[:count]) or "/" for count in range(1, len(parts)))]
+def _folders_in_archive(name: str, stream: IO[bytes]) -> Iterator[str]:
+    with suppress(Unreadable):
+        for *folders, file in archives.paths_in(stream):
+            if not any(map(HIDDEN.fullmatch, folders)):
+                is_archive = file.lower().endswith(".zip") and not HIDDEN.fullmatch(file)
+                yield "/".join([name, *folders, *[file] * is_archive])
+        yield name
 
 
-def _stem(path: str) -> str:
-    return _EXTENSION.sub("", posixpath.basename(path), count=1) or path
+def _record_owner(item: Document | Rejected) -> Owner:
+    document = item if isinstance(item, Document) else Document("")
+    id = document.id or item.origin
+    return Owner(item.origin, id, document.title or id, account=document.id)
 
 
-def _ends(stem: str) -> tuple[str, str]:
-    parts = _SECOND_COPY.sub("", stem).split(_SEPARATOR)
-    return (parts[0].strip(), parts[-1].strip()) if len(parts) > 1 else ("", "")
+def _latest(owned: Sequence[tuple[Owner, list[Document | Rejected]]]) -> Submission:
+    """One student's files, without those of the attempts that a later one replaced."""
+    last = dict(sorted(owner.attempt for owner, items in owned if owner.attempt and items))
+    kept = [one for one in owned if one[1] and (not one[0].attempt or one[0].attempt in last.items())]
+    owner, items = (kept or owned)[0][0], [item for _, items in kept for item in items]
+    notes = ["earlier_attempts"] * (len(kept) < sum(bool(items) for _, items in owned))
+    return Submission(
+        owner.id,
+        owner.name,
+        [item for item in items if isinstance(item, Document)],
+        [item for item in items if isinstance(item, Rejected)],
+        owner.number,
+        owner.members,
+        notes if items else ["nothing_handed_in"],
+        owner.is_certain,
+        owner.account,
+    )
 
 
-def _is_name(text: str) -> bool:
-    """Capitalised words, with perhaps a student's number among them."""
-    words = re.sub(r"\w*\d{5,}\w*", "", unicodedata.normalize("NFC", text).replace("_", " ")).split()
-    if _KIND_OF_WORK.search(" ".join(words)):
-        return False
-    return 2 <= len(words) <= 6 and all(word[0].isupper() and not re.search(r"\d", word) for word in words)
+def _note_same_titles(submissions: Sequence[Submission]) -> None:
+    loose = [one for one in submissions if not one.account and any(_composed(file.origin) == one.id for file in one.files)]
+    titles = Counter(title_of(one.id) for one in loose)
+    for one in loose:
+        if titles[title_of(one.id)] > 1:
+            one.notes.append("may_be_one_student")
 
 
-def _with_distinct_ids(submissions: list[Submission]) -> list[Submission]:
-    """Two records may have one id, and neither may stand for the other."""
-    seen: Counter[str] = Counter()
-    for submission in submissions:
-        seen[submission.id] += 1
-        if seen[submission.id] > 1:
-            submission.id += f" ({seen[submission.id]})"
+def _missing(submissions: Sequence[Submission], roster: Sequence[Student]) -> list[Submission]:
+    """Gives the submissions their students' names and numbers, and returns one for each student left over."""
+    present: set[int] = set()
+    claims: dict[tuple[int, ...], list[Submission]] = defaultdict(list)
+    for one in submissions:
+        if (team := team_of(one.name)) is not None or one.members:
+            members = [_students_called(name, roster) for name in one.members]
+            listed = [place for place, student in enumerate(roster) if team and team == _team(student)]
+            present.update(listed, *(places for places in members if len(places) == 1))
+            one.members = one.members or tuple(roster[place].name for place in listed)
+            claims[()] += [] if one.members else [one]
+        elif numbered := _students_numbered(one, roster):
+            present.update(numbered)
+            _enrol(one, roster[numbered[0]])
+        else:
+            named = _students_called(one.name, roster)
+            claims[tuple(place for place in named if not (one.number and roster[place].number))].append(one)
+    unknown, missing = claims.pop((), []), []
+    for places, claimants in claims.items():
+        free = [place for place in places if place not in present]
+        present.update(free)
+        if len(free) == len(claimants) == 1:
+            _enrol(claimants[0], roster[free[0]])
+            continue
+        name, notes = roster[places[0]].name, ["nothing_handed_in", "roster_unclear"]
+        missing += [Submission(name, name, notes=list(notes)) for _ in free[len(claimants) :]]
+        for one in claimants:
+            one.notes.append("roster_unclear")
+    numbers = {people.plain_number(student.number) for student in roster if student.number}
+    for one in unknown:
+        one.notes.append("not_on_roster")
+        if people.plain_number(one.number or "") in numbers:  # it would make another's earlier work their own
+            one.number = None
+    for place, student in enumerate(roster):
+        if place not in present:
+            notes = ["nothing_handed_in", *["roster_unclear"] * bool(unknown)]
+            missing.append(Submission(student.number or student.name, student.name, number=student.number, notes=notes))
+    return missing
+
+
+def _team(student: Student) -> str:
+    return team_of(student.team) or fold(student.team).lstrip("0")
+
+
+def _enrol(submission: Submission, student: Student) -> None:
+    submission.name, submission.number = student.name, student.number or submission.number
+
+
+def _students_numbered(submission: Submission, roster: Sequence[Student]) -> list[int]:
+    """The one student whose number or login it bears, unless it bears another's name beside that."""
+    label = f"{submission.name}/{submission.number or ''}"
+    if not submission.is_certain:
+        label += "/" + submission.id.rpartition("/")[2]
+    name, account = people.name_in(submission.name), fold(submission.account or "")
+    is_moodles = bool(moodle_key(submission.id))  # its id is a number of its own, which some student may have
+
+    def bears(student: Student) -> bool:
+        logins = {fold(one) for one in (*student.accounts, *[student.number or ""] * (not is_moodles)) if one}
+        return bool(student.number and people.has_number(label, student.number)) or bool(
+            {account, fold(submission.name)} & logins
+        )
+
+    found = [place for place, student in enumerate(roster) if bears(student)]
+    if len(found) != 1:
+        return []
+    words = people.words_in(roster[found[0]].name)
+    is_named = roster[found[0]].name != roster[found[0]].number
+    return [] if name and is_named and not set(people.words_in(name)) <= set(words) else found
+
+
+def _students_called(label: str, roster: Sequence[Student]) -> list[int]:
+    """Systems put the given name first or last, and Canvas drops the spaces. Accents tell Hà from Hạ."""
+    for plain in lambda name: re.sub(r"[\W\d_]", "", name.lower()), lambda name: "".join(people.words_in(name)):
+        wanted = {plain(one) for one in (label, people.name_in(label) or "", *label.split(" - "))} - {""}
+        found = [
+            place
+            for place, student in enumerate(roster)
+            if not wanted.isdisjoint(map(plain, _orders(student.name.split())))
+        ]
+        if found:
+            return found
+    return []
+
+
+def _orders(words: list[str]) -> list[str]:
+    orders = [words[first:] + words[:first] for first in range(len(words))]
+    return [" ".join(order) for order in (*orders, words[::-1], words[-1:] + words[1:-1] + words[:1])]
+
+
+def _told_apart(submissions: list[Submission]) -> list[Submission]:
+    """Namesakes get their numbers, as all do in blind marking. Neither of two records with one id is lost."""
+    names = Counter(one.name for one in submissions)
+    ids: Counter[str] = Counter()
+    for one in submissions:
+        ids[one.id] += 1
+        if ids[one.id] > 1:
+            one.id += f" ({ids[one.id]})"
+        mark = one.number or (one.account if one.is_certain else None)
+        if names[one.name] > 1 or one.name == "Participant":
+            one.name += f" ({mark})" if mark else ""
     return submissions
