@@ -89,9 +89,14 @@ def _moodle_teams(
         shorter = (name for name, (first, *_) in teams.items() if name and work[first] == work[student])
         teams[next((name for name in shorter if team.startswith(f"{name}-")), team)].append(student)
     alike = [name for name, team in teams.items() if name and all(work[one] == work[team[0]] for one in team)]
-    is_teamwork = len(alike) == len(teams) > 1 and 2 * sum(len(teams[name]) > 1 for name in alike) >= len(alike)
+    is_teamwork = len(alike) == len(teams) > 1 and 2 * sum(len(teams[name]) > 1 for name in alike) >= len(
+        alike
+    )
     return {
-        student: teams[name] for name in alike if is_teamwork or _GROUP.search(name) for student in teams[name]
+        student: teams[name]
+        for name in alike
+        if is_teamwork or _GROUP.search(name)
+        for student in teams[name]
     }
 
 
@@ -130,7 +135,9 @@ def _typed_in(receipt: Document) -> Iterator[Document | Rejected]:
     if len(headings) >= 3:
         text = receipt.text[headings[0].end() : headings[-2].start()].strip()
         if len(text.split()) > 20:
-            yield from readers.from_records([(receipt.origin, receipt.id, {"text": text})], readers.ReadOptions())
+            yield from readers.from_records(
+                [(receipt.origin, receipt.id, {"text": text})], readers.ReadOptions()
+            )
 
 
 def _canvas(found: Sequence[_Found], download: Download) -> Iterator[tuple[str, Owner]]:
@@ -187,12 +194,16 @@ def owners_in(download: Download, inputs: Sequence[str]) -> dict[str, Owner]:
                 folder = path[: fields.start()]
                 by_folder[folder].append(_Found(path, path[: fields.end()], folder, fields))
         for found in by_folder.values():
-            if claimed := {path: replace(owner, is_certain=True) for path, owner in layout.owners(found, download)}:
+            if claimed := {
+                path: replace(owner, is_certain=True) for path, owner in layout.owners(found, download)
+            }:
                 owners |= claimed
                 taken.update(one.path for one in found if one.path in claimed or not download[one.path])
     folders = _Folders(download, taken, inputs)
     owners = {path: folders.numbered(owner) for path, owner in owners.items()}
-    return owners | {path: owner for path in download if path not in taken and (owner := folders.owner_of(path))}
+    return owners | {
+        path: owner for path in download if path not in taken and (owner := folders.owner_of(path))
+    }
 
 
 class _Folders:
@@ -285,7 +296,8 @@ class _Folders:
         beside = {
             path
             for path in self._under[posixpath.dirname(folder) or "."]
-            if not path.startswith(f"{folder}/") and (found := _NUMBERED.fullmatch(_label(posixpath.dirname(path))))
+            if not path.startswith(f"{folder}/")
+            and (found := _NUMBERED.fullmatch(_label(posixpath.dirname(path))))
             if any(word.endswith(f"/{fold(found['word'])}") for word in words)
         }
         labels = {word.rpartition("/")[2] for word in words}
@@ -323,7 +335,9 @@ def _foreign_names(stems: Sequence[str]) -> set[str]:
     """Of "Name - Assignment" or "File - Name", the ends on the side where most files have a name of their own."""
     for side in 0, 1:
         ends = Counter(_ends(stem)[side] for stem in stems)
-        names = {end for end, count in ends.items() if count <= MOST_FILES and people.may_be_foreign_name(end)}
+        names = {
+            end for end, count in ends.items() if count <= MOST_FILES and people.may_be_foreign_name(end)
+        }
         if len(names) > 1 and 2 * len(names) >= len(stems):
             return names
     return set()

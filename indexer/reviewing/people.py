@@ -107,4 +107,6 @@ def has_number(path: str, number: str) -> bool:
     """Whether a path names this student's number. A learning system's ids for files and users do not."""
     path = re.sub(r"_\d+_+assignsubmission_|_\d+_\d+_", "_", path)
     wanted = plain_number(number)
-    return len(wanted) >= 5 and wanted in map(plain_number, re.findall(r"[^\W_]+", path) + re.split(r"[/_.]", path))
+    return len(wanted) >= 5 and wanted in map(
+        plain_number, re.findall(r"[^\W_]+", path) + re.split(r"[/_.]", path)
+    )

@@ -31,7 +31,9 @@ _HEADINGS = {
     "team": r"nhom|groups?|team",
     "row": r"s?tt|sott|sothutu|no",
 }
-_FOOTER = re.compile(r"tong(so|cong)|siso|giangvien|giaovien|canbo|nguoilap|truong(khoa|phong|bomon)|ghichu|total|points")
+_FOOTER = re.compile(
+    r"tong(so|cong)|siso|giangvien|giaovien|canbo|nguoilap|truong(khoa|phong|bomon)|ghichu|total|points"
+)
 
 
 class Student(NamedTuple):
@@ -74,7 +76,7 @@ def _filled(rows: Iterable[Row | Rejected]) -> Iterator[Row]:
     for row in rows:
         if isinstance(row, Rejected):
             raise Unreadable(f"line {row.origin.rpartition(':')[2]}: {row.cause}")
-        cells = [" ".join(unicodedata.normalize("NFC", cell).split()) for cell in row.cells]
+        cells = [" ".join(unicodedata.normalize("NFC", cell).replace("\0", "").split()) for cell in row.cells]
         if any(cells):
             yield Row(row.number, cells)
 
@@ -134,11 +136,13 @@ def _students(rows: Sequence[Row], columns: dict[str, list[int]]) -> Iterator[St
         name = _name({role: values[0] for role, values in cells.items() if values})
         number = _number(next(iter(cells.get("number", ())), ""), row)
         is_counted = any(re.fullmatch(r"\d+(\.0*)?", cell) for cell in cells.get("row", ()))
-        is_footer = not (number or is_counted) and (is_footer or any(_FOOTER.match(fold(one)) for one in row.cells))
-        is_name = bool(re.fullmatch(r"[^\d:]*[^\W\d_][^\d:]*", name)) and name != "Student, Test"
-        if (number and (is_name or not name)) or (name and is_counted and is_name) or (
-            is_name and not is_footer and (_held(name) or not columns.keys() & {"number", "row"})
-        ):
+        is_summary = any(_FOOTER.match(fold(cell)) for cell in row.cells)
+        is_listed = is_counted or bool(number and not is_summary)
+        is_footer = not is_listed and (is_footer or is_summary)
+        # Where the rows are numbered, one that is not may be a heading within the list.
+        is_name = _held(name) or not (columns.keys() & {"number", "row"} or re.search(r"[\d:]", name))
+        is_somebody = (number or people.words_in(name)) and name != "Student, Test"  # Canvas adds that one
+        if is_somebody and (is_listed or (is_name and not is_footer)):
             team = next(iter(cells.get("team", ())), team)  # a group's cell is merged over its members' rows
             accounts = (re.sub(r"@.*|^.* (?=\d+$)", "", cell) for cell in cells.get("account", ()))
             yield Student(name or number or "", number, tuple(accounts), team)
@@ -156,7 +160,9 @@ def _name(cells: dict[str, str]) -> str:
 def _number(cell: str, row: Row) -> str | None:
     """Undoes what spreadsheets do to long numbers, where that can be undone."""
     if re.fullmatch(r"\d[.,]\d+E\+\d+", cell, re.IGNORECASE):
-        raise Unreadable(f"row {row.number} has the number {cell}, which lost its digits; format the column as text")
+        raise Unreadable(
+            f"row {row.number} has the number {cell}, which lost its digits; format the column as text"
+        )
     number = re.sub(r"^'|^=\"|\"$|[.,]0{1,2}$", "", cell)
     if re.fullmatch(r"\d{1,3}([., ]\d{3})+", number):
         number = re.sub(r"\D", "", number)
@@ -166,7 +172,11 @@ def _number(cell: str, row: Row) -> str | None:
 def _once_each(students: Sequence[Student]) -> list[Student]:
     by_number: dict[str | int, Student] = {}
     for place, student in enumerate(students):
-        first = by_number.setdefault(people.plain_number(student.number) if student.number else place, student)
+        first = by_number.setdefault(
+            people.plain_number(student.number) if student.number else place, student
+        )
         if fold(first.name) != fold(student.name):
-            raise Unreadable(f"{first.name} and {student.name} both have the number {student.number}; correct one")
+            raise Unreadable(
+                f"{first.name} and {student.name} both have the number {student.number}; correct one"
+            )
     return list(by_number.values())

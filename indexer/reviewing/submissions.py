@@ -57,9 +57,14 @@ def read_class(
     if roster is not None:
         try:
             with Path(roster).open("rb") as stream:
-                students, listed = read_roster(name_of(roster), io.BytesIO(stream.read())), Path(roster).resolve()
+                students, listed = (
+                    read_roster(name_of(roster), io.BytesIO(stream.read())),
+                    Path(roster).resolve(),
+                )
         except OSError as error:
-            raise InputError(f"Cannot read the roster {name_of(roster)}: {error.strerror}. Check the path.") from None
+            raise InputError(
+                f"Cannot read the roster {name_of(roster)}: {error.strerror}. Check the path."
+            ) from None
 
     def is_work(origin: str) -> bool:
         path = Path(_RECORD.sub("", origin))
@@ -164,7 +169,11 @@ def _latest(owned: Sequence[tuple[Owner, list[Document | Rejected]]]) -> Submiss
 
 
 def _note_same_titles(submissions: Sequence[Submission]) -> None:
-    loose = [one for one in submissions if not one.account and any(_composed(file.origin) == one.id for file in one.files)]
+    loose = [
+        one
+        for one in submissions
+        if not one.account and any(_composed(file.origin) == one.id for file in one.files)
+    ]
     titles = Counter(title_of(one.id) for one in loose)
     for one in loose:
         if titles[title_of(one.id)] > 1:
@@ -207,7 +216,9 @@ def _missing(submissions: Sequence[Submission], roster: Sequence[Student]) -> li
     for place, student in enumerate(roster):
         if place not in present:
             notes = ["nothing_handed_in", *["roster_unclear"] * bool(unknown)]
-            missing.append(Submission(student.number or student.name, student.name, number=student.number, notes=notes))
+            missing.append(
+                Submission(student.number or student.name, student.name, number=student.number, notes=notes)
+            )
     return missing
 
 
@@ -243,7 +254,7 @@ def _students_numbered(submission: Submission, roster: Sequence[Student]) -> lis
 
 def _students_called(label: str, roster: Sequence[Student]) -> list[int]:
     """Systems put the given name first or last, and Canvas drops the spaces. Accents tell Hà from Hạ."""
-    for plain in lambda name: re.sub(r"[\W\d_]", "", name.lower()), lambda name: "".join(people.words_in(name)):
+    for plain in _letters, _plain_letters:
         wanted = {plain(one) for one in (label, people.name_in(label) or "", *label.split(" - "))} - {""}
         found = [
             place
@@ -253,6 +264,14 @@ def _students_called(label: str, roster: Sequence[Student]) -> list[int]:
         if found:
             return found
     return []
+
+
+def _letters(name: str) -> str:
+    return re.sub(r"[\W\d_]", "", name.lower())
+
+
+def _plain_letters(name: str) -> str:
+    return fold(_letters(name))
 
 
 def _orders(words: list[str]) -> list[str]:

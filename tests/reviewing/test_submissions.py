@@ -141,13 +141,17 @@ def test_blackboards_receipts_give_names_and_typed_text_and_are_no_work():
 
 
 def moodle(texts):
-    return found_in({f"{name}_{n}_assignsubmission_file_/a.txt": text for n, (name, text) in enumerate(texts, 1)})
+    return found_in(
+        {f"{name}_{n}_assignsubmission_file_/a.txt": text for n, (name, text) in enumerate(texts, 1)}
+    )
 
 
 @pytest.mark.parametrize(("one", "other"), [("Nhóm 1", "Nhóm 2"), ("K65-Sao Mai", "K65-Sao Hôm")])
 def test_a_moodle_team_is_one_row_even_if_another_has_its_text(one, other):
     names = [f"{one}-Lê An", f"{one}-Mary-Jane Smith", f"{other}-Vũ Hà", f"{other}-Đỗ Nam"]
-    assert [(team.name, team.members, len(team.files)) for team in moodle((name, "chữ") for name in names)] == [
+    assert [
+        (team.name, team.members, len(team.files)) for team in moodle((name, "chữ") for name in names)
+    ] == [
         (one, ("Lê An", "Mary-Jane Smith"), 1),
         (other, ("Vũ Hà", "Đỗ Nam"), 1),
     ]
