@@ -3,21 +3,19 @@
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from indexer import readers
 from indexer.api.index import Index
 from indexer.api.outputs import scope_of
 from indexer.api.sources import Name, input_names
 from indexer.document import Document
 from indexer.matching.options import Evidence
 from indexer.pipeline.observer import Observer
-from indexer.readers.files import name_of
 from indexer.readers.options import ReadOptions
 from indexer.report.labels import Labels
 from indexer.results import Answer
 from indexer.reviewing.folder import check_folder, is_written, write_folder
 from indexer.reviewing.job import Library, review_class
 from indexer.reviewing.results import Review
-from indexer.reviewing.submissions import submissions_in
+from indexer.reviewing.submissions import read_class
 from indexer.search.options import Search
 
 
@@ -46,10 +44,8 @@ def review(
         check_folder(folder)
     if against:
         against.status()  # an unknown index fails now, before the class is read
-    items = readers.read(names, options or ReadOptions())
-    found = submissions_in(
-        (item for item in items if not (folder and is_written(Path(item.origin), folder))),
-        [name_of(name) for name in names],
+    found = read_class(
+        names, options or ReadOptions(), None, lambda path: bool(folder and is_written(path, folder))
     )
     reviewed = review_class(found, _library(against) if against else None, evidence, observer)
     return (

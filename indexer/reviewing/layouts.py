@@ -130,7 +130,7 @@ def _blackboard(found: Sequence[_Found], download: Download) -> Iterator[tuple[s
 
 
 def _typed_in(receipt: Document) -> Iterator[Document | Rejected]:
-    """The first of a receipt's three sections, unless it is the one short sentence that says there is none."""
+    """The first of a receipt's three sections, unless one short sentence there says it is empty."""
     headings = list(re.finditer(r"\n\s*\n[^\n:]{1,40}:[ \r]*(?=\n|$)", receipt.text))
     if len(headings) >= 3:
         text = receipt.text[headings[0].end() : headings[-2].start()].strip()
@@ -141,7 +141,7 @@ def _typed_in(receipt: Document) -> Iterator[Document | Rejected]:
 
 
 def _canvas(found: Sequence[_Found], download: Download) -> Iterator[tuple[str, Owner]]:
-    """`bai_1_2200101_An.docx` fits the pattern too. In a real download, a user's id has one name of its own."""
+    """`bai_1_2200101_An.docx` fits the pattern too. In a real download each user's id has its own name."""
     users = {(one.fields["name"], one.fields["account"]) for one in found}
     names, accounts = ({user[side] or user[1] for user in users} for side in (0, 1))
     if len(accounts) < len(users) or 2 * len(names) <= len(users) or any(map(people.is_work, names)):
@@ -183,7 +183,7 @@ _LAYOUTS = (
 
 
 def owners_in(download: Download, inputs: Sequence[str]) -> dict[str, Owner]:
-    """The owner of each path that has one. `inputs` are the paths that were given, as those of files begin."""
+    """The owner of each path that has one. `inputs` are the paths that the files were read from."""
     owners: dict[str, Owner] = {}
     taken: set[str] = set()
     for layout in _LAYOUTS:
@@ -291,7 +291,7 @@ class _Folders:
         return self._person(label) == self._person(folder) or bool(name and fold(name) in fold(folder))
 
     def _has_attempts(self, folder: str) -> bool:
-        """Under a name that may be anything, numbered folders are attempts only if its neighbours have them."""
+        """Under a name that may be anything, numbered folders are attempts only if others have them."""
         words = {attempt[0] for path in self._under[folder] if (attempt := _attempt(path, folder))}
         beside = {
             path
@@ -332,7 +332,7 @@ def _student_numbers(labels: Iterable[str]) -> set[str]:
 
 
 def _foreign_names(stems: Sequence[str]) -> set[str]:
-    """Of "Name - Assignment" or "File - Name", the ends on the side where most files have a name of their own."""
+    """Of "Name - Assignment" or "File - Name", the ends on the side where most files have their own."""
     for side in 0, 1:
         ends = Counter(_ends(stem)[side] for stem in stems)
         names = {

@@ -21,7 +21,8 @@ _WORK = re.compile(
     r"\b(ti[eể]u ?lu[aậ]n|b[aà]i ?(l[aà]m|t[aậ]p|lu[aậ]n|thi|thu ho[aạ]ch|ki[eể]m tra|vi[eế]t|n[oộ]p)?"
     r"|báo cáo|baocao|đồ án|kh(óa|oá|oa) ?lu[aậ]n|lu[aậ]n ?(v[aă]n|[aá]n)|[đd][eề] ?t[aà]i|ph[uụ] ?l[uụ]c"
     r"|(cu[oố]i|gi[uữ]a) ?k[yỳiì]|b[aả]n ?(nh[aá]p|cu[oố]i)|b[iì]a|m[uụ]c l[uụ]c|n[oộ]i dung|slides?"
-    r"|ch[uư][oơ]ng(?= ?\d)|chapter|appendix|essay|assignment|homework|report|thesis|untitled|draft|final)(?=\b|\d)",
+    r"|ch[uư][oơ]ng(?= ?\d)|chapter|appendix|essay|assignment|homework|report"
+    r"|thesis|untitled|draft|final)(?=\b|\d)",
     re.IGNORECASE,
 )
 _NUMBER = re.compile(r"(?<![^\W_])(?=(?:[a-z]*\d){5})[a-z\d]{6,14}(?![^\W_])", re.IGNORECASE)

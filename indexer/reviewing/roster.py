@@ -19,15 +19,15 @@ from indexer.readers.source import Source
 from indexer.reviewing import people
 
 _STUDENT = "(sv|hv|hs|sinhvien|hocvien|hocsinh|nguoihoc|ncs)"
-# Headings without accents, capitals and spaces. Some are those of Moodle's, Canvas's and Blackboard's exports.
+# Headings without accents, capitals and spaces. Some are those of learning systems' exports.
 _HEADINGS = {
-    "name": rf"(ho(va)?ten(daydu)?|(full|student|display)?name){_STUDENT}?|ten{_STUDENT}|{_STUDENT}|student|фио",
+    "name": rf"(ho(va)?ten(daydu)?|(full|student|display)?name){_STUDENT}?|(ten)?{_STUDENT}|student|фио",
     "family": r"ho(va)?(chu|ten)?(dem|lot)?|lastname|surname|familyname|фамилия",
     "middle": r"(ten|chu)?(dem|lot)|middlename",
     "given": r"ten|firstname|givenname|имя",
-    "number": rf"(ma(so)?|ms?|so(hieu|the)|sh){_STUDENT}|ma(so)?(id)?|soid|idnumber|sisuserid|student(id|number|no|code)"
-    "|(roll)?number",
-    "account": r"id|identifier|username|tendangnhap|(sis)?loginid|e?mail(address)?|(diachi)?(email|thudientu)",
+    "number": rf"(ma(so)?|ms?|so(hieu|the)|sh){_STUDENT}|ma(so)?(id)?|soid|idnumber|sisuserid"
+    "|student(id|number|no|code)|(roll)?number",
+    "account": r"id|identifier|username|tendangnhap|(sis)?loginid|(diachi)?(e?mail|thudientu)(address)?",
     "team": r"nhom|groups?|team",
     "row": r"s?tt|sott|sothutu|no",
 }

@@ -47,7 +47,7 @@ class Submission:
 
 
 def read_class(
-    names: Sequence[str],
+    names: Sequence[str | os.PathLike[str]],
     options: readers.ReadOptions,
     roster: str | os.PathLike[str] | None = None,
     leave_out: Callable[[Path], bool] = lambda path: False,
@@ -121,7 +121,7 @@ def _composed(path: str) -> str:
     return unicodedata.normalize("NFC", path)
 
 
-def _folders_at(name: str) -> Iterator[str]:
+def _folders_at(name: str | os.PathLike[str]) -> Iterator[str]:
     """An archive is a folder too."""
     paths = [Path(name)]
     for folder, below, files in os.walk(name):
