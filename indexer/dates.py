@@ -4,11 +4,20 @@ import calendar
 import re
 import unicodedata
 from contextlib import suppress
-from datetime import UTC, datetime, timedelta, timezone
+from datetime import UTC, date, datetime, timedelta, timezone, tzinfo
+from typing import NamedTuple
+from zoneinfo import ZoneInfo
+
+from indexer.errors import InputError
 
 FIRST_MOMENT, LAST_MOMENT = datetime.min.replace(tzinfo=UTC), datetime.max.replace(tzinfo=UTC)
+ZONES_DIFFER = timedelta(hours=14)
+"""No clock is further from UTC."""
 
 _LONGEST = 64
+_AGO = re.compile(r"(\d{1,6}(?:\.\d+)?) ?([hdw])")
+_HOURS = {"h": 1, "d": 24, "w": 168}
+_OFFSET = re.compile(r"(?i)(?:utc|gmt)? ?([+-]?)(0?\d|1[0-4])(?::?([0-5]\d))?")
 _YEAR_OR_MONTH = re.compile(r"(\d{4})(?:-(\d{2}))?")
 _DIGITS_WITH_TIME = re.compile(r"((?:19|20)\d{6})(\d{4}|\d{6})")
 _UNIX_TIME = re.compile(r"(\d{9,10})(?:\d{3})?(?:\.\d+)?")
@@ -25,6 +34,7 @@ _CLOCK = re.compile(
     re.VERBOSE,
 )
 _ZONE_HOURS = dict(ict=7, est=-5, edt=-4, cst=-6, cdt=-5, mst=-7, mdt=-6, pst=-8, pdt=-7)  # noqa: C408
+_ZONE_HOURS |= dict.fromkeys(("utc", "gmt", "ut", "z"), 0)
 _AROUND_DAY = re.compile(rf"^\W*(?:thứ \w+|chủ nhật|(?:{_WEEKDAYS})[a-z]*)?\W*(?:ngày )?|\W+$")
 _DAY_FIRST = re.compile(r"(?P<day>\d{1,2})[/.-](?P<month>\d{1,2})[/.-](?P<year>\d{4})")
 _DAYS = (
@@ -37,21 +47,89 @@ _DAYS = (
 _HAS_NUMBER = re.compile(r"\d\d")
 
 
-def parse_date(value: object) -> datetime | None:
-    """The moment, or None unless all of the text is understood. With no zone it is UTC."""
+class Dated(NamedTuple):
+    """A moment, and whether it is only a clock's time in an unknown zone, which is then given as UTC."""
+
+    moment: datetime
+    lacks_zone: bool
+
+    def turns_on_zone(self, other: "Dated") -> bool:
+        """Whether the unknown zone of one decides which came first. Two that lack one share it."""
+        return self.lacks_zone != other.lacks_zone and abs(self.moment - other.moment) <= ZONES_DIFFER
+
+
+def ask_for_zone(first: str, second: str) -> InputError:
+    """The error for two documents, so named, whose order turns on a zone."""
+    return InputError(
+        f"Which of {first} and {second} came first is unclear, as only one of their dates has a time zone. "
+        "Give the other's with --timezone, such as +07:00 or Asia/Ho_Chi_Minh."
+    )
+
+
+def zone_named(name: str | None) -> tzinfo | None:
+    """The zone that `--timezone` names, if it is given."""
+    if name is None:
+        return None
+    text = str(name).strip()
+    if found := _OFFSET.fullmatch(text):
+        offset = timedelta(hours=int(found[2]), minutes=int(found[3] or 0))
+        return timezone(-offset if found[1] == "-" else offset)
+    if text.lower() in ("utc", "gmt", "z", "ict"):
+        return timezone(timedelta(hours=_ZONE_HOURS.get(text.lower(), 0)))
+    with suppress(LookupError, ValueError, OSError):
+        return ZoneInfo(text)
+    raise InputError(f"{name!r} is not a time zone. Give --timezone one such as +07:00 or Asia/Ho_Chi_Minh.")
+
+
+def dated(value: object, zone: tzinfo | None = None) -> Dated | None:
+    """As `parse_date`, and whether neither the text nor `zone` gave it a zone."""
+    moment = parse_date(value, zone)
+    return moment and Dated(moment, zone is None and lacks_zone(value))
+
+
+def lacks_zone(value: object) -> bool:
+    """Whether it is a date that names no zone."""
+    written = _as_written(value)
+    return written is not None and written.tzinfo is None
+
+
+def parse_date(value: object, zone: tzinfo | None = None) -> datetime | None:
+    """The moment, or None unless all of the text is understood. With no zone it is in `zone`, or else UTC."""
+    moment = _as_written(value)
+    with suppress(ValueError, OverflowError):
+        return moment and moment.replace(tzinfo=moment.tzinfo or zone or UTC).astimezone(UTC)
+    return None
+
+
+def _as_written(value: object) -> datetime | None:
     text = str(value).strip()
     if len(text) > _LONGEST or not _HAS_NUMBER.search(text):
         return None
     with suppress(ValueError, OverflowError):
-        moment = _from_program(text) or _from_person(_plain(text))
-        return moment and moment.replace(tzinfo=moment.tzinfo or UTC).astimezone(UTC)
+        return _from_program(text) or _from_person(_plain(text))
     return None
 
 
-def period_of(text: str) -> tuple[datetime, datetime] | None:
+def period_given(flag: str, when: object, now: datetime, zone: tzinfo | None) -> tuple[datetime, datetime]:
+    """The first and the last second of what an option such as `--since` names."""
+    text = when.isoformat() if isinstance(when, date) else str(when).strip()
+    with suppress(OverflowError):
+        if ago := _AGO.fullmatch(text):
+            moment = now - timedelta(hours=float(ago[1]) * _HOURS[ago[2]])
+            return moment, moment
+    if period := period_of(text, zone):
+        return period
+    raise InputError(
+        f"Give {flag} a date such as 2024-05-03, or a time before now such as 7d or 12h, not {when!r}."
+    )
+
+
+def period_of(text: str, zone: tzinfo | None = None) -> tuple[datetime, datetime] | None:
     """The first and the last second of what it names: `2024-05` is all of May."""
-    if (first := parse_date(text)) is None:
+    if (first := parse_date(text, zone)) is None:
         return None
+    if zone and lacks_zone(text):
+        first = first.astimezone(zone)  # so that a month or a day ends by that zone's calendar
     if found := _YEAR_OR_MONTH.fullmatch(text):
         month = int(found[2] or 12)
         last_day = first.replace(month=month, day=calendar.monthrange(first.year, month)[1])
@@ -59,7 +137,7 @@ def period_of(text: str) -> tuple[datetime, datetime] | None:
         last_day = first
     else:
         return first, first
-    return first, last_day + min(timedelta(days=1, seconds=-1), LAST_MOMENT - last_day)
+    return first, last_day + min(timedelta(days=1, seconds=-1), datetime.max - last_day.replace(tzinfo=None))
 
 
 def is_day_first(value: object) -> bool:
@@ -100,9 +178,9 @@ def _from_person(text: str) -> datetime | None:
         offset = -offset if clock["sign"] == "-" else offset
     else:
         offset = timedelta(hours=_ZONE_HOURS.get(clock["zone"], 0))
-    return day.replace(
-        hour=hour, minute=int(clock["minute"]), second=int(clock["second"] or 0), tzinfo=timezone(offset)
-    )
+    # Other letters are read as UTC too, but name no zone that is known.
+    zone = timezone(offset) if clock["sign"] or clock["zone"] in _ZONE_HOURS else None
+    return day.replace(hour=hour, minute=int(clock["minute"]), second=int(clock["second"] or 0), tzinfo=zone)
 
 
 def _day_in(text: str) -> datetime | None:

@@ -8,12 +8,12 @@ import re
 import unicodedata
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import datetime, timedelta, tzinfo
 from functools import lru_cache
 from hashlib import blake2b
-from typing import Any
+from typing import Any, NamedTuple
 
-from indexer.dates import FIRST_MOMENT, parse_date
+from indexer.dates import FIRST_MOMENT, Dated, dated, parse_date
 
 Metadata = Mapping[str, Any]
 
@@ -65,6 +65,11 @@ def date_of(metadata: Metadata, field: str | None = None) -> datetime | None:
     return parse_date(date_value(metadata, field)) if metadata else None
 
 
+def dated_by(metadata: Metadata, field: str | None, zone: tzinfo | None) -> Dated | None:
+    """As `date_of`, for comparing documents: a date that names no zone is in `zone`, or is marked."""
+    return dated(date_value(metadata, field), zone) if metadata else None
+
+
 @lru_cache(maxsize=1024)
 def _date_rank(name: str) -> int:
     """From 1 for the most telling name of a date; 0 for any other name."""
@@ -102,6 +107,19 @@ def date_keys_of(metadata: Metadata) -> list[int]:
     return [date_key(field, moment) for field, moment in dates.items() if moment]
 
 
+class Period(NamedTuple):
+    """The times in which a document's date must lie, where one that names no zone is in `zone`."""
+
+    first: datetime
+    last: datetime
+    field: str | None
+    zone: tzinfo
+
+    def holds(self, metadata: Metadata) -> bool:
+        found = dated_by(metadata, self.field, self.zone)
+        return found is not None and self.first <= found.moment.replace(microsecond=0) <= self.last
+
+
 @dataclass(frozen=True, slots=True)
 class Filter:
     """Which documents a search may find. It changes no score."""
@@ -112,6 +130,8 @@ class Filter:
     """It must have none of these."""
     dates: tuple[int, int] | None = None
     """One of its `date_keys_of` must lie from the first to the second, both included."""
+    period: Period | None = None
+    """Stores hold a date with no zone as UTC. With another zone, `dates` is wider and this is exact."""
 
     def __bool__(self) -> bool:
         return bool(self.required or self.excluded or self.dates)
@@ -121,6 +141,8 @@ class Filter:
         terms = set(terms_of(metadata)) if self.required or self.excluded else set()
         if any(map(terms.isdisjoint, self.required)) or not terms.isdisjoint(self.excluded):
             return False
+        if self.period:
+            return self.period.holds(metadata)
         return not self.dates or any(self.dates[0] <= key <= self.dates[1] for key in date_keys_of(metadata))
 
 
