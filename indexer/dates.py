@@ -84,7 +84,7 @@ def zone_named(name: str | None) -> tzinfo | None:
 def dated(value: object, zone: tzinfo | None = None) -> Dated | None:
     """As `parse_date`, and whether neither the text nor `zone` gave it a zone."""
     moment = parse_date(value, zone)
-    return moment and Dated(moment, zone is None and lacks_zone(value))
+    return Dated(moment, zone is None and lacks_zone(value)) if moment else None
 
 
 def lacks_zone(value: object) -> bool:
