@@ -2,30 +2,38 @@
 
 import logging
 import re
-from collections.abc import Mapping
-from contextlib import suppress
-from datetime import UTC, date, datetime, timedelta
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from datetime import UTC, datetime
 from typing import Any
 
-from indexer.dates import FIRST_MOMENT, LAST_MOMENT, period_of
+from indexer.dates import FIRST_MOMENT, LAST_MOMENT, ZONES_DIFFER, period_given, zone_named
 from indexer.document import Document, name_of
 from indexer.errors import InputError
-from indexer.metadata import Filter, date_key, date_of, term_of, values_at
+from indexer.metadata import Filter, Period, date_key, date_of, term_of, values_at
+from indexer.stores.protocol import Hit, Probe, Store
 
-_AGO = re.compile(r"(\d{1,6}(?:\.\d+)?) ?([hdw])")
 _WHOLE_NUMBER = re.compile(r"-?\d+\.0")  # stored as 3, whether JSON had 3 or 3.0
-_HOURS = {"h": 1, "d": 24, "w": 168}
+_MOST_HITS = 10_000
 
 
 class Filters:
     """The filter options, checked. Whatever is wrong with them is an `InputError` here."""
 
     def __init__(
-        self, where: object, where_not: object, different: object, since: object, until: object, field: object
+        self,
+        where: object,
+        where_not: object,
+        different: object,
+        since: object,
+        until: object,
+        field: object,
+        timezone: str | None = None,
     ) -> None:
         if not (field is None or (isinstance(field, str) and field)):
             raise InputError(f"Give --date-field the name of a field, not {field!r}.")
         self._date_field, self._since, self._until = field, since, until
+        self.zone = zone_named(timezone)
         self._required = tuple(map(tuple, _terms_by_field("--where", where)))
         self._excluded = tuple(term for terms in _terms_by_field("--where-not", where_not) for term in terms)
         self._different = _strings("--different", different, "the names of fields")
@@ -44,7 +52,7 @@ class Filters:
             own += (term_of(field, value) for value in values)
             if not values:
                 self._warn_once(query, f"it has no field {field!r}, so --different leaves nothing out for")
-        return Filter(self._required, (*self._excluded, *own), self._dates())
+        return Filter(self._required, (*self._excluded, *own), *self._within())
 
     def note_admitted(self, document: Document) -> None:
         """An undated document is in no range of dates, so its copies would all be admitted unnoticed."""
@@ -58,13 +66,28 @@ class Filters:
             self._warned.add(message)
             logging.getLogger(__name__).warning("%s: %s records like it", name_of(document), message)
 
-    def _dates(self) -> tuple[int, int] | None:
+    def _dates(self) -> tuple[datetime, datetime] | None:
         if self._since is None and self._until is None:
             return None
         now = datetime.now(UTC)
-        first = FIRST_MOMENT if self._since is None else _period("--since", self._since, now)[0]
-        last = LAST_MOMENT if self._until is None else _period("--until", self._until, now)[1]
-        return date_key(self._date_field, first), date_key(self._date_field, last)
+        first = (
+            FIRST_MOMENT if self._since is None else period_given("--since", self._since, now, self.zone)[0]
+        )
+        last = LAST_MOMENT if self._until is None else period_given("--until", self._until, now, self.zone)[1]
+        return first, last
+
+    def _within(self) -> tuple[tuple[int, int] | None, Period | None]:
+        """The range of keys that a store searches, and the exact period where that range is wider."""
+        if not (dates := self._dates()):
+            return None, None
+        (first, last), field, period = dates, self._date_field, None
+        if self.zone:
+            period = Period(first, last, field, self.zone)
+            first, last = (
+                first - min(ZONES_DIFFER, first - FIRST_MOMENT),
+                last + min(ZONES_DIFFER, LAST_MOMENT - last),
+            )
+        return (date_key(field, first), date_key(field, last)), period
 
 
 def _terms_by_field(flag: str, conditions: object) -> list[list[str]]:
@@ -104,15 +127,19 @@ def _strings(flag: str, given: object, what: str) -> list[str]:
     return list(strings)
 
 
-def _period(flag: str, when: object, now: datetime) -> tuple[datetime, datetime]:
-    """The first and the last second of what it names."""
-    text = when.isoformat() if isinstance(when, date) else str(when).strip()
-    with suppress(OverflowError):
-        if ago := _AGO.fullmatch(text):
-            moment = now - timedelta(hours=float(ago[1]) * _HOURS[ago[2]])
-            return moment, moment
-    if period := period_of(text):
-        return period
-    raise InputError(
-        f"Give {flag} a date such as 2024-05-03, or a time before now such as 7d or 12h, not {when!r}."
-    )
+def found_by(store: Store, probes: Sequence[Probe]) -> list[list[Hit]]:
+    """The store's hits, as if it could tell a date that names no zone from one in UTC."""
+    found = store.find(probes)
+    for place, probe in enumerate(probes):
+        asked, hits = probe, found[place]
+        while period := probe.filter.period:
+            stored = store.get([hit.id for hit in hits])
+            kept = [
+                hit for hit in hits if hit.id in stored and period.holds(stored[hit.id].document.metadata)
+            ]
+            found[place] = kept[: probe.limit]
+            if len(kept) >= probe.limit or len(hits) < asked.limit or asked.limit == _MOST_HITS:
+                break
+            asked = replace(asked, limit=min(4 * asked.limit, _MOST_HITS))
+            [hits] = store.find([asked])
+    return found

@@ -38,6 +38,8 @@ class Search:
     """A date, or a time before now such as `7d` or `12h`. Both ends are included."""
     date_field: str | None = None
     """Where the date is, if not under a usual name."""
+    timezone: str | None = None
+    """The zone of the dates that name none, such as `+07:00` or `Asia/Ho_Chi_Minh`."""
 
     def __post_init__(self) -> None:
         if self.mode not in MODES:
@@ -54,5 +56,11 @@ class Search:
 
 def filters_of(search: Search) -> Filters:
     return Filters(
-        search.where, search.where_not, search.different, search.since, search.until, search.date_field
+        search.where,
+        search.where_not,
+        search.different,
+        search.since,
+        search.until,
+        search.date_field,
+        search.timezone,
     )

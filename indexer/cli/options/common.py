@@ -16,6 +16,10 @@ MinCoverage = Annotated[
     float | None,
     Option(metavar="SHARE", help="Also group a story that was edited again, if this much of both is shared."),
 ]
+Timezone = Annotated[
+    str | None,
+    Option(metavar="ZONE", help="Of the dates that name none, such as +07:00 or Asia/Ho_Chi_Minh."),
+]
 
 
 def listed(values: list[str] | None) -> list[str]:

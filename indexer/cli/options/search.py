@@ -5,7 +5,7 @@ from typing import Annotated
 from typer import Option
 
 from indexer import Search
-from indexer.cli.options.common import OptionGroup
+from indexer.cli.options.common import OptionGroup, Timezone
 from indexer.search.options import MODES
 
 
@@ -37,6 +37,7 @@ class Searching(OptionGroup):
     date_field: Annotated[
         str | None, Option(metavar="FIELD", help="The field with the date, if its name is unusual.")
     ] = None
+    timezone: Timezone = None
 
     def options(self) -> Search:
         return Search(**{name: value for name, value in vars(self).items() if value is not None})
