@@ -256,6 +256,11 @@ def searcher_of(index: Index, search: Search, matcher: Matcher) -> Searcher:
     return index._searcher(index._store, search, matcher)  # noqa: SLF001
 
 
+def workers_of(index: Index) -> int | None:
+    """How many processes its jobs may use."""
+    return index._workers  # noqa: SLF001
+
+
 class _Logged(Observer):
     """For calls whose result has no room for rejections, so that none passes unseen."""
 

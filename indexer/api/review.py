@@ -1,12 +1,13 @@
 """Reviewing a class or a journal issue."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from indexer.api.index import Index
+from indexer.api.index import Index, searcher_of, workers_of
 from indexer.api.outputs import scope_of
 from indexer.api.sources import Name, input_names
-from indexer.document import Document
+from indexer.matching.compared_text import ComparedText
+from indexer.matching.matcher import Matcher
 from indexer.matching.options import Evidence
 from indexer.pipeline.observer import Observer
 from indexer.readers.options import ReadOptions
@@ -17,6 +18,7 @@ from indexer.reviewing.job import Library, review_class
 from indexer.reviewing.results import Review
 from indexer.reviewing.submissions import read_class
 from indexer.search.options import Search
+from indexer.search.searcher import answer_texts
 
 
 def review(
@@ -56,7 +58,8 @@ def review(
 
 
 def _library(index: Index) -> Library:
-    def answers(documents: Iterable[Document], evidence: Evidence) -> Iterator[Answer]:
-        return index.query_many(documents, search=Search(top=0), evidence=evidence)
+    def answers(texts: Sequence[ComparedText], evidence: Evidence) -> Iterator[Answer]:
+        searcher = searcher_of(index, Search(top=0), Matcher(evidence=evidence))
+        return answer_texts(searcher, texts, workers_of(index))
 
     return answers

@@ -10,15 +10,14 @@ from indexer.analysis.arrays import Mask
 from indexer.analysis.results import Analysis
 from indexer.matching.alignment.seeds import Strand
 from indexer.matching.compared_text import ComparedText
-from indexer.matching.exclusions import ignored_syllables, left_out
 from indexer.matching.options import LOWER_IS_CLOSER, Evidence, Scoring, weighting_of
-from indexer.matching.parts import Parts
+from indexer.matching.parts import FRONT_MATTER, Parts
 from indexer.matching.reworded.passages import Stretch, nested, reworded_stretches
 from indexer.matching.scoring.measures import Measures, similarity_of
 from indexer.matching.scoring.word_counts import Counting, WordCounts, count_words
 from indexer.matching.verdicts.identity import is_identical
 from indexer.matching.verdicts.judgement import Judgement, Pair
-from indexer.results import Coverage, Match, Passage, Span
+from indexer.results import Coverage, Match, Passage, Span, Why
 
 
 class Matcher:
@@ -32,13 +31,19 @@ class Matcher:
         self.scoring, self.evidence = scoring or Scoring(), evidence or Evidence()
         self.weighting = weighting_of(self.scoring)
         self._ignored = [Strand(syllables.folded) for syllables in syllables_of(self.evidence.ignore)]
+        self._left_out: list[Why] = [*FRONT_MATTER, "ignored"]
+        if self.evidence.skip_references:
+            self._left_out.append("references")
+        if self.evidence.skip_quotes:
+            self._left_out.append("quotation")
 
     def prepare(self, analysis: Analysis, boilerplate: Mask | None = None) -> ComparedText:
         """`boilerplate` is the syllables that many different documents are known to hold."""
-        strand = Strand(analysis.body.syllables.folded)
-        ignored = ignored_syllables(strand, self._ignored)
-        excluded, discounts = left_out(analysis, ignored, self.evidence)
-        return ComparedText(analysis, strand, Parts(analysis), excluded, ignored, discounts, boilerplate)
+        syllables, parts = analysis.body.syllables, Parts(analysis, self._ignored)
+        discounts = parts.discounts(self._left_out)
+        excluded = syllables.within([one.span for one in discounts])
+        strand, ignored = Strand(syllables.folded), parts.mask("ignored")
+        return ComparedText(analysis, strand, parts, excluded, ignored, discounts, boilerplate)
 
     def pair(self, query: ComparedText, match: ComparedText) -> Pair | None:
         """None where their sets of word forms differ too widely to go on."""
@@ -107,6 +112,7 @@ class Matcher:
             changes.differences(query.analysis.document.text, match.analysis.document.text),
             match.analysis.document,
             reason=judgement.reason,
+            confidence=judgement.confidence,
         )
 
 

@@ -1,28 +1,26 @@
 """A submission as one text, with the parts that are not the student's work set aside."""
 
 import re
-from bisect import bisect_right
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import accumulate, pairwise
 
 import numpy as np
 
-from indexer.analysis.analyser import analyse, syllables_of
+from indexer.analysis.analyser import analyse
 from indexer.analysis.arrays import Mask
 from indexer.analysis.hashing import shingles
 from indexer.analysis.results import Analysis, Syllables
-from indexer.document import Document, Heading, ReadWarning, Rejected, empty
+from indexer.document import Document, Heading, ReadWarning, empty
+from indexer.matching.compared_text import ComparedText
 from indexer.matching.matcher import Matcher
-from indexer.matching.options import Evidence
+from indexer.matching.parts import FRONT_MATTER, outside, spans_of
 from indexer.pipeline.batching import batched
-from indexer.report.excerpts import merged
 from indexer.report.labels import Labels
 from indexer.results import Discount, Span
-from indexer.reviewing.front_matter import front_matter_of
-from indexer.reviewing.reference_list import entries_in
-from indexer.reviewing.submissions import Submission, moodle_key
+from indexer.reviewing.given_text import given_text
+from indexer.reviewing.submissions import Submission
 
 _MOSTLY = 0.5
 _LEAST_WORK = 12  # syllables: fewer are what is left of a cover
@@ -35,21 +33,32 @@ _IN_MARKS = re.compile(r'“[^“”]+”|«[^«»]+»|\A\s*"[^"]+"\s*\Z')
 @dataclass(eq=False)
 class Essay:
     submission: Submission
-    document: Document
+    text: ComparedText
     """Its files, end to end."""
-    set_aside: list[Discount]
-    """The front matter, what is to be ignored, and the reference lists."""
-    quotations: list[Span]
-    file_starts: Sequence[int]
 
     @cached_property
+    def document(self) -> Document:
+        """Under the student's name, which is no title to compare."""
+        return replace(self.text.analysis.document, id=self.submission.id, title=self.submission.name)
+
+    @property
     def syllables(self) -> Syllables:
-        return syllables_of([self.document.text])[0]
+        return self.text.syllables
+
+    @property
+    def set_aside(self) -> list[Discount]:
+        """The front matter, the question, what is to be ignored, and the reference lists."""
+        return self.text.discounts
 
     @cached_property
     def work(self) -> Mask:
         """The syllables that shares are shares of."""
-        return ~self.syllables.within([discount.span for discount in self.set_aside])
+        return ~self.text.excluded
+
+    @cached_property
+    def quotations(self) -> list[Span]:
+        marked = self.text.parts.discounts(["quotation"])
+        return [one.span for one in outside(self.syllables, marked, self.text.excluded)]
 
     @cached_property
     def quoted(self) -> Mask:
@@ -61,19 +70,8 @@ class Essay:
 
     @cached_property
     def is_mostly_quoted(self) -> bool:
-        in_marks = [found.span() for found in _IN_MARKS.finditer(self.compared.text)]
+        in_marks = [found.span() for found in _IN_MARKS.finditer(self.document.text)]
         return self.has_work and self.share(self.quoted | self.syllables.within(in_marks)) > _MOSTLY
-
-    @cached_property
-    def compared(self) -> Document:
-        """With spaces for what is set aside, so that offsets hold and no search or verdict rests on it."""
-        text, pieces, end = self.document.text, [], 0
-        for start, stop in merged(discount.span for discount in self.set_aside):
-            pieces += [text[end:start], re.sub(".", " ", text[start:stop])]
-            end = stop
-        return Document(
-            "".join(pieces) + text[end:], language=self.document.language, pages=self.document.pages
-        )
 
     def share(self, syllables: Mask) -> float:
         return int(np.count_nonzero(syllables & self.work)) / int(np.count_nonzero(self.work))
@@ -83,16 +81,17 @@ class Essay:
         for rejected in self.submission.rejected:
             yield ReadWarning(code, f"{rejected.origin.rpartition('/')[2]}: {rejected.cause}")
         yield from self.document.warnings
+        yield from map(warning, self.submission.notes)
         if self.submission.files and not self.has_work:
             yield warning("only_front_matter")
         if self.is_mostly_quoted:
             yield warning("mostly_quoted")
-        if len(self.submission.files) > 1 and not moodle_key(self.submission.id) and self._files_overlap():
+        if len(self.submission.files) > 1 and not self.submission.is_certain and self._files_overlap():
             yield warning("files_overlap")
 
     def _files_overlap(self) -> bool:
         """Whose a file is was guessed from its path. A wrong guess must not hide a copy in silence."""
-        bounds = self.syllables.starts.searchsorted(self.file_starts)
+        bounds = self.syllables.starts.searchsorted(_starts(self.submission.files))
         files = (self.syllables.folded[first:end][self.work[first:end]] for first, end in pairwise(bounds))
         runs = np.concatenate([np.unique(shingles(file, _RUN)) for file in files])
         return len(runs) - len(np.unique(runs)) >= _OVERLAP
@@ -102,79 +101,67 @@ def warning(code: str) -> ReadWarning:
     return ReadWarning(code, Labels("en")(f"warning_{code}"))
 
 
-def essays_of(submissions: Sequence[Submission], ignore: Sequence[str]) -> tuple[list[Essay], list[str]]:
-    """An essay for each, and the front matter that was found, which is sought only with nothing to ignore."""
-    files = [file for submission in submissions for file in submission.files]
-    analyses = (analysis for batch in batched(files) for analysis in analyse(batch))
-    analysed = [
-        _with_text(submission, [next(analyses) for _ in submission.files]) for submission in submissions
+def essays_of(submissions: Sequence[Submission], matcher: Matcher, with_terms: bool) -> list[Essay]:
+    """An essay for each. `with_terms` lets a library be searched for them."""
+    batches = batched(map(_joined, submissions))
+    analyses = (analysis for batch in batches for analysis in analyse(batch, with_terms=with_terms))
+    essays = [
+        Essay(submission, matcher.prepare(_without_empty_files(submission, analysis)))
+        for submission, analysis in zip(submissions, analyses, strict=True)
     ]
-    readable = [own for own in analysed if own]
-    found = iter(front_matter_of(readable) if readable and not ignore else ())
-    matcher = Matcher(evidence=Evidence(ignore=ignore, skip_quotes=True, skip_references=True))
-    essays, samples = [], []
-    for submission, own in zip(submissions, analysed, strict=True):
-        front_matter: list[list[Span]] = next(found) if own and not ignore else [[] for _ in own]
-        essays.append(_essay(submission, own, front_matter, matcher))
-        samples += [
-            [file.document.text[slice(*span)] for span in spans]
-            for file, spans in zip(own, front_matter, strict=True)
-            if spans
-        ]
+    readable = [essay for essay in essays if len(essay.text)]
+    for essay, given in zip(readable, given_text([essay.text for essay in readable]), strict=True):
+        text = essay.text
+        discounts = [*text.discounts, *outside(text.syllables, given, text.excluded)]
+        excluded = text.syllables.within([one.span for one in discounts])
+        # None of it is the student's own text, so twins under two covers are whole copies.
+        essay.text = replace(
+            text, excluded=excluded, ignored=excluded, discounts=sorted(discounts, key=lambda one: one.span)
+        )
+    return essays
+
+
+def typical_front_matter(essays: Sequence[Essay]) -> tuple[str, ...]:
+    """What was found before the work, as one typical essay has it."""
+    samples = []
+    for essay in essays:
+        found = [one.span for one in essay.set_aside if one.why in (*FRONT_MATTER, "boilerplate")]
+        if spans := spans_of(essay.syllables, essay.syllables.within(found)):
+            samples.append(tuple(essay.document.text[slice(*span)] for span in spans))
     samples.sort(key=lambda sample: sum(map(len, sample)))
-    return essays, samples[len(samples) // 2] if samples else []
+    return samples[len(samples) // 2] if samples else ()
 
 
-def _with_text(submission: Submission, files: list[Analysis]) -> list[Analysis]:
+def _without_empty_files(submission: Submission, analysis: Analysis) -> Analysis:
     """A file with no word in it joins those that could not be read."""
-    rejected: list[Rejected] = [empty(file.document) for file in files if file.is_empty]
-    submission.rejected += rejected
-    submission.files = [file.document for file in files if not file.is_empty]
-    return [file for file in files if not file.is_empty]
+    sizes = np.diff(analysis.body.syllables.starts.searchsorted(_starts(submission.files)))
+    if sizes.all():
+        return analysis
+    files = list(zip(submission.files, sizes, strict=True))
+    submission.rejected += [empty(file) for file, size in files if not size]
+    submission.files = [file for file, size in files if size]
+    return analyse([_joined(submission)], with_terms=bool(analysis.body.terms))[0]
 
 
-def _essay(
-    submission: Submission, files: Sequence[Analysis], front_matter: Sequence[list[Span]], matcher: Matcher
-) -> Essay:
-    starts = [0, *accumulate(len(file.document.text) + len(BETWEEN_FILES) for file in files)]
-    discounts = [
-        replace(discount, span=(discount.span[0] + start, discount.span[1] + start))
-        for file, spans, start in zip(files, front_matter, starts, strict=False)
-        for discount in (*(Discount(span, "ignored") for span in spans), *matcher.prepare(file).discounts)
-    ]
-    document = _joined(submission, starts)
-    set_aside = [discount for discount in discounts if discount.why != "quotation"]
-    # One heading at the top must not hide a whole essay.
-    if _length(set_aside, "references") > _MOSTLY * (len(document.text) - _length(set_aside, "ignored")):
-        set_aside = [discount for discount in set_aside if discount.why != "references"]
-        document = replace(document, warnings=(*document.warnings, warning("mostly_references")))
-    set_aside = [one for one in set_aside if one.why != "references"] + [
-        replace(one, span=span)
-        for one in set_aside
-        if one.why == "references"
-        for span in entries_in(document.text, one.span, starts[bisect_right(starts, one.span[0])])
-    ]
-    return Essay(
-        submission, document, set_aside, [one.span for one in discounts if one.why == "quotation"], starts
-    )
+def _starts(files: Sequence[Document]) -> list[int]:
+    """Where each begins once they are joined, and then the end."""
+    return [0, *accumulate(len(file.text) + len(BETWEEN_FILES) for file in files)]
 
 
-def _length(discounts: Iterable[Discount], why: str) -> int:
-    return sum(one.span[1] - one.span[0] for one in discounts if one.why == why)
-
-
-def _joined(submission: Submission, starts: Sequence[int]) -> Document:
+def _joined(submission: Submission) -> Document:
     files = submission.files
+    placed = list(zip(files, _starts(files), strict=False))
     return Document(
         BETWEEN_FILES.join(file.text for file in files),
-        submission.id,
-        submission.name,
         language=files[0].language if files else None,
         headings=tuple(
-            Heading(heading.start + start, heading.end + start, heading.level)
-            for file, start in zip(files, starts, strict=False)
-            for heading in file.headings
+            Heading(one.start + start, one.end + start, one.level)
+            for file, start in placed
+            for one in file.headings
         ),
         pages=files[0].pages if len(files) == 1 else (),
+        quotations=tuple(
+            (first + start, end + start) for file, start in placed for first, end in file.quotations
+        ),
         warnings=tuple(dict.fromkeys(one for file in files for one in file.warnings)),
     )

@@ -1,27 +1,30 @@
 """One review, from what was read to the rows."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
-from indexer.document import Document
 from indexer.errors import InputError
+from indexer.matching.compared_text import ComparedText
+from indexer.matching.matcher import Matcher
 from indexer.matching.options import Evidence
 from indexer.pipeline.observer import Observer
 from indexer.results import Answer
-from indexer.reviewing.essays import essays_of
+from indexer.reviewing.essays import essays_of, typical_front_matter
 from indexer.reviewing.results import Review
 from indexer.reviewing.rows import ranked, row_of, unread_row
 from indexer.reviewing.sources import ClassFiles, ClassSearch
 from indexer.reviewing.submissions import Submission
 
-Library = Callable[[Iterable[Document], Evidence], Iterator[Answer]]
-"""Answers each document in turn."""
+Library = Callable[[Sequence[ComparedText], Evidence], Iterator[Answer]]
+"""Answers each text in turn."""
 
 
 def review_class(
     submissions: Sequence[Submission], library: Library | None, evidence: Evidence, observer: Observer
 ) -> Review:
-    everyone, front_matter = essays_of(submissions, evidence.ignore)
+    # Quotations are compared, and counted apart: whose text they are matters.
+    evidence = replace(evidence, skip_quotes=False, skip_references=True)
+    everyone = essays_of(submissions, Matcher(evidence=evidence), with_terms=library is not None)
     for submission in submissions:
         for rejected in submission.rejected:
             observer.reject(rejected)
@@ -36,10 +39,10 @@ def review_class(
         )
     rows = [unread_row(essay) for essay in everyone if not essay.has_work]
     if essays := [essay for essay in everyone if essay.has_work]:
-        # These parts are blanked out already, but for quotations: whose text they are may matter.
-        evidence = replace(evidence, ignore=(), skip_quotes=False, skip_references=False)
-        texts, own_files = [essay.compared for essay in essays], ClassFiles(everyone)
-        answers = library(texts, evidence) if library else (Answer("", (), 0.0, text) for text in texts)
+        own_files, texts = ClassFiles(everyone), [essay.text for essay in essays]
+        answers = (
+            library(texts, evidence) if library else (Answer("", (), 0.0, one.document) for one in essays)
+        )
         observer.begin("Reviewing", len(essays))
         found = map(ClassSearch(essays, evidence).sources_of, range(len(essays)))
         for essay, sharing, answer in zip(essays, found, answers, strict=True):
@@ -47,4 +50,4 @@ def review_class(
             matches = own_files.in_library(essay, answer.matches)
             rows.append(row_of(essay, classmates, replace(answer, matches=tuple(matches))))
             observer.advance(1)
-    return Review(tuple(ranked(rows)), tuple(front_matter))
+    return Review(tuple(ranked(rows)), typical_front_matter(everyone))

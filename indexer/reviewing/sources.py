@@ -7,12 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from indexer.analysis.analyser import analyse
 from indexer.analysis.arrays import Mask
 from indexer.document import Document
 from indexer.matching.matcher import Matcher
 from indexer.matching.options import Evidence
-from indexer.pipeline.batching import batched
 from indexer.results import Match, Passage, Span
 from indexer.reviewing.candidates import SharedShingles, SimilarWindows
 from indexer.reviewing.essays import Essay
@@ -45,8 +43,7 @@ class ClassSearch:
         self._verbatim = Matcher(evidence=replace(evidence, reworded=False))
         self._reworded = Matcher(evidence=evidence)
         self._plainly_reworded = Matcher(evidence=evidence, same_subject=True)
-        batches = batched(essay.compared for essay in essays)
-        self._texts = [self._verbatim.prepare(analysis) for batch in batches for analysis in analyse(batch)]
+        self._texts = [essay.text for essay in essays]
         folded = [text.syllables.folded for text in self._texts]
         self._shingles = SharedShingles(folded, evidence.min_passage)
         self._windows = SimilarWindows(folded) if evidence.reworded else None
@@ -76,7 +73,7 @@ class ClassSearch:
                 yield from self._matches(essay, [other], self._plainly_reworded)
 
     def _unexplained(self, essay: int, matches: Iterable[Match]) -> Mask:
-        return ~self._texts[essay].syllables.within(verbatim_spans(matches))
+        return self._essays[essay].work & ~self._texts[essay].syllables.within(verbatim_spans(matches))
 
     def _matches(self, essay: int, others: Iterable[int], matcher: Matcher) -> Iterator[tuple[int, Match]]:
         for other in others:

@@ -4,16 +4,18 @@ from collections.abc import Callable, Generator, Iterable, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
+from itertools import islice
 from typing import Any, TypeVar
 
 from indexer.analysis.analyser import analyse
 from indexer.analysis.results import Analysis
 from indexer.analysis.version import require_current
 from indexer.document import Document, content_hash, empty, id_of, name_of
-from indexer.errors import InputError
+from indexer.errors import InputError, UnknownIndexError
 from indexer.indexing.entries import Preparer
 from indexer.indexing.ingest import stored_hash
 from indexer.matching.alignment.prefilter import Prefilter, outline_of
+from indexer.matching.compared_text import ComparedText
 from indexer.matching.matcher import Matcher
 from indexer.pipeline.batching import batched
 from indexer.pipeline.observer import Observer
@@ -73,8 +75,11 @@ class Searcher:
         return _for_readable(self.answer, documents)
 
     def answer(self, analyses: Sequence[Analysis]) -> list[Answer]:
+        return self.answer_prepared([self.matcher.prepare(analysis) for analysis in analyses])
+
+    def answer_prepared(self, texts: Sequence[ComparedText]) -> list[Answer]:
         search = self.search
-        batch = [Findings(self._query(analysis), self.matcher, search) for analysis in analyses]
+        batch = [Findings(self._query(text), self.matcher, search) for text in texts]
         cut_short = self._find(batch, search.top)
         if self.matcher.evidence.reworded and batch:
             met = None if search.mode == "bm25" else self._scanned(batch)
@@ -82,7 +87,7 @@ class Searcher:
         copies = [ranked_copies(findings, self.matcher) for findings in batch]
         listed = [own[: search.max_copies] for own in copies]
         related = self._related(batch, [search.top - len(own) for own in listed])
-        ids = {id for one in analyses if (id := one.document.id)}
+        ids = {id for one in texts if (id := one.analysis.document.id)}
         stored = self.store.content_hashes(ids) if ids else {}
         answers = []
         for n, findings in enumerate(batch):
@@ -94,7 +99,8 @@ class Searcher:
     def droppable(self, analyses: Sequence[Analysis]) -> list[Match | None]:
         """For each, an `exact` or `near` copy, or None. What cannot be one is not aligned."""
         search = replace(self.search, max_copies=1)
-        batch = [Findings(self._query(one), self.matcher, search, only_droppable=True) for one in analyses]
+        queries = map(self._query, map(self.matcher.prepare, analyses))
+        batch = [Findings(query, self.matcher, search, only_droppable=True) for query in queries]
         self._find(batch, 0)
         return [next(iter(ranked_copies(findings, self.matcher)), None) for findings in batch]
 
@@ -110,9 +116,10 @@ class Searcher:
     def _ranker(self) -> RelatedRanker:
         return RelatedRanker(self.matcher, self._candidates)
 
-    def _query(self, analysis: Analysis) -> Query:
+    def _query(self, text: ComparedText) -> Query:
+        analysis = text.analysis
         return Query(
-            self.matcher.prepare(analysis),
+            text,
             Prefilter(outline_of(analysis.body.syllables), self.matcher.evidence.min_passage),
             self.filters.for_query(analysis.document),
             self.centroids.nearest(analysis)[: self.search.probe] if self.centroids else [],
@@ -160,9 +167,26 @@ def answer_all(
     batches = batched(documents, 1) if live else batched(documents, *_BATCH[searcher.search.mode])
     with closing(in_order(searcher, batches, 1 if live else workers)) as results:
         for batch, answers in results:
+            if not any(answer and answer.matches for answer in answers) and not searcher.store.count():
+                raise UnknownIndexError(
+                    "The index holds no documents, so there is nothing to check against. "
+                    "Add some with `trunglap index`."
+                )
             for document, answer in zip(batch, answers, strict=True):
                 yield answer or _unanswerable(document, observer)
             observer.advance(len(batch))
+
+
+def answer_texts(
+    searcher: Searcher, texts: Sequence[ComparedText], workers: int | None
+) -> Generator[Answer, None, None]:
+    """In order, for a job that has prepared its own texts, and may leave more of them out."""
+    remaining = iter(texts)
+    documents = batched((text.analysis.document for text in texts), *_BATCH[searcher.search.mode])
+    batches = (list(islice(remaining, len(batch))) for batch in documents)
+    with closing(in_order(searcher.answer_prepared, batches, workers)) as results:
+        for _, answers in results:
+            yield from answers
 
 
 def droppable_copies(
@@ -192,7 +216,13 @@ def admit_all(
             [answer] = searcher.answer([analysis])
             # A new version of a stored document replaces it, even where the index also has a reprint.
             admitted = not answer.is_duplicate or answer.id_in_index or answer.same_file is not None
-            refused = searcher.store.put([_entry(searcher, analysis, answer)]) if admitted else []
+            entries = [_entry(searcher, analysis, answer)] if admitted else []
+            if entries and (answer.id_in_index or answer.same_file):
+                # The very version that is stored is nothing new.
+                admitted = (
+                    entries[0].content_hash not in searcher.store.content_hashes([entries[0].id]).values()
+                )
+            refused = searcher.store.put(entries) if admitted else []
         if admitted:
             searcher.filters.note_admitted(document)
         for _, rejected in refused:

@@ -137,9 +137,10 @@ def test_a_stray_quotation_mark_hides_nothing():
     ],
 )
 def test_the_reference_list_can_be_left_out(heading):
-    query = f"{OURS}\r\n{heading}\r\n{COPIED}"
-    assert verdicts(query, SOURCE) == {"partial"}
-    assert verdicts(query, SOURCE, evidence=Evidence(skip_references=True)) == {"related"}
+    listed = "".join(f"\r\nLê An (2020), {opening(text, 12)}" for text in UNRELATED[10:14])
+    query, source = f"{OURS}\r\n{heading}{listed}", f"{THEIRS}{listed}"
+    assert verdicts(query, source) == {"partial"}
+    assert verdicts(query, source, evidence=Evidence(skip_references=True)) == {"related"}
 
 
 @pytest.mark.parametrize(
@@ -151,6 +152,7 @@ def test_the_reference_list_can_be_left_out(heading):
         f"Tài liệu tham khảo\nCHƯƠNG 2: {'THỰC TRẠNG ' * 7}\n{OURS}\n{COPIED}",
         f"{OURS}\nTài liệu tham khảo\n1. Lê An (2020), Sách giáo khoa\n2. Cơ sở lý thuyết\n{COPIED}",
         Document(f"References\nMethod\n{OURS}\n{COPIED}", headings=(Heading(0, 10, 1), Heading(11, 17, 1))),
+        f"{OURS}\nTài liệu tham khảo\n1. Lê An (2020), Sách giáo khoa\n{COPIED}",
     ],
     ids=[
         "after the contents",
@@ -159,6 +161,7 @@ def test_the_reference_list_can_be_left_out(heading):
         "under a long heading",
         "under a numbered heading",
         "under a marked heading",
+        "under no heading",
     ],
 )
 def test_skipping_references_hides_no_copying(query):

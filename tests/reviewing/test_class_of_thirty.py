@@ -22,7 +22,9 @@ HONEST = range(22, 30)
 
 BOOKS = {f"book-{n}": own(f"book {n}", 150, 150, 60, 90) for n in range(5)}
 RING_TEXT, TEN_TEXT = own("ring", 150, 150), own("ten", 225, 225)
-REFERENCES = "\nTài liệu tham khảo\n" + own("references", 30, 30)
+REFERENCES = "\nTài liệu tham khảo\n" + "\n".join(
+    f"[{n}] {own(f'reference {n}', 27)} (202{n})" for n in (1, 2)
+)
 
 
 def book(number, first, stop):
@@ -99,7 +101,12 @@ def test_a_proper_quotation_is_counted_apart(reviewed):
     _, rows, _ = reviewed
     for number, quoted in ((QUOTING, 0.1), (STYLED_QUOTING, 0.15)):
         row = rows[number]
-        assert (row.copied, row.quoted, row.top_source, codes(row)) == (0, quoted, None, [])
+        assert (row.copied, row.quoted, row.top_source, codes(row)) == (
+            0,
+            pytest.approx(quoted, abs=0.01),
+            None,
+            [],
+        )
 
 
 def test_a_rewording_is_found_and_counted_apart(reviewed):
@@ -112,7 +119,11 @@ def test_tricks_are_undone_and_named(reviewed):
     _, rows, _ = reviewed
     assert (shares(rows[HIDING]), codes(rows[HIDING])) == ((1, 1, 0), ["hidden_text"])
     row = rows[ALL_QUOTED]
-    assert (row.quoted, codes(row), row.top_source) == (0.8, ["mostly_quoted"], "book-4")
+    assert (row.quoted, codes(row), row.top_source) == (
+        pytest.approx(0.8, abs=0.01),
+        ["mostly_quoted"],
+        "book-4",
+    )
 
 
 def test_honest_students_score_nothing_though_they_share_a_cover_and_references(reviewed):

@@ -21,7 +21,7 @@ def test_a_cover_alone_is_no_copying(tmp_path, size):
     reviewed = review(class_of(tmp_path, *HONEST[:size]))
     assert [(row.copied, row.reworded, row.group) for row in reviewed.submissions] == [(0, 0, None)] * size
     [shown] = reviewed.front_matter
-    assert shown.startswith("TRƯỜNG") and QUESTION in shown and shown.endswith("BÀI LÀM")
+    assert shown.startswith("TRƯỜNG") and QUESTION in shown and shown.endswith("sự thật")
 
 
 def test_a_cover_that_only_some_use_is_no_copying_either(tmp_path):
@@ -44,7 +44,7 @@ def test_an_unlabelled_question_that_everyone_begins_with_is_set_aside(tmp_path)
         cover().replace("\n", " ", 4),
         f"1. Đề bài: {article('question', 120)}\n",
         textwrap.indent(cover(), "- "),
-        f"ĐỀ BÀI\n{article('question', 120)}\nLỜI CẢM ƠN\n{article('thanks', 60)}\n",
+        f"ĐỀ BÀI\n{article('question', 120)}\nLỜI CẢM ƠN\nEm xin cảm ơn cô đã tận tình chỉ bảo.\n",
     ],
     ids=["prose inside the cover", "lines joined", "numbered", "bulleted", "under headings"],
 )
@@ -81,15 +81,14 @@ def test_an_essay_that_everyone_begins_with_is_copying(tmp_path, shared, with_co
 
 def test_twins_with_their_own_covers_are_whole_copies(tmp_path):
     rows = review(class_of(tmp_path, SHARED, SHARED)).submissions
-    assert [(row.copied, row.group, row.answer.matches[0].verdict) for row in rows] == [(1, 1, "exact")] * 2
+    assert [(row.copied, row.group, row.answer.matches[0].verdict) for row in rows] == [(1, 1, "near")] * 2
 
 
-def test_ignore_takes_the_place_of_detection(tmp_path):
+def test_ignore_adds_to_what_is_detected(tmp_path):
     given = article("given", 150)
     class_of(tmp_path, *(f"{text}\n{given}" for text in HONEST[:3]))
     assert copied(tmp_path) == pytest.approx([1 / 3] * 3, abs=0.01)
-    assert copied(tmp_path, ignore=[cover(), given]) == [0] * 3
-    assert review(tmp_path, ignore=[cover()]).front_matter == ()
+    assert copied(tmp_path, ignore=[given]) == [0] * 3
 
 
 def test_a_cover_with_no_essay_has_no_figure(tmp_path):
@@ -99,7 +98,7 @@ def test_a_cover_with_no_essay_has_no_figure(tmp_path):
 
 def test_a_heading_of_references_hides_no_essay(tmp_path):
     row = by_name(review(class_of(tmp_path, f"{own('lead', 30)}\nTài liệu tham khảo\n{SHARED}", SHARED)))[0]
-    assert (row.copied > 0.85, codes(row)) == (True, ["mostly_references"])
+    assert row.copied == pytest.approx(300 / 330, abs=0.02)
 
 
 def test_one_pair_of_marks_round_an_essay_gets_a_warning_and_names_the_classmate(tmp_path):

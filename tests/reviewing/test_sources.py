@@ -74,8 +74,10 @@ def test_a_footer_of_the_library_still_counts_between_classmates(tmp_path, embed
         class_of(tmp_path / folder, *(f"{own(n, 555)}\n{text}" for n, text in enumerate(texts)))
 
     alone, shared = (by_name(review(tmp_path / name, against=embedded))[0] for name in ("one", "both"))
-    assert (alone.copied, [one.why for one in alone.answer.discounts]) == (0, ["ignored", "boilerplate"])
-    assert (shared.from_peers, [one.why for one in shared.answer.discounts]) == (0.075, ["ignored"])
+    front = ["cover", "boilerplate", "pledge"]
+    assert (alone.copied, [one.why for one in alone.answer.discounts]) == (0, [*front, "boilerplate"])
+    assert [one.why for one in shared.answer.discounts] == front
+    assert shared.from_peers == pytest.approx(0.075, abs=0.001)
 
 
 def test_a_journal_issue_may_be_a_file_of_records(tmp_path):

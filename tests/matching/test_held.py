@@ -6,10 +6,11 @@ from indexer import Document
 from indexer.analysis.analyser import analyse
 from indexer.matching.held import HOLDERS, boilerplate_of
 from indexer.matching.matcher import Matcher
-from tests.articles import article
+from tests.articles import article, excerpt
 from tests.matching.texts import UNRELATED, opening
 
 FOOTER = opening(UNRELATED[-1], 40)
+NOTICE = article("notice", 90)
 QUERY = f"{UNRELATED[0]} {FOOTER}"
 
 
@@ -53,14 +54,33 @@ def test_a_text_that_lies_whole_in_the_query_is_a_copy_though_most_of_it_is_a_fo
     [
         (300, 90, 0, "related"),
         (0, 90, 300, "related"),
-        (70, 60, 0, "related"),
+        (20, 60, 0, "related"),
         (150, 60, 150, "partial"),
         (200, 90, 0, "partial"),
         (900, 180, 0, "partial"),
-        (0, 60, 0, "partial"),
+        (8, 60, 0, "partial"),
     ],
 )
-def test_only_what_is_short_and_at_an_end_is_boilerplate(before, shared, after, expected):
+@pytest.mark.parametrize("own", [35, 600])
+def test_boilerplate_is_short_and_at_an_end_of_its_holders(before, shared, after, expected, own):
     held = article("held", shared)
-    query = f"{article('before', before)} {held} {article('after', after)}"
-    assert set(verdicts_among(query, [f"{article(n, 100)} {held}" for n in range(10)])) == {expected}
+    holders = [f"{article(n, before)} {held} {article(-n, after)}" for n in range(1, 11)]
+    assert set(verdicts_among(f"{article('story', own)} {held}", holders)) == {expected}
+
+
+@pytest.mark.parametrize(("marginal", "expected"), [(6, "related"), (5, "partial")])
+def test_most_of_its_holders_decide(marginal, expected):
+    holders = [f"{article(n, 100)} {FOOTER} {article(-n, 100 * (n > marginal))}" for n in range(1, 11)]
+    assert set(verdicts_among(QUERY, holders)) == {expected}
+
+
+@pytest.mark.parametrize(
+    ("title", "holders"), [(lambda n: article(n, 8), 12), (lambda n: excerpt(NOTICE, n, n + 8), 0)]
+)
+def test_one_body_under_unrelated_titles_is_boilerplate(embedded, title, holders):
+    embedded.add({"id": str(n), "title": title(n), "text": NOTICE} for n in range(12))
+    answer = embedded.query(f"{article('story', 200)} {NOTICE} {article('more', 200)}")
+    assert ([one.holders for one in answer.discounts], answer.copied > 0) == (
+        [12] * bool(holders),
+        not holders,
+    )

@@ -1,0 +1,101 @@
+"""What a text takes openly from others: its reference list, its quotations and its citations."""
+
+import re
+from collections.abc import Iterator
+
+import regex
+
+from indexer.document import Document
+from indexer.matching.parts.lines import Line, Lines
+from indexer.matching.parts.sections import Kind, Sign, heading, opens_work, sections
+from indexer.results import Span
+
+OPENINGS = "tai lieu, danh muc, references, bibliography, works cited, литература, список"
+"""A reference list's heading has one of these, with a capital."""
+
+_ENTRY = 50  # syllables for each sign of a source: a PDF's reader may join entries
+_TITLE = 25  # the longest entry with no sign at all, if it is no sentence
+
+_YEAR = r"(?:19|20)\d\d"
+_SOURCE = re.compile(
+    rf"\({_YEAR}[a-z]?[),]|, {_YEAR}(?:[.,;:]|$)|^\W*\d+\]|https?:|www\.|\[online\]"
+    r"|\b(?:nxb|nha xuat ban|doi:|(?:tr|pp?|vol)\. ?\d|truy cap (?:ngay|lan cuoi)|accessed)"
+)
+_LISTED = re.compile(rf"^(?:\d+[.)/]|[-–+*•])|\b{_YEAR}\.?$")
+_PUBLISHED = re.compile(rf"\b(?:tap chi|giao trinh|journal|press|proceedings)\b|\d/{_YEAR}/")
+
+# These are matched against the text as it is.
+# Bounded and within a paragraph, so that one stray mark cannot hide the rest of a text.
+_QUOTED = r"(?:(?!\n\s*\n)[^{}]){{1,2000}}+"
+_QUOTATION = re.compile(
+    "|".join(
+        f"{opening}{_QUOTED.format(marks)}{closing}"
+        for opening, marks, closing in (
+            ("“", '“”"', '[”"]'),
+            ("«", "«»", "»"),
+            ("„", "„“”", "[“”]"),
+            (r'(?<!\w)"', '"”', '["”]'),
+        )
+    )
+)
+_AUTHOR = r"\p{Lu}[\p{L}\p{M}.'’-]*+"
+_ANY_YEAR = r"(?:1[6-9]|20)\d\d[a-z]?"
+_CITATION = regex.compile(
+    r"(?<![\w\]])\[\d{1,3}(?:[,;:–-][^\[\]\n]{1,24})?\]|(?<=\p{L}{3}|\])\[\d{1,3}\]"  # [3], [3, tr. 45]
+    rf"|\((?:[Tt]heo |[Xx]em |[Ss]ee )?{_AUTHOR}[^()\n]{{0,80}}?[, ]{_ANY_YEAR}(?:[,;:][^()\n]{{1,80}})?\)"
+    rf"|{_AUTHOR}(?: et al\.| và (?:các )?cộng sự)? \({_ANY_YEAR}(?:[,:][^()\n]{{1,16}})?\)"
+    r"|\((?:[Nn]guồn|[Ss]ource|[Tt]heo|[Tt]rích):? [^()\n]{2,120}\)"
+    r"|\b(?:[Kk]hoản \d+,? )?[Đđ]iều \d+[a-z]?,? (?:của )?"
+    r"(?:Bộ luật|Luật|Hiến pháp|Nghị định|Thông tư|Quy \w+)"
+    r"|\b(?:số )?\d{1,4}/(?:\d{4}/)?\p{Lu}{2,5}\d{0,2}(?:-\p{L}{2,10})*+\b"  # a legal document's number
+)
+
+
+def reference_list(lines: Lines, candidates: list[int]) -> Iterator[range]:
+    """The entries under its heading. Prose among or after them is no part of it."""
+    for run in sections(lines, _REFERENCES, candidates):
+        # A bare title is an entry unless prose follows: a wrapped paragraph has such lines too.
+        if not any(lines[n].is_prose for n in range(run.stop, len(lines))[:3]):
+            yield run
+        else:
+            last = max((n for n in run if _is_sourced(lines[n]) or _is_listed(lines[n])), default=run.start)
+            yield range(run.start, last + 1)
+
+
+def quotation_spans(document: Document) -> list[Span]:
+    """In quotation marks, or in a style for quotations."""
+    return sorted([*(found.span() for found in _QUOTATION.finditer(document.text)), *document.quotations])
+
+
+def citation_spans(document: Document) -> list[Span]:
+    """The marks that name a source: a number in brackets, an author and a year, an article of a law."""
+    return [found.span() for found in _CITATION.finditer(document.text)]
+
+
+def _is_sourced(line: Line) -> bool:
+    return line.size <= _ENTRY * len(_SOURCE.findall(line.plain))
+
+
+def _is_listed(line: Line) -> bool:
+    is_published = line.size <= _TITLE and _PUBLISHED.search(line.plain)
+    return bool(is_published or (line.size <= _ENTRY and _LISTED.search(line.plain)))
+
+
+def _entry_sign(line: Line) -> Sign:
+    if _is_sourced(line):
+        return Sign.SURE
+    is_title = line.size <= _TITLE and not line.is_prose
+    return Sign.LIKELY if is_title or _is_listed(line) else Sign.NONE
+
+
+_REFERENCES = Kind(
+    heading(
+        r"(?:danh muc )?(?:cac )?tai lieu (?:tham khao|trich dan)|references|bibliography|works cited"
+        r"|(?:список )?(?:использованн\w+ )?(?:литератур[аы]|источников)"
+    ),
+    _entry_sign,
+    gap=35,
+    likely=400,
+    longest=30_000,
+    ends=opens_work,
+)
