@@ -54,7 +54,7 @@ class Round:
         count = source.index.count()  # also refuses a --filter that the server cannot read
         if self._is_first:
             source.confirm()  # a pattern may match trunglap's index, now that it has been made
-            if len(source.schema.identities) > 1 or source.reader.id_field:
+            if len(source.schema.indices) > 1 or source.reader.id_field:
                 Census(source.index, source.reader)  # refuses ids that clash, before one replaces another
             self._check_field()  # first, so that nobody adds --force for --prune and loses values unwarned
         self._claim_index()
@@ -68,7 +68,7 @@ class Round:
             self._compare()
         else:
             self._bookmark.extra += surplus
-        intake.deferred.update(Address(*one) for one in before.deferred if one[0] in source.schema.identities)
+        intake.deferred.update(Address(*one) for one in before.deferred if one[0] in source.schema.indices)
         for _ in range(_WRITE_TRIES):
             if again := [Version(address, 0, {}) for address in intake.deferred]:
                 intake.deferred.clear()
@@ -172,9 +172,7 @@ class Round:
         for page in pages(extra, _PRUNE_PAGE):
             ids = set(page)
             if not (source.reader.id_field or self._options.filter or source.schema.has_filtered_alias):
-                ids -= source.index.existing(
-                    source.schema.identities, ids
-                )  # made again, and not yet refreshed
+                ids -= source.index.existing(source.schema.indices, ids)  # made again, and not yet refreshed
             for id, document in self._mirror.get(ids).items():
                 if (story := story_of(document)) or force:
                     gone[id] = story or ""

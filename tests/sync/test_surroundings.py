@@ -50,11 +50,11 @@ def test_a_bookmark_as_release_1_0_stored_it_is_gone_on_from(newsroom, sync, our
     uuid = call("GET", newsroom.url)[newsroom.name]["settings"]["index"]["uuid"]
     [hit] = newsroom.hits(seq_no_primary_term=True, query={"ids": {"values": ["a"]}})
     versions = {digest(number): number for number in range(20_000)}  # too many for one part
+    versions[digest(newsroom.name, "a", None)] = hit["_primary_term"] << 48 | hit["_seq_no"]
     bookmark = {
         "settings": digest((newsroom.name, [uuid], None), ("updated_at", None, None, None), {}, None),
         "stamp": float(now()),
-        "versions": versions
-        | {digest(newsroom.name, "a", None): hit["_primary_term"] << 48 | hit["_seq_no"]},
+        "versions": versions,
         "unreadable": {},
         "deferred": [],
         "extra": 0,
@@ -119,10 +119,12 @@ def test_edits_during_a_listing_hide_no_document_and_are_no_clash(newsrooms, syn
 
 
 @pytest.mark.parametrize("kind", ["unsigned_long", "date_nanos"])
-def test_a_stamp_below_the_overlap_works(newsrooms, sync, ours, kind, server_url):
-    if kind == "unsigned_long" and "distribution" not in call("GET", server_url)["version"]:
+def test_a_stamp_below_the_overlap_works(newsrooms, sync, ours, kind):
+    try:
+        newsroom = newsrooms(mappings={"properties": {"updated_at": {"type": kind}}})
+    except AssertionError as error:
+        assert "mapper_parsing_exception" in str(error)
         pytest.skip("Elasticsearch's minimal build lacks the type")
-    newsroom = newsrooms(mappings={"properties": {"updated_at": {"type": kind}}})
     for count, text in enumerate((A, B), 1):
         newsroom.put({"a": {"body": text, "updated_at": count}})
         sync(write_field=None)

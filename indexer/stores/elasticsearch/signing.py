@@ -20,7 +20,7 @@ class Signer:
         try:
             from botocore.session import Session
         except ModuleNotFoundError:
-            raise InputError("Signing for Amazon is an extra. Install it: pip install '.[aws]'") from None
+            raise InputError("Signing is an extra. Install it: pip install 'trunglap[aws]'") from None
         self._url, self._region = url, region
         self._session, self._finding = Session(), threading.Lock()  # threads may not share a session
 

@@ -57,11 +57,10 @@ def _scroll(client: Client, source_index: str, query: Json) -> Iterator[Json]:
 def _first_page(client: Client, index: str, query: Json) -> Json:
     """A scroll is the one way to page that needs no unique field and that every server has."""
     options = f"scroll={_KEEP_ALIVE}&allow_partial_search_results=false&allow_no_indices=false"
+    path = f"/{quote(index, safe='')}/_search?{options}"
     body = {"size": _PAGE, "sort": ["_doc"], "query": query, "track_total_hits": True}
     try:
-        return within_window(
-            partial(client.request, "POST", f"/{quote(index, safe='')}/_search?{options}"), body
-        )
+        return within_window(partial(client.request, "POST", path), body)
     except MissingIndexError:
         raise InputError(
             f"There is no index '{index}' in {client.endpoint.address}. Check --from-index."

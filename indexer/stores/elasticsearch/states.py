@@ -59,7 +59,8 @@ class States:
 
 def write_new(values: Mapping[str, Any], write: Write) -> None:
     """Writes values, or deletes them for None, and leaves the parts of any that they replace."""
-    heads, parts = [], {}
+    heads: list[bytes] = []
+    parts: dict[str, str] = {}
     for key, value in values.items():
         head = text = json.dumps(value)
         if len(text) > _PART_CHARACTERS:
