@@ -4,7 +4,6 @@ import logging
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from functools import lru_cache
 
 import regex
 
@@ -58,18 +57,12 @@ _LEAST_BROKEN = 5
 def with_warnings(document: Document, from_reader: Iterable[ReadWarning] = ()) -> Document:
     """The document with its reader's warnings and those that its text calls for. New ones are logged."""
     known = {warning.code for warning in document.warnings}
-    found = (*from_reader, *_last_warnings(document.text))
+    found = (*from_reader, *_warnings_about(document.text))
     if not (new := tuple(warning for warning in found if warning.code not in known)):
         return document
     for warning in new:
         log.warning("%s: %s", document.origin or name_of(document), warning.message)
     return replace(document, warnings=(*document.warnings, *new))
-
-
-@lru_cache(maxsize=1)
-def _last_warnings(text: str) -> tuple[ReadWarning, ...]:
-    """A document that was just read is checked again when it is given to an index."""
-    return tuple(_warnings_about(text))
 
 
 def _warnings_about(text: str) -> Iterator[ReadWarning]:
