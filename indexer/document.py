@@ -53,11 +53,11 @@ class Document:
     quotations: tuple[tuple[int, int], ...] = field(default=(), compare=False, kw_only=True)
     """The spans that the file itself marks as quoted, as Word's Quote styles do."""
     file_hash: str = field(default="", compare=False, kw_only=True)
-    """A hash of the file's bytes, where part of it is unread: only then can the text not speak for it."""
+    """A hash of what the reader left out that may be content: of its words, or else of the file's bytes."""
 
     @property
     def is_partly_unread(self) -> bool:
-        return any(warning.code == UNREAD_PARTS for warning in self.warnings)
+        return bool(self.file_hash) or any(warning.code == UNREAD_PARTS for warning in self.warnings)
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,8 +4,10 @@ from indexer.readers.inputs import Shard
 from indexer.readers.options import ReadOptions
 from indexer.readers.reading import (
     Sourced,
+    from_batches,
     from_records,
     read,
+    read_items,
     read_shard,
     read_upload,
     shards_of,
@@ -16,8 +18,10 @@ __all__ = [
     "ReadOptions",
     "Shard",
     "Sourced",
+    "from_batches",
     "from_records",
     "read",
+    "read_items",
     "read_shard",
     "read_upload",
     "shards_of",

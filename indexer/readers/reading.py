@@ -16,10 +16,12 @@ from indexer.readers import limits
 from indexer.readers.contents import Enclosure, Input, contents_of_enclosed
 from indexer.readers.detection import Item
 from indexer.readers.failures import UnclearFields, Unreadable
+from indexer.readers.files import as_on_disk
 from indexer.readers.inputs import Opener, Shard, check_exists, shards_in
 from indexer.readers.options import ReadOptions, text_fields
 from indexer.readers.records.conversion import Record, to_document, to_record
 from indexer.readers.records.fields import has_field, listed, no_field
+from indexer.readers.records.parquet import arrow_records
 from indexer.readers.records.values import json_safe, well_formed
 
 log = logging.getLogger(__name__)
@@ -76,6 +78,16 @@ def read_shard(shard: Shard, options: ReadOptions) -> Iterator[Sourced]:
     return _sourced(Opener(options).open(shard), options)
 
 
+def read_items(name: str, items: Iterable[Item], options: ReadOptions) -> Iterator[Sourced]:
+    """As `read_shard`, for records or documents that are in memory."""
+    return _sourced(Input(name, iter(items)), options)
+
+
+def from_batches(batches: Iterable[Any], name: str, options: ReadOptions) -> Iterator[Sourced]:
+    """As `read_items`, for the rows of Arrow record batches."""
+    return read_items(name, arrow_records(batches, name), options)
+
+
 def read_upload(name: str, content: bytes, options: ReadOptions) -> Iterator[Document | Rejected]:
     """The documents in a file's bytes. The name is only a label: no path is opened, and no URL fetched."""
     name, upload = well_formed(name), Enclosure(limits.Allowance(limits.UPLOAD_BYTES), is_upload=True)
@@ -94,7 +106,7 @@ def from_records(
 
 
 def _existing(inputs: Names) -> list[str]:
-    names = [os.fsdecode(name) for name in inputs]
+    names = [as_on_disk(os.fsdecode(name)) for name in inputs]
     for name in names:
         check_exists(name)
     return names

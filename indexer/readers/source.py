@@ -2,7 +2,7 @@
 
 import hashlib
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import IO, Any, NamedTuple
 
@@ -11,6 +11,28 @@ from indexer.readers import limits
 from indexer.readers.encodings import decoding
 from indexer.readers.encodings.text_warnings import with_warnings
 from indexer.readers.options import ReadOptions
+
+
+class LeftOut(NamedTuple):
+    """What a reader did not take."""
+
+    warnings: tuple[ReadWarning, ...] = ()
+    words: str = ""
+    """Those that may be content. Two files that lack the same words are still copies."""
+    is_opaque: bool = False
+    """Whether some part has no words to compare, as a scan has none. Only the same bytes are then a copy."""
+
+    def hash(self, whole: Iterable[bytes]) -> str:
+        """The document's `file_hash`, given the bytes that it was read from."""
+        if not (self.words or self.is_opaque):
+            return ""
+        digest = hashlib.sha256()
+        for chunk in whole if self.is_opaque else [self.words.encode("utf-8", "replace")]:
+            digest.update(chunk)
+        return digest.hexdigest()[:32]
+
+
+NOTHING = LeftOut()
 
 
 class Source(NamedTuple):
@@ -41,7 +63,7 @@ class Source(NamedTuple):
         title: str = "",
         metadata: Mapping[str, Any] | None = None,
         pages: tuple[int, ...] = (),
-        warnings: Iterable[ReadWarning] = (),
+        left_out: LeftOut = NOTHING,
     ) -> Document:
         """The whole source as one document."""
         limits.check_length(len(text))
@@ -57,12 +79,9 @@ class Source(NamedTuple):
             self.name,
             quotations=quotations,
         )
-        document = with_warnings(document, warnings)
-        return replace(document, file_hash=self._hash()) if document.is_partly_unread else document
+        return replace(with_warnings(document, left_out.warnings), file_hash=left_out.hash(self._chunks()))
 
-    def _hash(self) -> str:
+    def _chunks(self) -> Iterator[bytes]:
         self.stream.seek(0)
-        digest = hashlib.sha256()
         while chunk := self.stream.read(limits.MB):
-            digest.update(chunk)
-        return digest.hexdigest()[:32]
+            yield chunk

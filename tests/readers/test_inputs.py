@@ -7,6 +7,7 @@ import os
 import pickle
 import subprocess
 import sys
+import unicodedata
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
@@ -291,3 +292,18 @@ def test_importing_the_readers_loads_no_heavy_library():
     heavy = {"numpy", "lxml", "trafilatura", "docx", "pypdfium2", "urllib3", "chardet"}
     code = "import sys, indexer.readers; print(*sys.modules)"
     assert not heavy & set(subprocess.check_output([sys.executable, "-c", code], text=True).split())
+
+
+def test_what_spark_and_hive_hide_is_skipped_only_in_their_folders(saved):
+    read = ["essays/_bai.txt", "table/_site=a/part-0.txt", "table/site=b/part-0.txt"]
+    for name in *read, "table/_temporary/0/part-0.txt", "table/site=b/_committed_17", "table/_tmp.x/0.txt":
+        saved(name, FERRY)
+    assert [found.id for found in documents("essays", "table")] == read
+
+
+@pytest.mark.parametrize("stored", ["NFC", "NFD"])
+@pytest.mark.parametrize("typed", ["NFC", "NFD"])
+def test_a_name_is_found_in_either_unicode_form(saved, stored, typed):
+    saved(unicodedata.normalize(stored, "lớp/tiểu luận.txt"), FERRY)
+    for name in "lớp", "lớp/tiểu luận.txt":
+        assert [found.id for found in documents(unicodedata.normalize(typed, name))] == ["lớp/tiểu luận.txt"]

@@ -40,7 +40,7 @@ def read_odt(source: Source) -> Iterator[Document]:
         raise Unreadable("this OpenDocument file is no text document; save it as .odt, .ods or PDF")
     omissions = Omissions()
     if (headers := child(sheet, "master-styles")) is not None:
-        omissions.aside += len("".join(headers.itertext()).strip())
+        omissions.aside.append("".join(headers.itertext()).strip())
     styles = _Styles(sheet, content)
     walker = _Walker(package, styles, omissions)
     blocks = list(walker.blocks(body, styles.page))
@@ -138,7 +138,7 @@ class _Walker:
             if tag in ("p", "h"):
                 yield from self._paragraph(element, given, around)
             elif tag in _ASIDE:
-                self._omissions.aside += len("".join(element.itertext()))
+                self._omissions.aside += element.itertext()
             elif tag not in _NOT_TEXT:
                 family = "graphic" if element.tag.startswith(_DRAWING) else tag
                 look = self._styles.look(family, given.get("style-name", ""), around)

@@ -269,7 +269,7 @@ class _Reader:
                 channels = tuple(given.get(name, 0) for name in ("red", "green", "blue"))
                 self._colours.append(channels if "red" in given else None)
         elif group.destination == _ASIDE:
-            self._omissions.aside += len(text)
+            self._omissions.aside.append(text)
         elif group.destination == "fldinst":
             self._instruction.append(text)
         elif group.destination not in self._flows:

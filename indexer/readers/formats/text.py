@@ -75,5 +75,5 @@ def read_markdown(source: Source) -> Iterator[Document]:
     html = MarkdownIt().enable(["table", "strikethrough"]).render(text.replace("#\xa0", "# "))
     omissions = Omissions()
     outline = joined(visible_blocks(html, omissions))
-    warnings = omissions.warnings(len(outline.text))
-    yield source.document(*outline, title=fields.pop("title", ""), metadata=fields, warnings=warnings)
+    left_out = omissions.left_out(len(outline.text))
+    yield source.document(*outline, title=fields.pop("title", ""), metadata=fields, left_out=left_out)

@@ -1,10 +1,9 @@
 """A record's fields to a Document, and back."""
 
-import hashlib
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
 from indexer.document import LANGUAGES, Document, Heading, notes_of, with_notes
 from indexer.readers import limits
@@ -13,10 +12,10 @@ from indexer.readers.encodings.text_warnings import with_warnings
 from indexer.readers.failures import Unreadable
 from indexer.readers.options import ReadOptions
 from indexer.readers.records import field_text
+from indexer.readers.records.chats import Chat, chat_of, is_chat
 from indexer.readers.records.fields import (
     Roles,
     find_roles,
-    has_field,
     names_html,
     no_field,
     value_at,
@@ -27,7 +26,6 @@ from indexer.readers.records.values import as_label, as_text, json_safe
 RESERVED = "_trunglap"
 """Holds a document's structure, and marks its record as one to be read back verbatim."""
 
-_Format = Literal["text", "fragment", "page"]
 _OWN_KEYS = ("id", "title", "text", RESERVED)
 
 
@@ -37,7 +35,7 @@ class Record(NamedTuple):
     origin: str
     fields: Mapping[str, Any]
     line: bytes | None = None
-    """The exact bytes, where the record was a line of UTF-8 JSON."""
+    """The record as it was written, on one line and in UTF-8, where that was as JSON."""
     fallback_id: str | None = None
 
 
@@ -54,11 +52,11 @@ def to_document(record: Record, options: ReadOptions) -> Document:
 
 
 def text_paths(fields: Mapping[str, Any], options: ReadOptions) -> list[str]:
-    """The names or dotted paths of a record's text, or none where it is read as HTML."""
+    """The names or dotted paths of a record's text, or none where it is not read as it stands."""
     if _is_exported(fields, options):
         return ["text"]
     values = _text_values(fields, find_roles(tuple(map(str, fields)), options))
-    return list(values) if all(_format_of(*item, options) == "text" for item in values.items()) else []
+    return list(values) if all(_is_plain(*item, options) for item in values.items()) else []
 
 
 def _is_exported(fields: Mapping[str, Any], options: ReadOptions) -> bool:
@@ -70,11 +68,8 @@ def _read(record: Record, options: ReadOptions) -> Document:
     roles = find_roles(tuple(map(str, fields)), options)
     values = _text_values(fields, roles)
     id, title = _label(fields, roles.id), mend(_label(fields, roles.title))
-    formats = {path: _format_of(path, value, options) for path, value in values.items()}
-    body = field_text.joined(
-        [_text_of(values[path], form, record.origin, title) for path, form in formats.items()]
-    )
-    document = Document(
+    body = field_text.joined([_text_of(*item, options, record.origin, title) for item in values.items()])
+    return Document(
         body.text,
         id if id.strip() else record.fallback_id,
         body.title or title,
@@ -82,44 +77,46 @@ def _read(record: Record, options: ReadOptions) -> Document:
         options.language,
         body.headings,
         origin=record.origin,
-        warnings=body.warnings,
+        warnings=body.left_out.warnings,
+        file_hash=body.left_out.hash(f"{value}\0".encode() for value in values.values()),
         quotations=body.quotations,
     )
-    if body.warnings and document.is_partly_unread:
-        document = replace(document, file_hash=_hash_of(values))
-    return document
 
 
-def _text_values(fields: Mapping[str, Any], roles: Roles) -> dict[str, str]:
-    """The strings that make the text, by their paths. Of several, some may be missing or numbers."""
-    if len(roles.texts) > 1 and (present := [path for path in roles.texts if has_field(fields, path)]):
-        return {path: _label(fields, path) for path in present}
-    [path, *_] = roles.texts
-    try:
-        text = as_text(value_at(fields, path), path)
-    except KeyError:
-        raise no_field(path, list(fields)) from None
-    if roles.html and not text.strip():
+def _text_values(fields: Mapping[str, Any], roles: Roles) -> dict[str, str | Chat]:
+    """What makes the text, by its paths. Of several fields, some may be missing or numbers."""
+    values: dict[str, str | Chat] = {}
+    as_string = as_label if len(roles.texts) > 1 else as_text
+    for path in roles.texts:
+        with suppress(KeyError):
+            value = value_at(fields, path)
+            values[path] = chat_of(value) if is_chat(value) else as_string(value, path)
+    if not values:
+        raise no_field(roles.texts[0], list(fields))
+    if roles.html and not str(values[roles.texts[0]]).strip():
         return {roles.html: as_text(value_at(fields, roles.html), roles.html)}
-    return {path: text}
+    return values
 
 
-def _format_of(path: str, value: str, options: ReadOptions) -> _Format:
+def _is_plain(path: str, value: str | Chat, options: ReadOptions) -> bool:
+    if isinstance(value, Chat) or options.text_format:
+        return not isinstance(value, Chat) and options.text_format == "text"
+    is_html = names_html(path) or field_text.is_page(value) or field_text.is_fragment(value)
+    return not is_html and field_text.without_shortcodes(value) == value
+
+
+def _text_of(
+    path: str, value: str | Chat, options: ReadOptions, origin: str, title: str
+) -> field_text.FieldText:
+    if isinstance(value, Chat):
+        return field_text.spoken(value)
     if options.text_format == "text":
-        return "text"
+        return field_text.plain(value)
+    value = field_text.without_shortcodes(value)
     if names_html(path) or field_text.is_page(value):
-        return "page"
-    return "fragment" if options.text_format or field_text.is_fragment(value) else "text"
-
-
-def _text_of(value: str, format: _Format, origin: str, title: str) -> field_text.FieldText:
-    if format == "page":
         return field_text.article(value, origin, title)
-    return field_text.fragment(value) if format == "fragment" else field_text.plain(value)
-
-
-def _hash_of(values: Mapping[str, str]) -> str:
-    return hashlib.sha256("\0".join(values.values()).encode()).hexdigest()[:32]
+    is_html = options.text_format or field_text.is_fragment(value)
+    return field_text.fragment(value) if is_html else field_text.plain(value)
 
 
 def to_record(document: Document) -> dict[str, Any]:

@@ -6,6 +6,7 @@ import re
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from itertools import chain, islice, pairwise, starmap
+from typing import NamedTuple
 
 from indexer.document import Rejected
 from indexer.readers import limits
@@ -13,17 +14,29 @@ from indexer.readers.encodings import decoding
 from indexer.readers.options import ReadOptions
 from indexer.readers.records.conversion import Record
 from indexer.readers.records.json_records import bounded_lines
-from indexer.readers.records.tables import HEADER_WITHIN, Row, header_score, records_of
+from indexer.readers.records.tables import HEADER_WITHIN, Row, headed, header_score, records_of
 from indexer.readers.source import Source
 
 log = logging.getLogger(__name__)
 
+_ESCAPED = re.compile(r'\\(["\\])')
 _SEPARATORS = ",;\t|"
 _ONE_COLUMN = "\x1f"
 
 HeaderScore = Callable[[list[str]], tuple[int, int]]
 
 _PROSE = "prose"
+
+
+class Table(NamedTuple):
+    """A file's rows as they stand, with what it takes to write more like them."""
+
+    separator: str
+    encoding: decoding.Encoding
+    header: Row
+    columns: list[str]
+    """The name of the field that each cell becomes."""
+    rows: Iterator[Row]
 
 
 def read_delimited(source: Source) -> Iterator[Record | Rejected]:
@@ -33,13 +46,28 @@ def read_delimited(source: Source) -> Iterator[Record | Rejected]:
 
 def delimited_rows(source: Source, score_of: HeaderScore) -> Iterator[Row | Rejected]:
     """The rows, split at the separator under which some line scores best as a header."""
+    yield from _split(source, score_of)[2]
+
+
+def table_of(source: Source) -> Table:
+    separator, encoding, rows = _split(source, lambda cells: header_score(cells, source.options))
+    header, columns, data = headed(rows, source.options)
+    whole = (row for row in data if isinstance(row, Row))
+    return Table("," if separator == _ONE_COLUMN else separator, encoding, header, columns, whole)
+
+
+def _split(source: Source, score_of: HeaderScore) -> tuple[str, decoding.Encoding, Iterator[Row | Rejected]]:
     csv.field_size_limit(max(csv.field_size_limit(), limits.TEXT_CHARACTERS))
     encoding = decoding.encoding_of(source.stream, source.name, source.options.encoding, source.charset)
+    lines = _lines(source, encoding)
+    top = list(islice(lines, 2 * HEADER_WITHIN))
+    separator, spaced = _dialect([line[:10_000] for line in top if line], score_of)
+    return separator, encoding, _rows(chain(top, lines), separator, spaced, source.name, encoding)
+
+
+def _lines(source: Source, encoding: decoding.Encoding) -> Iterator[str | None]:
     with encoding.reading(source.stream) as text:
-        lines = (line and encoding.convert(line) for line in bounded_lines(text))
-        top = list(islice(lines, 2 * HEADER_WITHIN))
-        separator, spaced = _dialect([line[:10_000] for line in top if line], score_of)
-        yield from _rows(chain(top, lines), separator, spaced, source.name, encoding)
+        yield from (line and encoding.convert(line) for line in bounded_lines(text))
 
 
 def is_header(line: str, options: ReadOptions) -> bool:
@@ -76,12 +104,24 @@ def _rows(
     again: deque[str | None] = deque()
     taken: list[str | None] = []
 
-    def feed() -> Iterator[str]:
+    def feed(is_escaped: bool) -> Iterator[str]:
         while (line := again.popleft() if again else next(lines, "")) != "":
             taken.append(line)
             if line is None:
                 raise csv.Error("field limit")
-            yield line
+            yield _ESCAPED.sub(lambda found: '""' if found[1] == '"' else "\\", line) if is_escaped else line
+
+    def parse(is_escaped: bool) -> list[str] | csv.Error | None:
+        again.extendleft(reversed(taken))
+        taken.clear()
+        reader = csv.reader(feed(is_escaped), delimiter=separator, strict=True, skipinitialspace=spaced)
+        try:
+            return next(reader, None)
+        except csv.Error as error:
+            return error
+
+    def fits(cells: object) -> bool:
+        return isinstance(cells, list) and len(cells) == (width or len(cells))
 
     number, width = 1, 0
     while True:
@@ -90,11 +130,13 @@ def _rows(
             while (line := next(lines, "")) == "\n":
                 number += 1
             again.append(line)
-        try:
-            cells = next(csv.reader(feed(), delimiter=separator, strict=True, skipinitialspace=spaced), None)
-        except csv.Error as error:
+        cells, is_escaped = parse(False), False
+        if not fits(cells) and any('\\"' in line for line in taken if line):
+            is_escaped = fits(cells := parse(True))
+            cells = cells if is_escaped else parse(False)
+        if isinstance(cells, csv.Error):
             again.extendleft(reversed(taken[1:]))
-            yield _broken_row(taken[0], error, number, separator, name)
+            yield _broken_row(taken[0], cells, number, separator, name)
             number += 1
             continue
         if cells is None:
@@ -121,7 +163,7 @@ def _rows(
         if any(decoding.UNDECODABLE in cell for cell in cells):
             yield Rejected(f"{name}:{number}", str(decoding.not_in(encoding)))
         else:
-            yield Row(number, cells)
+            yield Row(number, cells, is_escaped)
         number += len(taken)
 
 

@@ -1,13 +1,15 @@
-"""The text of one field, which is a plain string or HTML."""
+"""The text of one field, which is a plain string, HTML or a chat."""
 
 import re
 from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from indexer.document import Heading, ReadWarning
+from indexer.document import UNREAD_PARTS, Heading, ReadWarning
 from indexer.readers import limits
 from indexer.readers.encodings.garbled import mend
+from indexer.readers.records.chats import Chat
+from indexer.readers.source import NOTHING, LeftOut
 
 _WHOLE_PAGE = re.compile(r"\s*<(?:!doctype html|html[\s>])", re.IGNORECASE)
 _TAG = re.compile(
@@ -19,27 +21,16 @@ _PROLOGUE = re.compile(r"(?:[\s\ufeff]|&nbsp;|<!--.*?-->|<\?xml[^>]*+>)*+", re.D
 _LINE = re.compile(r"\S.*")
 _CODE = re.compile(r"`[^`\n<]{0,80}<|```")  # Markdown that shows tags
 
+_SHORTCODE = re.compile(
+    r"""\[(/?)([a-z][\w-]*+)((?:\s++[\w-]++=(?:"[^"]*+"|'[^']*+'|[^\s\[\]]++))*+)\s*+/?\](?!\()"""
+)
+_SHORTCODES = re.compile(rf"(?:{_SHORTCODE.pattern})++")
+_SHOWN_ATTRIBUTE = re.compile(r"""(?:text|title|heading|caption|content|\bh\d)=(["'])(.*?)\1""")
+
 _EMPTY = {"br", "hr", "img", "meta", "link", "col", "source", "wbr", "input", "embed"}
 _LITTER = {"a", "img", "noscript"}
 _BLOCKS = {
-    *(
-        "p",
-        "div",
-        "ul",
-        "ol",
-        "li",
-        "dl",
-        "dt",
-        "dd",
-        "h1",
-        "h2",
-        "h3",
-        "h4",
-        "h5",
-        "h6",
-        "pre",
-        "blockquote",
-    ),
+    *("p", "div", "ul", "ol", "li", "dl", "dt", "dd", "pre", "blockquote", *(f"h{n}" for n in range(1, 7))),
     *("table", "thead", "tbody", "tfoot", "tr", "td", "th", "caption", "colgroup", "figure", "figcaption"),
     *("article", "section", "header", "footer", "main", "aside", "nav", "center", "address", "body", "head"),
 }
@@ -57,7 +48,7 @@ class FieldText(NamedTuple):
     title: str = ""
     headings: tuple[Heading, ...] = ()
     quotations: tuple[tuple[int, int], ...] = ()
-    warnings: tuple[ReadWarning, ...] = ()
+    left_out: LeftOut = NOTHING
 
 
 def is_page(value: str) -> bool:
@@ -113,17 +104,50 @@ def _is_mention(tag: re.Match[str], value: str) -> bool:
     return bool(is_bare) or tag["name"].lower() in _BLOCKS
 
 
+def without_shortcodes(value: str) -> str:
+    """The string less the `[vc_row width="1/2"]` with which WordPress lays a post out.
+
+    One that stands in a sentence or in code may be what the text is about, and stays.
+    """
+    if "[/" not in value or "```" in value:
+        return value
+    tags = _SHORTCODE.findall(value)
+    opened, closed = ({name for end, name, _ in tags if end == kind} for kind in ("", "/"))
+    paired = opened & closed
+    if not any(attributes or "_" in name for _, name, attributes in tags if name in paired):
+        return value
+    names = paired | {name for _, name, attributes in tags if attributes or "_" in name}
+
+    def shown(run: re.Match[str]) -> str:
+        before, after = value[run.start() - 1 : run.start()], value[run.end() : run.end() + 1]
+        is_layout = before in "\n>" or after in "\r\n<" or "][" in run[0]
+        if not is_layout or not names.issuperset(name for _, name, _ in _SHORTCODE.findall(run[0])):
+            return run[0]
+        return "\n".join(["", *(text for _, text in _SHOWN_ATTRIBUTE.findall(run[0])), ""])
+
+    if (post := _SHORTCODES.sub(shown, value)) == value or not post.strip():
+        return value
+    return post.strip().replace("\n", "<br>" if "</" in post else "\n")  # WordPress shows line breaks
+
+
 def plain(value: str) -> FieldText:
     limits.check_length(len(value))
     return FieldText(mend(value))
+
+
+def spoken(chat: Chat) -> FieldText:
+    if not chat.attachments:
+        return plain(chat.text)
+    warning = ReadWarning(UNREAD_PARTS, "part of it was not read: what the chat holds that is not text")
+    return plain(chat.text)._replace(left_out=LeftOut((warning,), chat.attachments))
 
 
 def article(html: str, origin: str, title: str) -> FieldText:
     """The article of a page, with the title given or else its headline."""
     from indexer.readers.formats.html.article import article_of
 
-    title, text, headings, quotations, _, warnings = article_of(html, origin, title)
-    return FieldText(text, title=title, headings=headings, warnings=warnings, quotations=quotations)
+    title, text, headings, quotations, _, left_out = article_of(html, origin, title)
+    return FieldText(text, title, headings, quotations, left_out)
 
 
 def fragment(html: str) -> FieldText:
@@ -131,12 +155,10 @@ def fragment(html: str) -> FieldText:
     from indexer.readers.formats.html.markup import visible_blocks
     from indexer.readers.formats.layout import omissions, outline
 
-    left_out = omissions.Omissions()
-    text, headings, quotations = outline.joined(visible_blocks(html, left_out))
+    account = omissions.Omissions()
+    text, headings, quotations = outline.joined(visible_blocks(html, account))
     limits.check_length(len(text))
-    return FieldText(
-        text, headings=headings, warnings=(*left_out.warnings(len(text)),), quotations=quotations
-    )
+    return FieldText(text, "", headings, quotations, account.left_out(len(text)))
 
 
 def joined(parts: Sequence[FieldText]) -> FieldText:
@@ -158,6 +180,10 @@ def joined(parts: Sequence[FieldText]) -> FieldText:
         text,
         title=next((part.title for part in parts if part.title), ""),
         headings=tuple(headings),
-        warnings=tuple(dict.fromkeys(warning for part in parts for warning in part.warnings)),
+        left_out=LeftOut(
+            tuple(dict.fromkeys(warning for part in parts for warning in part.left_out.warnings)),
+            "".join(part.left_out.words for part in parts),
+            any(part.left_out.is_opaque for part in parts),
+        ),
         quotations=tuple(quotations),
     )

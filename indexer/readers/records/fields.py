@@ -16,6 +16,7 @@ _TEXT = (
     "noidung toanvan noidungbaiviet noidungbaibao noidungvanban noidungchinh noidungchitiet "
     "текст содержание",
     "html rawhtml contenthtml htmlcontent bodyhtml",
+    "messages conversations conversation",
     "article document vanban baiviet",
     "abstract summary tomtat noidungtomtat tomtatnoidung trichyeu аннотация",
     "description mota",

@@ -11,12 +11,14 @@ from indexer.document import Rejected
 from indexer.readers import limits
 from indexer.readers.encodings import decoding
 from indexer.readers.failures import Unreadable
+from indexer.readers.records.chats import is_chat
 from indexer.readers.records.conversion import Record
 from indexer.readers.records.fields import names_text
 from indexer.readers.records.values import too_deep
 from indexer.readers.source import Source
 
 _DECODER = json.JSONDecoder(strict=False)  # a raw tab inside a string is common, and harmless
+_STRING_OR_BREAK = re.compile(r'"[^"\\]*+(?:\\.[^"\\]*+)*+"|\n\s*+', re.DOTALL)
 _TOKEN = re.compile(r'"[^"\\]*+(?:\\.?[^"\\]*+)*+"?|[\[\]{},]|[^\s"\[\]{},]+', re.DOTALL)
 
 
@@ -107,9 +109,16 @@ def _decoded_record(origin: str, text: str | None, encoding: decoding.Encoding) 
             raise limits.too_large("the line", limits.TEXT_BYTES)
         if decoding.UNDECODABLE in text:
             raise decoding.not_in(encoding)
-        return Record(origin, parse_object(encoding.convert(text).removeprefix("\ufeff")))
+        text = encoding.convert(text).removeprefix("\ufeff").strip()
+        fields = parse_object(text)
+        line = _STRING_OR_BREAK.sub(_on_one_line, text) if "\n" in text else text
+        return Record(origin, fields, f"{line}\n".encode("utf-8", "backslashreplace"))
     except Unreadable as error:
         return Rejected(origin, str(error))
+
+
+def _on_one_line(found: re.Match[str]) -> str:
+    return found[0].replace("\n", "\\n") if found[0][0] == '"' else " "
 
 
 def _wrapped(record: Record, source: Source) -> list[dict[str, Any]] | None:
@@ -117,7 +126,10 @@ def _wrapped(record: Record, source: Source) -> list[dict[str, Any]] | None:
     arrays = {
         name: value
         for name, value in record.fields.items()
-        if value and isinstance(value, list) and all(isinstance(item, dict) for item in value)
+        if value
+        and isinstance(value, list)
+        and all(isinstance(item, dict) for item in value)
+        and not is_chat(value)
     }
     others = [name for name in record.fields if name not in arrays]
     if len(arrays) != 1 or names_text(others, source.options):

@@ -1,7 +1,7 @@
-"""Parquet files, a few rows at a time."""
+"""Parquet files and Arrow batches, a few rows at a time."""
 
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Iterable, Iterator
+from typing import IO, Any
 
 from indexer.document import Rejected
 from indexer.readers import limits
@@ -17,20 +17,14 @@ _BATCH_BYTES = 8 * limits.MB
 def read_parquet(source: Source) -> Iterator[Record | Rejected]:
     try:
         import pyarrow
-        import pyarrow.parquet
     except ImportError:
         raise needs_corpus_extra("Parquet") from None
     number = 0
     try:
-        # With a buffer, pages are read as they are needed, even from a file that is one row group.
-        file = pyarrow.parquet.ParquetFile(
-            source.stream, buffer_size=limits.MB, pre_buffer=False, page_checksum_verification=True
-        )
-        for batch in _batches(file):
-            for fields in _rows(batch):
-                number += 1
-                origin = f"{source.name}:{number}"
-                yield Rejected(origin, fields) if isinstance(fields, str) else Record(origin, fields)
+        file = opened(source.stream)
+        for record in arrow_records(_batches(file), source.name):
+            number += 1
+            yield record
         if number != file.metadata.num_rows:
             raise ValueError(f"it should have {file.metadata.num_rows:,} rows")
     except Unreadable:
@@ -40,6 +34,27 @@ def read_parquet(source: Source) -> Iterator[Record | Rejected]:
         raise Unreadable(
             f"the Parquet file is corrupt or cut short after {number:,} rows ({cause}); copy it again"
         ) from None
+
+
+def opened(stream: IO[bytes]) -> Any:
+    """A `ParquetFile` that reads pages as they are needed, even from a file that is one row group."""
+    import pyarrow.parquet
+
+    return pyarrow.parquet.ParquetFile(
+        stream,
+        buffer_size=limits.MB,
+        pre_buffer=False,
+        page_checksum_verification=True,
+        coerce_int96_timestamp_unit="us",  # as nanoseconds, Spark's years 0001 and 9999 wrap round
+    )
+
+
+def arrow_records(batches: Iterable[Any], name: str) -> Iterator[Record | Rejected]:
+    """One item for each row of some Arrow record batches."""
+    rows = (row for batch in batches for row in _rows(batch))
+    for number, fields in enumerate(rows, 1):
+        origin = f"{name}:{number}"
+        yield Rejected(origin, fields) if isinstance(fields, str) else Record(origin, fields)
 
 
 def _batches(file: Any) -> Iterator[Any]:
@@ -62,7 +77,9 @@ def _rows(batch: Any) -> list[dict[str, Any] | str]:
 
 
 def _values(column: Any) -> list[Any]:
-    values = column.cast(_in_microseconds(column.type), safe=False).to_pylist(maps_as_pydicts="lossy")
+    if "[ns" in str(column.type):
+        column = column.cast(_in_microseconds(column.type), safe=False)
+    values = column.to_pylist(maps_as_pydicts="lossy")
     return [value if isinstance(value, str | bytes) else json_safe(value) for value in values]
 
 
@@ -72,8 +89,11 @@ def _in_microseconds(type: Any) -> Any:
 
     if pyarrow.types.is_struct(type):
         return pyarrow.struct([field.with_type(_in_microseconds(field.type)) for field in type])
-    if pyarrow.types.is_list(type):
-        return pyarrow.list_(type.value_field.with_type(_in_microseconds(type.value_type)))
+    if pyarrow.types.is_map(type):
+        return pyarrow.map_(_in_microseconds(type.key_type), _in_microseconds(type.item_type))
+    if hasattr(type, "value_type"):  # a list of any kind, or else a dictionary
+        inner = _in_microseconds(type.value_type)
+        return pyarrow.large_list(inner) if hasattr(type, "value_field") else inner
     if getattr(type, "unit", None) != "ns":
         return type
     if pyarrow.types.is_timestamp(type):

@@ -21,6 +21,8 @@ _SPREADSHEET_ID = re.compile(r'(\d+)\.0+|="(.*)"')
 class Row(NamedTuple):
     number: int
     cells: list[str]
+    is_escaped: bool = False
+    """Whether a quote inside a cell had a backslash before it, as Spark writes one."""
 
 
 def header_score(cells: Sequence[str], options: ReadOptions) -> tuple[int, int]:
@@ -31,25 +33,36 @@ def header_score(cells: Sequence[str], options: ReadOptions) -> tuple[int, int]:
     return roles_named(names, options), len(names)
 
 
+def headed(
+    rows: Iterable[Row | Rejected], options: ReadOptions
+) -> tuple[Row, list[str], Iterator[Row | Rejected]]:
+    """The header, the name of each column's field, and the rows of data. An empty table has no columns."""
+    filled = (row for row in rows if isinstance(row, Rejected) or any(map(str.strip, row.cells)))
+    top = list(islice(filled, HEADER_WITHIN))
+    if not (candidates := [row for row in top if isinstance(row, Row)]):
+        return Row(0, []), [], chain(top, filled)
+    header = _header(candidates, options)
+    # A header is repeated where files were joined.
+    data = (
+        row
+        for row in chain(top, filled)
+        if isinstance(row, Rejected) or (row.number > header.number and row.cells != header.cells)
+    )
+    return header, _column_names(header.cells, options), data
+
+
 def records_of(
     rows: Iterable[Row | Rejected], name: str, options: ReadOptions
 ) -> Iterator[Record | Rejected]:
-    filled = (row for row in rows if isinstance(row, Rejected) or any(map(str.strip, row.cells)))
-    top = list(islice(filled, HEADER_WITHIN))
-    candidates = [row for row in top if isinstance(row, Row)]
-    if not candidates:
-        yield from chain(top, filled)
-        return
-    header = _header(candidates, options)
-    columns = _column_names(header.cells, options)
-    roles = find_roles(tuple(filter(None, columns)), options)
-    above = top.index(header)
-    yield from (row for row in top[:above] if isinstance(row, Rejected))
-    for row in chain(top[above + 1 :], filled):
+    _, columns, data = headed(rows, options)
+    roles = find_roles(tuple(filter(None, columns)), options) if columns else None
+    for row in data:
         if isinstance(row, Rejected):
             yield row
-        elif row.cells != header.cells:  # a header is repeated where files were joined
+        elif roles:
             yield _record(f"{name}:{row.number}", row.cells, columns, roles.texts, roles.id)
+        else:
+            yield Rejected(f"{name}:{row.number}", "no header stands above this row; mend the first rows")
 
 
 def _width(row: Row) -> int:

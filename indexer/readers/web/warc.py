@@ -1,6 +1,5 @@
 """Web crawls: WARC files of pages, and WET files of their text."""
 
-import hashlib
 import io
 import logging
 import math
@@ -16,7 +15,7 @@ from indexer.readers.compression import unpacked
 from indexer.readers.detection import COLLECTIONS, kind_of, reader_for, suffix_of
 from indexer.readers.encodings.text_warnings import with_warnings
 from indexer.readers.failures import Damaged, Unreadable, needs_corpus_extra
-from indexer.readers.source import Source
+from indexer.readers.source import LeftOut, Source
 from indexer.readers.web.addresses import parse_content_type, shown
 
 log = logging.getLogger(__name__)
@@ -128,8 +127,7 @@ def _document(record: Any, source: Source) -> Document | str:
     document = replace(document, id=_header(record, "Record-ID") or source.name, metadata=metadata)
     if _header(record, "Truncated"):
         cut = ReadWarning(UNREAD_PARTS, "the crawler kept only the start of this page")
-        file_hash = hashlib.sha256(content).hexdigest()[:32]
-        return replace(with_warnings(document, [cut]), file_hash=file_hash)
+        return replace(with_warnings(document, [cut]), file_hash=LeftOut(is_opaque=True).hash([content]))
     return document
 
 

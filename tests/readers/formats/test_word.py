@@ -8,7 +8,7 @@ import pytest
 
 from indexer.readers.formats.word import legacy
 from tests.readers.formats.written import codes, para, quotations, rtf, run, style, word, word_part
-from tests.readers.samples import FERRY, LIBRARY, cause, document, headings
+from tests.readers.samples import FERRY, LIBRARY, MARKET, cause, document, headings
 
 WHITE = '<w:color w:val="FFFFFF"/>'
 NAVY = '<w:shd w:val="clear" w:fill="000060"/>'
@@ -179,14 +179,22 @@ def picture(inches):
         (para(picture(0.5) * 3), {}),
         ('<w:altChunk r:id="absent"/>', {}),
         ('<w:altChunk r:id="a.bin"/>', {"a.bin": ("aFChunk", bytes(range(32)) * 9)}),
-        ("", {"h.xml": ("header", word_part("hdr", para(LIBRARY * 2)))}),
     ],
-    ids=["object", "scan", "formulas", "missing", "binary", "header"],
+    ids=["object", "scan", "formulas", "missing", "binary"],
 )
 def test_what_cannot_be_read_is_accounted_for(read, body, parts):
     found = read(para(FERRY) + body, parts=parts)
     assert (found.text, codes(found)) == (FERRY, ["unread_parts"])
     assert found.file_hash not in ("", read(para(FERRY) + body + "<w:p/>", parts=parts).file_hash)
+
+
+def test_a_header_that_outweighs_the_body_is_known_by_its_words(read):
+    first, saved_again, other = (
+        read(para(FERRY) + more, parts={"h.xml": ("header", word_part("hdr", para(text * 2)))})
+        for text, more in ((LIBRARY, ""), (LIBRARY, "<w:p/>"), (MARKET, ""))
+    )
+    assert (first.text, codes(first)) == (FERRY, ["unread_parts"])
+    assert first.file_hash == saved_again.file_hash != other.file_hash
 
 
 def test_an_illustration_is_no_unread_part(read):

@@ -95,3 +95,17 @@ def test_without_the_extra_the_error_names_the_command(saved, monkeypatch):
     name = saved("a.parquet", parquet({"text": [FERRY]}))
     monkeypatch.setitem(sys.modules, "pyarrow", None)
     assert "pip install 'trunglap[corpus]'" in cause(name)
+
+
+def test_sparks_first_and_last_days_stay_as_they_are(saved):
+    days = [datetime.datetime(1, 1, 1), datetime.datetime(9999, 12, 31)]
+    content = parquet({"text": [FERRY, LIBRARY], "until": days}, use_deprecated_int96_timestamps=True)
+    found = documents(saved("a.parquet", content))
+    assert [each.metadata["until"] for each in found] == [day.isoformat() for day in days]
+
+
+@pytest.mark.parametrize("kind", [pyarrow.large_list, lambda inner: pyarrow.list_(inner, 1)])
+def test_nanoseconds_in_any_kind_of_list(saved, kind):
+    seen = pyarrow.array([[1_500]], kind(pyarrow.timestamp("ns")))
+    found = document(saved("a.parquet", parquet({"text": [FERRY], "seen": seen})))
+    assert found.metadata == {"seen": ["1970-01-01T00:00:00.000001"]}

@@ -183,3 +183,43 @@ KEYS = (
 )
 def test_an_exported_document_reads_back_equal(original):
     assert converted(json.loads(json.dumps(to_record(original)))) == original
+
+
+ASKED = "Hãy tả bến phà."
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        {"messages": [{"role": "user", "content": ASKED}, {"role": "assistant", "content": FERRY}]},
+        {"conversations": [{"from": "human", "value": ASKED}, {"from": "gpt", "value": FERRY}]},
+        {"messages": [{"role": "user", "content": [{"type": "text", "text": t} for t in (ASKED, FERRY)]}]},
+        {"content": [{"role": "user", "parts": [{"text": ASKED}]}, {"role": "model", "parts": [FERRY]}]},
+    ],
+)
+def test_a_chat_is_what_was_said(saved, fields):
+    found = document(saved("a.json", json.dumps(fields, indent=1)))
+    assert (found.text, found.warnings) == (f"{ASKED}\n{FERRY}", ())
+
+
+def test_chats_that_differ_in_a_call_or_a_picture_are_told_apart():
+    def chat(**turn):
+        return converted({"messages": [{"role": "user", "content": ASKED}, {"role": "assistant", **turn}]})
+
+    called = chat(content=None, tool_calls=[{"id": "7", "function": {"name": "tim", "arguments": "Huế"}}])
+    assert "Huế" in called.text and "7" not in called.text
+    one, again, other = (chat(content=[{"type": "image_url", "image_url": name}]) for name in "aab")
+    assert one.text == ASKED and one.file_hash == again.file_hash != other.file_hash
+
+
+@pytest.mark.parametrize(
+    ("content", "text"),
+    [
+        (f'[vc_row css=".a{{top: 2px}}"][vc_column_text]{FERRY}[/vc_column_text][/vc_row]', FERRY),
+        (f'[et_pb_row][et_pb_blurb title="Phà"]<p>{FERRY}</p>[/et_pb_blurb][/et_pb_row]', f"Phà\n{FERRY}"),
+        ('Gõ [caption id="1"] rồi [/caption] để chú thích ảnh.', None),
+        ("[INST] Tính a[i] + b[j] [/INST]", None),
+    ],
+)
+def test_shortcodes_that_lay_a_post_out_are_no_text(content, text):
+    assert converted({"content": content}).text == (text or content)

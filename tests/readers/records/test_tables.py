@@ -138,3 +138,10 @@ def test_several_columns_are_joined(saved):
     assert documents(name, text_field=["đáp", "hoi"]) == [Document("b\na", metadata={"ghi chú": "c"})]
     with pytest.raises(InputError, match="no column 'dpa'"):
         outcomes(name, text_field=["hỏi", "dpa"])
+
+
+@pytest.mark.parametrize("text", ['Bà nói "hay", rồi về', '"Hay"\nthật', 'Mở C:\\ rồi gõ "a"'])
+def test_quotes_may_be_escaped_as_spark_does_it(saved, text):
+    escaped = text.replace("\\", "\\\\").replace('"', '\\"')
+    rows = f'id,text,from\na,"{escaped}",x\nb,"Mở, C:\\",y\n'
+    assert [found.text for found in documents(saved("a.csv", rows))] == [text, "Mở, C:\\"]

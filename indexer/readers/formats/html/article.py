@@ -10,16 +10,16 @@ from typing import Any, NamedTuple
 
 from lxml.etree import XPath
 
-from indexer.document import Document, Heading, ReadWarning
+from indexer.document import Document, Heading
 from indexer.readers import limits
 from indexer.readers.formats.html import markup
-from indexer.readers.formats.html.completion import PROSE, completed, is_prose
+from indexer.readers.formats.html.completion import completed, is_prose
 from indexer.readers.formats.html.hiding import Unseen, hide_unseen
 from indexer.readers.formats.html.markup import Placed, letters_of, text_of, text_of_page
 from indexer.readers.formats.html.tags import BLOCKS, PLAIN_BLOCKS
-from indexer.readers.formats.layout.omissions import Omissions
+from indexer.readers.formats.layout.omissions import PROSE, Omissions
 from indexer.readers.formats.layout.outline import Block, joined, tidied
-from indexer.readers.source import Source
+from indexer.readers.source import LeftOut, Source
 from indexer.readers.web.addresses import is_url, shown
 
 log = logging.getLogger(__name__)
@@ -51,12 +51,12 @@ class Article(NamedTuple):
     headings: tuple[Heading, ...]
     quotations: tuple[tuple[int, int], ...]
     metadata: dict[str, str]
-    warnings: tuple[ReadWarning, ...]
+    left_out: LeftOut
 
 
 def read_html(source: Source) -> Iterator[Document]:
     title, text, headings, quotations, metadata, noted = article_of(text_of_page(source), source.name)
-    yield source.document(text, headings, quotations, title=title, metadata=metadata, warnings=noted)
+    yield source.document(text, headings, quotations, title=title, metadata=metadata, left_out=noted)
 
 
 def article_of(html: str, origin: str, title: str = "") -> Article:
@@ -85,14 +85,12 @@ def article_of(html: str, origin: str, title: str = "") -> Article:
             blocks, omissions.aside = completed(blocks, placed, headline)
         elsewhere, unseen = unseen, _within_article(unseen, blocks, placed)
         if _length(blocks) < _TEASER and not unseen:
-            omissions.aside += sum(len(each.text) for each in elsewhere if len(each.text.strip()) >= PROSE)
+            omissions.aside += (each.text for each in elsewhere if len(each.text.strip()) >= PROSE)
     for text, visibility, _ in unseen:
         omissions.note_hidden(text, visibility)
     outline = joined(_without_titles(blocks, headline, title))
     markup.note_scans(page, len(outline.text), omissions)
-    return Article(
-        title or tidied([headline])[0], *outline, metadata, (*omissions.warnings(len(outline.text)),)
-    )
+    return Article(title or tidied([headline])[0], *outline, metadata, omissions.left_out(len(outline.text)))
 
 
 def _without_titles(blocks: list[Block], *titles: str) -> list[Block]:

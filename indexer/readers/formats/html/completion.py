@@ -7,9 +7,9 @@ from itertools import groupby, pairwise
 from typing import Any, NamedTuple
 
 from indexer.readers.formats.html.markup import Placed, letters_of
+from indexer.readers.formats.layout.omissions import PROSE
 from indexer.readers.formats.layout.outline import Block
 
-PROSE = 100  # characters
 _VERSE_LINE = 20  # characters, on average
 _STORY_LINK = 15  # characters of link: the text after it is a teaser
 _NOT_ARTICLE = re.compile(
@@ -21,8 +21,8 @@ _NOT_ARTICLE = re.compile(
 
 class Completed(NamedTuple):
     blocks: list[Block]
-    left_out: int
-    """Characters of prose that may be the article's, but were not taken."""
+    left_out: list[str]
+    """Prose that may be the article's, but was not taken."""
 
 
 def completed(main: list[Block], everything: list[Placed], headline: str) -> Completed:
@@ -34,7 +34,7 @@ def completed(main: list[Block], everything: list[Placed], headline: str) -> Com
         place for place, each in enumerate(everything) if each.block.level and each.block.text == headline
     ]
     if not anchors:
-        return Completed(main, sum(len(each.block.text) for each in everything if is_prose(each)))
+        return Completed(main, [each.block.text for each in everything if is_prose(each)])
     first = min(anchors[0], titles[0]) if titles else anchors[0]
     round_article = {ancestor for place in anchors for ancestor in _lineage(everything[place].element)}
     last_lineage = set(_lineage(everything[anchors[-1]].element))
@@ -52,13 +52,13 @@ def completed(main: list[Block], everything: list[Placed], headline: str) -> Com
             return "furniture"
         return "inside" if element is scope else "outside" if parent is None else standing(parent)
 
-    missed, left_out = [], 0
+    missed, left_out = [], []
     for place, each in enumerate(everything):
         if not is_read[place] and runs_on[place] and not _is_teaser(everything, place):
             if standing(each.element) == "inside" and (place > first or not titles):
                 missed.append(place)
             elif standing(each.element) != "furniture":
-                left_out += len(each.block.text)
+                left_out.append(each.block.text)
     if not missed:
         return Completed(main, left_out)
     prose = sorted({*anchors, *missed})

@@ -6,8 +6,9 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from indexer.document import HIDDEN_TEXT, UNREAD_PARTS, ReadWarning
-from indexer.readers.encodings.syllables import is_syllable
+from indexer.readers.encodings.syllables import composed, is_syllable
 from indexer.readers.formats.layout.looks import Visibility
+from indexer.readers.source import LeftOut
 
 Piece = tuple[str, Visibility]
 
@@ -19,6 +20,8 @@ _LEAST_PICTURES = 0.2  # of a page: less is a logo or a signature
 _ICON, _FORMULA = 15 * 15, 200 * 30  # square points
 _FORMULA_EVERY = 500  # characters: fewer small pictures than this are logos and signatures
 _LEAST_ASIDE = 200  # characters
+PROSE = 100
+"""Characters: a sentence or two, and more than a label or a caption."""
 
 # White dots only lay out a form, but white quotation marks would pass a copy off as a quotation.
 _TELLING = re.compile(r"[^\W_]|[\"“”«»]")
@@ -33,8 +36,11 @@ class Omissions:
         """How many there are of each kind of part that cannot be read."""
         self.picture_area = 0.0
         self._small_pictures = 0
-        self.aside = 0
-        """Characters that are left out by design, as page headers are."""
+        self.aside: list[str] = []
+        """What is left out by design, as page headers are. It is of note if it outweighs the text."""
+        self.skipped: list[str] = []
+        """Prose that stands inside an article, but was not taken for part of it."""
+        self._folded: list[str] = []
         self._hidden: Counter[Visibility] = Counter()
         self._sample = ""
 
@@ -48,30 +54,41 @@ class Omissions:
     def note_hidden(self, text: str, visibility: Visibility) -> None:
         if _TELLING.search(text) and not _PASTED_FORM_LABEL.fullmatch(text):
             self._hidden[visibility] += len(text.strip())
+            if visibility is Visibility.HIDDEN:  # which a click may show, unlike white or tiny filler
+                self._folded.append(text)
             self._sample = " ".join(f"{self._sample} {text.strip()[:40]}".split())[:40]
 
     def note_picture(self, area: float) -> None:
         self.picture_area += area
         self._small_pictures += _ICON < area < _FORMULA
 
-    def warnings(self, characters_read: int) -> Iterator[ReadWarning]:
+    def left_out(self, characters_read: int) -> LeftOut:
+        warnings = []
         if self._hidden:
             kinds = " or ".join(visibility.value for visibility in self._hidden)
-            yield ReadWarning(
-                HIDDEN_TEXT,
-                f"{self._hidden.total():,} character(s) of {kinds} text were left out, "
-                f"beginning {self._sample.strip()!r}",
+            what = f"{self._hidden.total():,} character(s) of {kinds} text"
+            warnings.append(
+                ReadWarning(HIDDEN_TEXT, f"{what} were left out, beginning {self._sample.strip()!r}")
             )
-        parts = [f"{count:,} {kind}" for kind, count in self.unread.items()]
+        parts = list(self._opaque_parts(characters_read))
+        is_opaque = bool(parts)
+        words = [*self.skipped, *(self._folded if self._hidden[Visibility.HIDDEN] >= PROSE else ())]
+        if self.skipped:
+            parts.append(f"prose set apart inside the article, beginning {self.skipped[0][:40]!r}")
+        if (aside := sum(map(len, self.aside))) > max(characters_read, _LEAST_ASIDE):
+            parts.append(f"{aside:,} characters outside the main text, which has {characters_read:,}")
+            words += self.aside
+        if parts:
+            warnings.append(ReadWarning(UNREAD_PARTS, f"part of it was not read: {'; '.join(parts)}"))
+        return LeftOut(tuple(warnings), composed("".join("".join(words).split())), is_opaque)
+
+    def _opaque_parts(self, characters_read: int) -> Iterator[str]:
+        yield from (f"{count:,} {kind}" for kind, count in self.unread.items())
         pages = self.picture_area / PAGE_AREA
         if pages >= _LEAST_PICTURES and pages * _PAGE_TEXT > characters_read:
-            parts.append("the pictures that make up most of it (if they are scans, run OCR first)")
+            yield "the pictures that make up most of it (if they are scans, run OCR first)"
         if self._small_pictures >= max(3, characters_read / _FORMULA_EVERY):
-            parts.append(f"{self._small_pictures:,} small pictures, which may be formulas")
-        if self.aside > max(characters_read, _LEAST_ASIDE):
-            parts.append(f"{self.aside:,} characters outside the main text, which has {characters_read:,}")
-        if parts:
-            yield ReadWarning(UNREAD_PARTS, f"part of it was not read: {'; '.join(parts)}")
+            yield f"{self._small_pictures:,} small pictures, which may be formulas"
 
 
 def as_seen(pieces: Sequence[Piece]) -> list[str]:

@@ -63,7 +63,7 @@ def table_row(cells: list[list[Block]]) -> list[Block]:
 
 def document_of(source: Source, blocks: list[Block], omissions: Omissions) -> Document:
     outline = joined(blocks)
-    return source.document(*outline, warnings=omissions.warnings(len(outline.text)))
+    return source.document(*outline, left_out=omissions.left_out(len(outline.text)))
 
 
 def _as_drawn(runs: list[Run]) -> Iterator[Run]:

@@ -54,7 +54,7 @@ def read_pdf(source: Source) -> Iterator[Document]:
         text,
         title=" ".join(line.text for line in title),
         pages=starts,
-        warnings=omissions.warnings(len(text)),
+        left_out=omissions.left_out(len(text)),
     )
 
 

@@ -47,7 +47,7 @@ def _text_of(annotation: Any, form: Any, omissions: Omissions) -> str:
         case pdfium_c.FPDF_ANNOT_INK:
             omissions.unread["note(s) in handwriting"] += 1
         case kind if kind not in (pdfium_c.FPDF_ANNOT_LINK, pdfium_c.FPDF_ANNOT_POPUP):
-            omissions.aside += len(entry(b"Contents"))
+            omissions.aside.append(entry(b"Contents"))
     return ""
 
 

@@ -60,7 +60,7 @@ class WordFile:
             walker = Walker(styles, self._omissions, partial(self._embedded, self._links(part)))
             blocks += walker.blocks(self._package.tree(part))
         for part in _parts(links, "header", "footer", "comments"):
-            self._omissions.aside += sum(map(len, _texts(self._package.tree(part))))
+            self._omissions.aside += _texts(self._package.tree(part))
         return blocks
 
     def _links(self, part: str) -> dict[str, _Link]:

@@ -1,0 +1,52 @@
+"""Chat records: a list of turns, as OpenAI, Anthropic, Gemini and ShareGPT lay them out."""
+
+import json
+from collections.abc import Iterator, Mapping
+from typing import Any, NamedTuple
+
+from indexer.readers.records.values import json_safe
+
+_SPEAKER = ("role", "from")
+_CONTENT = ("content", "value", "parts")
+_SAID = ("reasoning_content", "reasoning", "thinking", *_CONTENT, "text")
+_CALLS = ("tool_calls", "function_call")
+
+
+class Chat(NamedTuple):
+    """What was said, a line or more for each turn and with no names of roles."""
+
+    text: str
+    attachments: str
+    """The parts that are not text, such as pictures and sound, as JSON."""
+
+
+def is_chat(value: Any) -> bool:
+    """Whether a value is a list of turns. A messenger's export, with `from` and `text`, is not."""
+    return (
+        isinstance(value, list | tuple)
+        and any(isinstance(turn, Mapping) and not turn.keys().isdisjoint(_CONTENT) for turn in value)
+        and all(isinstance(turn, Mapping) and not turn.keys().isdisjoint(_SPEAKER) for turn in value)
+    )
+
+
+def chat_of(turns: Any) -> Chat:
+    parts = [part for turn in json_safe(turns) for part in _parts(turn)]
+    attachments = [part for part in parts if not isinstance(part, str)]
+    return Chat(
+        "\n".join(part for part in parts if part and isinstance(part, str)),
+        json.dumps(attachments, sort_keys=True) if attachments else "",
+    )
+
+
+def _parts(turn: dict[str, Any]) -> Iterator[Any]:
+    """A call to a tool is text: its name and arguments may be all that two chats differ in."""
+    for said in (turn[key] for key in _SAID if turn.get(key) is not None):
+        for part in said if isinstance(said, list) else [said]:
+            if not isinstance(part, dict):
+                yield str(part)
+            else:
+                yield part["text"] if isinstance(part.get("text"), str) else part
+    for calls in filter(None, map(turn.get, _CALLS)):
+        for call in calls if isinstance(calls, list) else [calls]:
+            named = call.get("function") or call if isinstance(call, dict) else call
+            yield json.dumps(named, ensure_ascii=False, sort_keys=True)
