@@ -26,7 +26,7 @@ class Passage:
     match: Span
     query_pages: tuple[int, int] | None = None
     match_pages: tuple[int, int] | None = None
-    kind: Literal["verbatim", "reworded"] = "verbatim"
+    kind: Literal["verbatim", "reworded", "translated"] = "verbatim"
     verbatim: tuple["Passage", ...] = ()
     """The verbatim passages inside a reworded one."""
 
@@ -107,7 +107,7 @@ class Match:
     @property
     def verbatim_passages(self) -> list[Passage]:
         """Those that are listed, and those inside the reworded ones."""
-        nested = (one.verbatim if one.kind == "reworded" else (one,) for one in self.passages)
+        nested = ((one,) if one.kind == "verbatim" else one.verbatim for one in self.passages)
         return [one for group in nested for one in group]
 
     def to_dict(self) -> dict[str, Any]:
@@ -164,6 +164,8 @@ class Answer:
     """The share of its syllables that only reworded passages cover."""
     same_file: str | None = None
     """The id under which this very file is stored by another path. That document is no match."""
+    translated: float = 0.0
+    """The share of its syllables that only translated passages cover."""
 
     @property
     def warnings(self) -> tuple[ReadWarning, ...]:
@@ -181,6 +183,7 @@ class Answer:
             "cluster": self.cluster,
             "copied": round(self.copied, _DIGITS),
             "reworded": round(self.reworded, _DIGITS),
+            "translated": round(self.translated, _DIGITS),
             "discounted": round(self.discounted, _DIGITS),
             "discounts": [discount.to_dict() for discount in self.discounts],
             "warnings": [warning._asdict() for warning in self.warnings],

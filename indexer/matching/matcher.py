@@ -96,7 +96,7 @@ class Matcher:
         similarity = similarity_of(distance)
         alignment, changes = judgement.alignment, judgement.find_changes()
         in_query, in_match = alignment.covered(len(query), len(match))
-        for first, last, source_first, source_last in judgement.reworded:
+        for first, last, source_first, source_last in (*judgement.reworded, *judgement.translated):
             in_query[first : last + 1] = True
             in_match[source_first : source_last + 1] |= ~match.excluded[source_first : source_last + 1]
         return Match(
@@ -108,12 +108,20 @@ class Matcher:
             Coverage(
                 int(np.count_nonzero(in_query)) / len(query), int(np.count_nonzero(in_match)) / len(match)
             ),
-            tuple(_passage(query, match, *one) for one in nested(alignment.stretches, judgement.reworded)),
+            _passages(query, match, judgement),
             changes.differences(query.analysis.document.text, match.analysis.document.text),
             match.analysis.document,
             reason=judgement.reason,
             confidence=judgement.confidence,
         )
+
+
+def _passages(query: ComparedText, match: ComparedText, judgement: Judgement) -> tuple[Passage, ...]:
+    passages = [
+        _passage(query, match, *one) for one in nested(judgement.alignment.stretches, judgement.reworded)
+    ]
+    passages += [replace(_passage(query, match, one), kind="translated") for one in judgement.translated]
+    return tuple(sorted(passages, key=lambda one: one.query[0]))
 
 
 def _passage(

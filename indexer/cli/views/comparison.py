@@ -68,6 +68,8 @@ def _coverage(query: Document, match: Match, labels: Labels) -> Table:
 
 
 def _notes(answer: Answer, labels: Labels) -> Iterator[Text]:
+    if answer.translated:
+        yield Text(f"{labels.percent(answer.translated)} of A is translated.")
     if answer.reworded:
         yield Text(
             f"{labels.percent(answer.copied)} of A is copied, and {labels.percent(answer.reworded)} reworded."
@@ -109,7 +111,7 @@ def _passages(query: Document, match: Match, labels: Labels) -> Iterator[Rendera
     for number, passage in enumerate(passages, 1):
         in_a = _place(passage.query, passage.query_pages, labels)
         in_b = _place(passage.match, passage.match_pages, labels)
-        kind = "Reworded" if passage.kind == "reworded" else "Shared"
+        kind = "Shared" if passage.kind == "verbatim" else passage.kind.capitalize()
         yield Text.assemble((f"\n{kind} passage {number}", "bold"), (f"  A: {in_a}; B: {in_b}", "dim"))
         yield _both_sides(_excerpt(ours, passage.query, _A_STYLE), _excerpt(theirs, passage.match, _B_STYLE))
     if not passages:

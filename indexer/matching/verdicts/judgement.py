@@ -38,6 +38,8 @@ class Judgement:
     """Both are put off, since a caller that only drops copies never asks."""
     reworded: tuple[Stretch, ...] = ()
     """The reworded passages. Each holds whole the stretches of `alignment` that it meets."""
+    translated: tuple[Stretch, ...] = ()
+    """The passages that are in another language in the match. They lie outside all the others."""
     confidence: float = 0.0
     find_edits: Callable[[], tuple[Edit, ...]] = field(default=tuple, repr=False)
 
