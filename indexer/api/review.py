@@ -8,15 +8,17 @@ from indexer.api.outputs import scope_of
 from indexer.api.sources import Name, input_names
 from indexer.matching.compared_text import ComparedText
 from indexer.matching.matcher import Matcher
-from indexer.matching.options import Evidence
+from indexer.matching.options import ONE_SENTENCE, Evidence
 from indexer.pipeline.observer import Observer
 from indexer.readers.options import ReadOptions
 from indexer.report.labels import Labels
+from indexer.report.scope import Scope
 from indexer.results import Answer
 from indexer.reviewing.folder import check_folder, is_written, write_folder
 from indexer.reviewing.job import Library, review_class
+from indexer.reviewing.library import filed
 from indexer.reviewing.results import Review
-from indexer.reviewing.submissions import read_class
+from indexer.reviewing.submissions import Submission, read_class
 from indexer.search.options import Search
 from indexer.search.searcher import answer_texts
 
@@ -26,9 +28,11 @@ def review(
     output: Name | None = None,
     *,
     against: Index | None = None,
+    file_in: Index | None = None,
+    roster: Name | None = None,
     ignore: Sequence[str] = (),
     reworded: bool = True,
-    min_passage: int = Evidence.min_passage,
+    min_passage: int = ONE_SENTENCE,
     options: ReadOptions | None = None,
     language: str = "vi",
     observer: Observer | None = None,
@@ -36,25 +40,44 @@ def review(
     """Check each submission against the others, and against an index, which is only read.
 
     The class page, the workbook and the reports go into the folder `output`, labelled in `language`.
+    After that, the submissions are added to the index `file_in`.
     """
     names, labels, observer = input_names(submissions), Labels(language), observer or Observer()
-    evidence = Evidence(
-        min_passage=min_passage, ignore=ignore, reworded=reworded, skip_quotes=True, skip_references=True
-    )
+    Evidence(min_passage=min_passage, ignore=ignore)  # a bad option fails now, before the class is read
     folder = None if output is None else Path(output)
     if folder:
         check_folder(folder)
     if against:
-        against.status()  # an unknown index fails now, before the class is read
-    found = read_class(
-        names, options or ReadOptions(), None, lambda path: bool(folder and is_written(path, folder))
+        against.status()  # and so does an unknown index
+    handed_in = read_class(
+        names, options or ReadOptions(), roster, lambda path: bool(folder and is_written(path, folder))
     )
-    reviewed = review_class(found, _library(against) if against else None, evidence, observer)
-    return (
-        write_folder(reviewed, folder, scope_of(against, [evidence]), labels, observer)
-        if folder
-        else reviewed
+    found, scope = reviewed(
+        handed_in, against, observer, ignore=ignore, reworded=reworded, min_passage=min_passage
     )
+    if folder:
+        found = write_folder(found, folder, scope, labels, observer)
+    if file_in:
+        observer.begin("Filing", sum(len(one.files) for one in handed_in))
+        file_in.add(filed(handed_in), observer=observer)
+    return found
+
+
+def reviewed(
+    submissions: Sequence[Submission],
+    against: Index | None,
+    observer: Observer,
+    *,
+    ignore: Sequence[str] = (),
+    reworded: bool = True,
+    min_passage: int = ONE_SENTENCE,
+) -> tuple[Review, Scope]:
+    """The review of a class that has been read, and what its pages say was checked."""
+    evidence = Evidence(
+        min_passage=min_passage, ignore=ignore, reworded=reworded, skip_quotes=True, skip_references=True
+    )
+    found = review_class(submissions, _library(against) if against else None, evidence, observer)
+    return found, scope_of(against, [evidence])
 
 
 def _library(index: Index) -> Library:

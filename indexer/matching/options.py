@@ -1,5 +1,6 @@
 """What users can change about how two texts are compared."""
 
+import os
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
@@ -8,6 +9,8 @@ from indexer.matching.scoring.weights import Weighting, heading_weights, type_we
 
 MEASURES = ("fuzzy", "euclidean", "cosine", "jaccard", "pearson", "divergence", "rms")
 LOWER_IS_CLOSER = ("divergence", "rms")
+ONE_SENTENCE = 15
+"""The shortest passage in a review, in syllables. Unrelated theses share hardly any run this long."""
 _SHORTEST_PASSAGE = 5  # syllables: any two texts share shorter ones
 _LONGEST_PASSAGE = 1_000_000_000
 
@@ -48,7 +51,7 @@ class Evidence:
     """What counts as copying."""
 
     min_passage: int = 30
-    """The shortest passage, in syllables."""
+    """The shortest passage, in syllables. One of under 30 counts only as an unbroken run."""
     ignore: Sequence[str] = ()
     """Texts that anyone may use: a footer, a statute, a thesis template."""
     skip_quotes: bool = False
@@ -57,6 +60,10 @@ class Evidence:
     """Reject a pair early, unaligned, if their sets of word forms have a lower Jaccard index."""
     reworded: bool = False
     """Also look for passages that say the same in other words."""
+    translated: bool = False
+    """Also look for passages translated from or into Vietnamese. It needs the extra `translation`."""
+    translation_model: str | os.PathLike[str] | None = None
+    """A folder that holds the sentence encoder, which is then not downloaded."""
 
     def __post_init__(self) -> None:
         require_between("--min-passage", self.min_passage, _SHORTEST_PASSAGE, _LONGEST_PASSAGE)

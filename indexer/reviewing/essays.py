@@ -25,6 +25,8 @@ from indexer.reviewing.submissions import Submission
 _MOSTLY = 0.5
 _LEAST_WORK = 12  # syllables: fewer are what is left of a cover
 _RUN, _OVERLAP = 8, 24  # so many runs of so many syllables are about a passage
+# Syllables, as in "the report says". A reworded passage runs to the ends of its sentences.
+_LEAD_IN = {"verbatim": 12, "reworded": 30}
 BETWEEN_FILES = "\n\n"
 # Across paragraphs too, which a quotation that is counted apart never runs.
 _IN_MARKS = re.compile(r'“[^“”]+”|«[^«»]+»|\A\s*"[^"]+"\s*\Z')
@@ -75,6 +77,12 @@ class Essay:
 
     def share(self, syllables: Mask) -> float:
         return int(np.count_nonzero(syllables & self.work)) / int(np.count_nonzero(self.work))
+
+    def only_quotes(self, span: Span, kind: str) -> bool:
+        """Whether a passage of this kind is a quotation, but for a few words that lead in to it."""
+        inside = self.syllables.within([span]) & self.work
+        quoted, unquoted = (int(np.count_nonzero(inside & part)) for part in (self.quoted, ~self.quoted))
+        return unquoted < min(_LEAD_IN[kind], quoted)
 
     def warnings(self) -> Iterator[ReadWarning]:
         code = "unreadable_file" if self.submission.files else "unreadable"

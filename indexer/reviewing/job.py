@@ -10,9 +10,10 @@ from indexer.matching.options import Evidence
 from indexer.pipeline.observer import Observer
 from indexer.results import Answer
 from indexer.reviewing.essays import essays_of, typical_front_matter
+from indexer.reviewing.library import ClassFiles
 from indexer.reviewing.results import Review
 from indexer.reviewing.rows import ranked, row_of, unread_row
-from indexer.reviewing.sources import ClassFiles, ClassSearch
+from indexer.reviewing.sources import ClassSearch
 from indexer.reviewing.submissions import Submission
 
 Library = Callable[[Sequence[ComparedText], Evidence], Iterator[Answer]]
@@ -39,15 +40,14 @@ def review_class(
         )
     rows = [unread_row(essay) for essay in everyone if not essay.has_work]
     if essays := [essay for essay in everyone if essay.has_work]:
-        own_files, texts = ClassFiles(everyone), [essay.text for essay in essays]
+        own_files, texts = ClassFiles(submissions), [essay.text for essay in essays]
         answers = (
             library(texts, evidence) if library else (Answer("", (), 0.0, one.document) for one in essays)
         )
         observer.begin("Reviewing", len(essays))
         found = map(ClassSearch(essays, evidence).sources_of, range(len(essays)))
-        for essay, sharing, answer in zip(essays, found, answers, strict=True):
-            classmates = own_files.beyond_citations(essay, sharing, answer.matches)
-            matches = own_files.in_library(essay, answer.matches)
-            rows.append(row_of(essay, classmates, replace(answer, matches=tuple(matches))))
+        for essay, classmates, answer in zip(essays, found, answers, strict=True):
+            stored = tuple(match for match in answer.matches if match.document not in own_files)
+            rows.append(row_of(essay, classmates, replace(answer, matches=stored)))
             observer.advance(1)
     return Review(tuple(ranked(rows)), typical_front_matter(everyone))

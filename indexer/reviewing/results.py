@@ -47,7 +47,7 @@ class Source:
         return sum(self.shares.values())
 
     def to_dict(self) -> dict[str, Any]:
-        shares = {use: round(share, 4) for use, share in self.shares.items()}
+        shares = {str(use): round(share, 4) for use, share in self.shares.items()}
         return {"id": self.id, "origin": self.origin, **shares, "dismissed": self.dismissed}
 
 
@@ -69,6 +69,8 @@ class Reviewed:
     files: tuple[str, ...]
     number: str | None = None
     """The student's number, from the roster or the path."""
+    members: tuple[str, ...] = ()
+    """The names of a group's members, where a group handed it in."""
     size: int = 0
     """How many of its syllables count."""
     copied: float | None = None
@@ -105,6 +107,7 @@ class Reviewed:
             "id": self.id,
             "name": self.name,
             "number": self.number,
+            "members": list(self.members),
             **{name: share and round(share, 4) for name, share in shares.items()},
             "chapters": [{"title": one.title, "copied": round(one.copied, 4)} for one in self.chapters],
             "sources": [source.to_dict() for source in self.sources],

@@ -1,6 +1,6 @@
 """From essays and their sources to the class's table."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -8,13 +8,18 @@ from scipy.sparse import csr_matrix
 from scipy.sparse.csgraph import connected_components
 
 from indexer.analysis.arrays import Mask, running_count, true_runs
-from indexer.results import Answer, Discount, Match
+from indexer.results import Answer, Discount, Match, Passage
+from indexer.reviewing.chapters import chapters_of
+from indexer.reviewing.citations import Citations
 from indexer.reviewing.essays import Essay, warning
+from indexer.reviewing.library import is_earlier_work
 from indexer.reviewing.results import Mark, Origin, Review, Reviewed, Source, Use, marked
-from indexer.reviewing.sources import MUCH_QUOTED, Classmates, quoted_share, verbatim_spans
+from indexer.reviewing.sources import Classmates, verbatim_spans
 
-# What puts two essays in one group: any of these. One stock sentence would chain a whole class together.
-_LINK_SYLLABLES, _LINK_VERBATIM, _LINK_REWORDED = 80, 0.05, 0.1
+# The shares that put two essays in one group. With less, stock sentences would chain a whole class together.
+_LINK_COPIED, _LINK_REWORDED = 0.05, 0.1
+_LINK_SYLLABLES = 30  # at least, however short the essay
+_MUCH_QUOTED = 0.25  # of an essay: quotation marks round so much do not hide the classmate who wrote it
 
 
 def unread_row(essay: Essay) -> Reviewed:
@@ -27,55 +32,87 @@ def unread_row(essay: Essay) -> Reviewed:
 
 def row_of(essay: Essay, classmates: Classmates, library: Answer) -> Reviewed:
     """`library` has only the matches that count."""
-
-    def shared(matches: Sequence[Match]) -> Mask:
-        return essay.syllables.within([one.query for match in matches for one in match.passages])
-
-    def share_of(match: Match) -> float:
-        return essay.share(shared([match]) if essay.is_mostly_quoted else shared([match]) & ~essay.quoted)
-
-    def is_link(match: Match) -> bool:
-        same = essay.syllables.within(verbatim_spans([match]))
-        is_long = np.count_nonzero(same & essay.work) >= _LINK_SYLLABLES
-        return bool(is_long or essay.share(same) >= _LINK_VERBATIM or share_of(match) >= _LINK_REWORDED)
-
-    # Where both hold as much, the library is the likelier origin.
-    matches = sorted([*library.matches, *classmates.matches], key=lambda match: -round(share_of(match), 2))
-    discounts = [*essay.set_aside, *_quotations(essay), *_boilerplate(essay, library, shared(matches))]
+    citations = Citations(essay)
+    sources = []
+    for match in library.matches:
+        is_own = is_earlier_work(match.document, essay.submission)
+        sources.append(_source(essay, citations, match, "own_earlier" if is_own else "library"))
+    in_library = essay.syllables.within(verbatim_spans(library.matches))
     warnings = list(essay.warnings())
-    most_quoted = max((quoted_share(essay, match.passages) for match in classmates.matches), default=0)
-    if most_quoted >= MUCH_QUOTED and not essay.is_mostly_quoted:
-        warnings.append(warning("quotes_classmate"))
+    for match in classmates.matches:
+        # To quote a book of the library is not to quote the classmate who copied it.
+        passages = [one for one in match.passages if not _quotes_from(essay, one, in_library)]
+        quoted = essay.share(essay.quoted & ~in_library & _held(essay, match.passages))
+        if quoted >= _MUCH_QUOTED and not essay.is_mostly_quoted:
+            warnings.append(warning("quotes_classmate"))
+        if passages:
+            source = _source(essay, citations, replace(match, passages=tuple(passages)), "classmate")
+            sources.append(replace(source, links=quoted >= _MUCH_QUOTED or _is_link(essay, source)))
     if classmates.truncated or library.truncated:
         warnings.append(warning("truncated"))
+    # What is cited comes last. Where two hold as much, the library is the likelier origin.
+    sources.sort(key=lambda one: (-round(one.share - one.shares.get("cited", 0), 2), -round(one.share, 2)))
+
+    shared = _held(essay, (one for source in sources for one in source.match.passages))
+    discounts = [*essay.set_aside, *_quotations(essay), *_boilerplate(essay, library, shared)]
     answer = Answer(
         essay.submission.id,
-        tuple(matches),
+        tuple(source.match for source in sources),
         0.0,
-        replace(essay.document, warnings=tuple(warnings)),
+        replace(essay.document, warnings=tuple(dict.fromkeys(warnings))),
         discounted=float(essay.syllables.within([discount.span for discount in discounts]).mean()),
         discounts=tuple(sorted(discounts, key=lambda discount: discount.span)),
     )
-    peers = {id(match) for match in classmates.matches}
-    sources = [
-        replace(
-            _source(essay, match, "classmate" if id(match) in peers else "library"),
-            links=id(match) in peers and is_link(match),
-        )
-        for match in matches
-    ]
-    size, quoted = int(np.count_nonzero(essay.work)), essay.share(essay.quoted)
-    return _tallied(replace(_row(essay, answer), size=size, quoted=quoted, sources=tuple(sources)))
+    row = replace(
+        _row(essay, answer),
+        size=int(np.count_nonzero(essay.work)),
+        quoted=essay.share(essay.quoted),
+        chapters=chapters_of(essay),
+        sources=tuple(sources),
+    )
+    return _tallied(row)
 
 
-def _source(essay: Essay, match: Match, origin: Origin) -> Source:
-    held = essay.syllables.within([one.query for one in match.passages]) & essay.work
-    verbatim = essay.syllables.within(verbatim_spans([match])) & essay.work
-    uses: dict[Use, Mask] = {
-        "copied": verbatim & ~essay.quoted,
-        "reworded": held & ~verbatim & ~essay.quoted,
-        "uncited_quoted": held & essay.quoted,
+def _held(essay: Essay, passages: Iterable[Passage]) -> Mask:
+    return essay.syllables.within([one.query for one in passages]) & essay.work
+
+
+def _quotes_from(essay: Essay, passage: Passage, held: Mask) -> bool:
+    quoted = essay.quoted & _held(essay, [passage])
+    return essay.only_quotes(passage.query, passage.kind) and bool(held[quoted].mean() > 0.5)
+
+
+def _is_link(essay: Essay, source: Source) -> bool:
+    size = np.count_nonzero(essay.work)
+    return bool(
+        marked([source], "copied") >= max(_LINK_COPIED * size, _LINK_SYLLABLES)
+        or marked([source], "copied", "reworded") >= max(_LINK_REWORDED * size, _LINK_SYLLABLES)
+    )
+
+
+def _uses(essay: Essay, citations: Citations, match: Match) -> dict[Use, Mask]:
+    """What the student did with each syllable that another's text holds."""
+    held, verbatim = _held(essay, match.passages), _held(essay, match.verbatim_passages)
+    quoted, cited = held & essay.quoted, np.zeros_like(held)
+    for passage in match.passages:
+        cited |= held & citations.cited(passage, match.document)
+        if essay.only_quotes(passage.query, passage.kind):
+            quoted |= _held(essay, [passage])
+    unmarked = held & ~quoted & ~cited
+    return {
+        "copied": unmarked & verbatim,
+        "reworded": unmarked & ~verbatim,
+        "uncited_quoted": quoted & ~cited,
+        "cited": cited,
     }
+
+
+def _source(essay: Essay, citations: Citations, match: Match, origin: Origin) -> Source:
+    uses: dict[Use, Mask] = (
+        {"own_earlier": _held(essay, match.passages)}
+        if origin == "own_earlier"
+        else _uses(essay, citations, match)
+    )
     starts, ends, counted = essay.syllables.starts, essay.syllables.ends, running_count(essay.work)
     marks = [
         Mark(use, (int(starts[first]), int(ends[end - 1])), (int(counted[first]), int(counted[end])))
@@ -136,7 +173,14 @@ def decided(review: Review, dismissed: Mapping[str, Collection[str]]) -> Review:
 def _row(essay: Essay, answer: Answer) -> Reviewed:
     submission = essay.submission
     files = sorted([file.origin for file in submission.files] + [one.origin for one in submission.rejected])
-    return Reviewed(id=submission.id, name=submission.name, files=tuple(files), answer=answer)
+    return Reviewed(
+        id=submission.id,
+        name=submission.name,
+        files=tuple(files),
+        number=submission.number,
+        members=submission.members,
+        answer=answer,
+    )
 
 
 def _quotations(essay: Essay) -> Iterator[Discount]:

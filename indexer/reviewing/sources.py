@@ -1,33 +1,22 @@
-"""Where an essay's text also stands: in its classmates' essays, and in the library."""
+"""Where an essay's text also stands in its classmates' essays."""
 
-import os
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-import numpy as np
-
 from indexer.analysis.arrays import Mask
-from indexer.document import Document
 from indexer.matching.matcher import Matcher
 from indexer.matching.options import Evidence
-from indexer.results import Match, Passage, Span
+from indexer.results import Match, Span
 from indexer.reviewing.candidates import SharedShingles, SimilarWindows
 from indexer.reviewing.essays import Essay
-from indexer.reviewing.submissions import moodle_key
 
 MAX_CLASSMATES = 30
 """Past so many sources in the class, only those that hold some other part of the essay are listed."""
 MAX_REWORDED = 5
 """How many of the most alike classmates are searched for rewording."""
 
-MUCH_QUOTED = 0.25
-"""Quotation marks round so much of an essay do not hide a classmate who has that text without them."""
-
 _LARGE_PART = 0.15
-# Syllables around a quotation, as in "the report says", that do not make it copying. A reworded passage
-# runs to the ends of its sentences.
-_LEAD_IN = {"verbatim": 12, "reworded": 30}
 
 
 class Classmates(NamedTuple):
@@ -80,64 +69,11 @@ class ClassSearch:
             texts, classmate = (self._texts[essay], self._texts[other]), self._essays[other]
             if (judgement := matcher.judge(*texts)).verdict != "related":
                 match = matcher.match(classmate.submission.id, *texts, judgement)
-                for kept in _beyond_quotations(match, self._essays[essay], classmate):
-                    yield other, replace(kept, document=classmate.document)
-
-
-class ClassFiles:
-    """Tells a library's documents from the class's own files, which may have been indexed too."""
-
-    def __init__(self, essays: Iterable[Essay]) -> None:
-        self._places: dict[str, set[str]] = {}
-        for essay in essays:
-            for file in essay.submission.files:
-                self._places.setdefault(file.text, set()).update(_places(file))
-
-    def in_library(self, essay: Essay, matches: Iterable[Match]) -> list[Match]:
-        others = (match for match in matches if not self._holds(match.document))
-        return [kept for match in others for kept in _beyond_quotations(match, essay)]
-
-    def beyond_citations(self, essay: Essay, classmates: Classmates, stored: Iterable[Match]) -> Classmates:
-        """To quote a book of the library is not to quote the classmate who copied it."""
-        cited = essay.syllables.within(verbatim_spans(one for one in stored if not self._holds(one.document)))
-        matches: list[Match] = []
-        for match in classmates.matches:
-            lifted = essay.quoted & ~cited & essay.syllables.within([one.query for one in match.passages])
-            matches += [match] if essay.share(lifted) >= MUCH_QUOTED else _beyond_quotations(match, essay)
-        return classmates._replace(matches=matches)
-
-    def _holds(self, document: Document) -> bool:
-        """The text alone would not do: last year's essay, handed in again, is a copy."""
-        return document.text in self._places and not self._places[document.text].isdisjoint(_places(document))
-
-
-def _places(document: Document) -> set[str]:
-    path = (document.id or "").replace("\0", "")
-    return set(filter(None, (path and os.path.realpath(path), moodle_key(path))))
+                # One who only quotes a passage is not its source, unless their whole essay is quoted.
+                passages = [one for one in match.passages if not classmate.only_quotes(one.match, one.kind)]
+                if kept := match.passages if classmate.is_mostly_quoted else tuple(passages):
+                    yield other, replace(match, passages=kept, document=classmate.document)
 
 
 def verbatim_spans(matches: Iterable[Match]) -> list[Span]:
     return [passage.query for match in matches for passage in match.verbatim_passages]
-
-
-def _beyond_quotations(match: Match, essay: Essay, classmate: Essay | None = None) -> Iterator[Match]:
-    """The match without the passages that either side only quotes, if any are left."""
-    passages = [
-        one for one in match.passages if not (classmate and _quotes(classmate, one.match, _LEAD_IN[one.kind]))
-    ]
-    if not (classmate and quoted_share(essay, passages) >= MUCH_QUOTED):
-        passages = [one for one in passages if not _quotes(essay, one.query, _LEAD_IN[one.kind])]
-    if passages:
-        yield replace(match, passages=tuple(passages))
-
-
-def quoted_share(essay: Essay, passages: Iterable[Passage]) -> float:
-    """The share of the essay that is both quoted and in these passages."""
-    return essay.share(essay.quoted & essay.syllables.within([one.query for one in passages]))
-
-
-def _quotes(essay: Essay, span: Span, lead_in: int) -> bool:
-    """Where most of an essay is in quotation marks, the lecturer needs to see whose text it is."""
-    inside: Mask = essay.syllables.within([span]) & essay.work
-    quoted, unquoted = (int(np.count_nonzero(inside & part)) for part in (essay.quoted, ~essay.quoted))
-    return unquoted < min(lead_in, quoted) and not essay.is_mostly_quoted

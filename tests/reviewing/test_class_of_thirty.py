@@ -99,14 +99,10 @@ def test_copies_from_the_library_name_their_source(reviewed):
 
 def test_a_proper_quotation_is_counted_apart(reviewed):
     _, rows, _ = reviewed
-    for number, quoted in ((QUOTING, 0.1), (STYLED_QUOTING, 0.15)):
+    for number, share, source in ((QUOTING, 0.1, "book-0"), (STYLED_QUOTING, 0.15, "book-2")):
         row = rows[number]
-        assert (row.copied, row.quoted, row.top_source, codes(row)) == (
-            0,
-            pytest.approx(quoted, abs=0.01),
-            None,
-            [],
-        )
+        assert (row.copied, row.top_source, codes(row)) == (0, source, [])
+        assert row.quoted == row.uncited_quoted == pytest.approx(share, abs=0.01)
 
 
 def test_a_rewording_is_found_and_counted_apart(reviewed):

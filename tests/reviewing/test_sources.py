@@ -103,8 +103,8 @@ def test_copies_inside_a_folder_that_was_taken_for_one_students_get_a_warning(tm
     ]
 
 
-@pytest.mark.parametrize(("shared", "length", "group"), [(45, 1200, None), (45, 600, 1), (90, 2400, 1)])
-def test_one_sentence_of_a_long_essay_is_listed_but_makes_no_group(tmp_path, shared, length, group):
+@pytest.mark.parametrize(("shared", "length", "group"), [(45, 1200, None), (45, 600, 1), (20, 200, None)])
+def test_one_sentence_of_an_essay_is_listed_but_makes_no_group(tmp_path, shared, length, group):
     class_of(tmp_path, *(f"{own(n, length)}\n{article('shared', shared)}" for n in range(2)))
     rows = review(tmp_path, reworded=False).submissions
     assert [(row.copied > 0, row.group) for row in rows] == [(True, group)] * 2

@@ -6,12 +6,12 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from indexer import Evidence
 from indexer.cli.options.common import Format, Workers
 from indexer.cli.options.matching import ignored_texts
 from indexer.cli.options.outcome import ReportLanguage
 from indexer.cli.options.reading import Reading
 from indexer.cli.options.store import Target
+from indexer.matching.options import ONE_SENTENCE
 
 
 def review(
@@ -20,16 +20,20 @@ def review(
     ],
     *,
     output: Annotated[Path, Option("--output", "-o", metavar="FOLDER", help="Where the pages are written.")],
-    against: Annotated[
-        bool, Option("--against", help="Also check against the index; it is only read.")
+    against: Annotated[bool, Option("--against", help="Also check against the index.")] = False,
+    file_in: Annotated[
+        bool, Option("--file-in", help="Then add the submissions to the index, under their numbers.")
     ] = False,
+    roster: Annotated[
+        Path | None, Option(metavar="FILE", help="The class list, as CSV or Excel: names and numbers.")
+    ] = None,
     ignore: Annotated[
-        list[Path] | None, Option(metavar="FILE", help="The cover and the question.  [default: detected]")
+        list[Path] | None, Option(metavar="FILE", help="Text that anyone may use, beyond what is detected.")
     ] = None,
     reworded: Annotated[bool, Option(help="Also look for reworded passages.")] = True,
     min_passage: Annotated[
         int, Option(metavar="SYLLABLES", help="The shortest passage that counts.")
-    ] = Evidence.min_passage,
+    ] = ONE_SENTENCE,
     report_language: ReportLanguage = "vi",
     format: Format = "table",
     workers: Workers = None,
@@ -44,11 +48,13 @@ def review(
     from indexer.cli.views.progress import Reporter
     from indexer.cli.views.review import print_review
 
-    with target.open(workers) if against else nullcontext() as index, Reporter() as reporter:
+    with target.open(workers) if against or file_in else nullcontext() as index, Reporter() as reporter:
         reviewed = indexer.review(
             submissions,
             output,
-            against=index,
+            against=index if against else None,
+            file_in=index if file_in else None,
+            roster=roster,
             ignore=ignored_texts(ignore),
             reworded=reworded,
             min_passage=min_passage,
@@ -56,5 +62,5 @@ def review(
             language=report_language,
             observer=reporter,
         )
-    print_review(format, reviewed, output)
+    print_review(format, reviewed, output, file_in)
     reporter.exit_if_rejected()

@@ -14,13 +14,16 @@ _SHARES = {
     "reworded": "Reworded",
     "quoted": "Quoted",
 }
-_COLUMNS = ("id", "name", *_SHARES, "top_source", "group", "warnings", "report")
+_APART = {"cited": "Cited", "uncited_quoted": "Uncited", "own_earlier": "Own"}
+_COLUMNS = ("id", "name", *_SHARES, "top_source", "group", "warnings", "report", "number", *_APART)
 
 
-def print_review(format: FormatName, review: Review, folder: Path) -> None:
+def print_review(format: FormatName, review: Review, folder: Path, is_filed: bool) -> None:
     printer = Printer(format, _COLUMNS)
     if format == "table":
         _show(printer, review, folder)
+        if is_filed:
+            _show_filed(printer, review)
         return
     for row in review.submissions:
         if format == "jsonl":
@@ -32,9 +35,12 @@ def print_review(format: FormatName, review: Review, folder: Path) -> None:
 
 def _show(printer: Printer, review: Review, folder: Path) -> None:
     labels = Labels("en")
-    rows = table("Name", *_SHARES.values(), "Group", numeric=(*_SHARES.values(), "Group"))
+    columns = _SHARES | {
+        name: title for name, title in _APART.items() if any(getattr(row, name) for row in review.submissions)
+    }
+    rows = table("Name", *columns.values(), "Group", numeric=(*columns.values(), "Group"))
     for row in review.submissions:
-        shares = (getattr(row, name) for name in _SHARES)
+        shares = (getattr(row, name) for name in columns)
         shown = ("-" if share is None else labels.percent(share) for share in shares)
         rows.add_row(printable(row.name), *shown, str(row.group or ""))
     printer.console.print(rows)
@@ -43,8 +49,18 @@ def _show(printer: Printer, review: Review, folder: Path) -> None:
         for warning in row.warnings:
             printer.line(f"{row.name}: {warning.code}: {warning.message}", "yellow")
     if review.front_matter:
-        printer.line("Front matter that nearly everyone has was set aside; the page shows it.")
+        printer.line("Front matter was set aside; the page shows it.")
     printer.line(f"Open {folder / 'index.html'}. The reports to send are in {folder / 'students'}.")
+
+
+def _show_filed(printer: Printer, review: Review) -> None:
+    printer.line("The submissions were added to the index.")
+    if unnumbered := sum(row.copied is not None and not row.number for row in review.submissions):
+        printer.line(
+            f"{unnumbered} of them had no student number, so a later version will count as a copy. "
+            "Give --roster, and run this again.",
+            "yellow",
+        )
 
 
 def _codes(row: Reviewed) -> str:

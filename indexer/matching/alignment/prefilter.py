@@ -1,6 +1,6 @@
 """A quick test of which candidates are worth aligning, on one byte for each syllable."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple
@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from indexer.analysis.arrays import Ints, Mask, steps
 from indexer.analysis.results import Syllables
+from indexer.matching.alignment.passages import SHORTEST_EDITED
 from indexer.matching.alignment.stretches import FIRM_SHARE, UNBROKEN
 
 Shingles = NDArray[np.uint32]
@@ -18,6 +19,7 @@ _FIRST_NUMBER = 224
 _NUMBERS = bytes(range(_FIRST_NUMBER, 256))
 _MIX = np.uint32(0x9E3779B1)
 
+_JOINED = 250_000  # syllables that are screened at once
 _SHORT = 50  # syllables: too few to judge by shingles
 _OF_LONGER = 0.05  # of its shingles: a rewrite of two syllables in five keeps about 0.14
 _OF_SHORTER = 0.25  # of its shingles, for a text that lies inside the other
@@ -49,25 +51,33 @@ class Prefilter:
     """A query's shingles as a table of bits. Its bars are no higher than those of the verdicts."""
 
     def __init__(self, outline: bytes, min_passage: int) -> None:
-        self._outline, self._firm = outline, round(FIRM_SHARE * min_passage)
+        self._outline, self._firm = outline, round(FIRM_SHARE * max(min_passage, SHORTEST_EDITED))
+        self.shortest_run = min_passage if min_passage < SHORTEST_EDITED else None
+        """How short an unbroken run will do, where one may be shorter than an edited passage."""
         self._shift = np.uint32(32 - min(max(len(outline).bit_length() + 7, 12), 24))
         self._slots = self._slots_of(_shingles_of(outline))
         self._held = self._table_of(self._slots)
 
     def screen(self, outlines: Sequence[bytes]) -> list[Likeness | None]:
-        """For each candidate, None if it cannot be a copy.
+        """For each candidate, None if it cannot be a copy."""
+        return [likeness for part in in_parts(outlines) for likeness in self._screen(outlines[part])]
 
-        The trick: the outlines are joined, and looked up all at once. The few shingles that straddle two
-        of them can only let a candidate through.
+    def _screen(self, outlines: Sequence[bytes]) -> list[Likeness | None]:
+        """The outlines are joined, and looked up all at once.
+
+        The few shingles that straddle two of them can only let a candidate through.
         """
         bounds = np.array([0, *accumulate(map(len, outlines))])
         sizes = steps(bounds)
-        slots = self._slots_of(_shingles_of(b"".join(outlines)))
+        joined = b"".join(outlines)
+        slots = self._slots_of(_shingles_of(joined))
         places = self._held.take(slots).nonzero()[0]
         firsts = places.searchsorted(bounds)
         held = steps(firsts)
         shorter, longer = np.minimum(sizes, len(self._outline)), np.maximum(sizes, len(self._outline))
         whole = (longer < _SHORT) | (held > np.minimum(_OF_LONGER * longer, _OF_SHORTER * shorter))
+        if self.shortest_run:
+            whole |= steps(self._run_starts(joined, places, self.shortest_run).searchsorted(bounds)) > 0
         dense = steps(self._dense_starts(places).searchsorted(bounds)) > 0
 
         found: list[Likeness | None] = [None] * len(outlines)
@@ -76,6 +86,12 @@ class Prefilter:
             if whole[n] or (dense[n] and self._has_passage(slots[own])) or self._shares_wording(outlines[n]):
                 found[n] = self._likeness(outlines[n], own - bounds[n])
         return found
+
+    def _run_starts(self, joined: bytes, places: Ints, length: int) -> Ints:
+        """Those of the shingles that begin a run of this length which the query has too."""
+        more = length - UNBROKEN
+        starts = places[:-more][places[more:] - places[:-more] == more]
+        return np.array([at for at in starts.tolist() if joined[at : at + length] in self._runs], np.int64)
 
     def _has_passage(self, slots: Ints) -> bool:
         """Whether shingles that lie close in a candidate do so in the query too."""
@@ -112,6 +128,11 @@ class Prefilter:
         return Likeness(droppable, len(held) / longer)
 
     @cached_property
+    def _runs(self) -> set[bytes]:
+        outline, length = self._outline, self.shortest_run or 0
+        return {outline[start : start + length] for start in range(len(outline) - length + 1)}
+
+    @cached_property
     def _chosen(self) -> Mask:
         """A spare table, which is cleared after each use: a thesis's is too large to make anew."""
         return np.zeros(len(self._held), bool)
@@ -135,6 +156,15 @@ class Prefilter:
         table = np.zeros(1 << (32 - int(self._shift)), bool)
         table[slots] = True
         return table
+
+
+def in_parts(outlines: Sequence[bytes]) -> Iterator[slice]:
+    """Slices of the outlines that are small enough to be joined: a library may hold whole books."""
+    first = size = 0
+    for end, outline in enumerate(outlines, 1):
+        if (size := size + len(outline)) >= _JOINED or end == len(outlines):
+            yield slice(first, end)
+            first, size = end, 0
 
 
 def _shingles_of(outline: bytes) -> Shingles:

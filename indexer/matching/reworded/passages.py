@@ -7,6 +7,7 @@ from operator import itemgetter
 import numpy as np
 
 from indexer.analysis.arrays import Mask
+from indexer.matching.alignment.passages import SHORTEST_EDITED
 from indexer.matching.alignment.stretches import Alignment
 from indexer.matching.compared_text import ComparedText
 from indexer.matching.reworded.chains import chains, evidence_of
@@ -47,11 +48,12 @@ def reworded_stretches(
     ]
     if not possible:
         return []
+    shortest = max(min_passage, SHORTEST_EDITED)
     copied = np.zeros(len(query), np.int64)
     for number, (first, last, _, _) in enumerate(verbatim.stretches, 1):
         copied[first : last + 1] = number
     copied = copied[ours.first_syllables]
-    possible = [one for one in possible if one.adds_to(copied) and one.is_as_long_as(min_passage)]
+    possible = [one for one in possible if one.adds_to(copied) and one.is_as_long_as(shortest)]
     if not any(one.strength >= 1 for one in possible):
         return []
     found = _merged(

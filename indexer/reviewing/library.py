@@ -1,0 +1,58 @@
+"""The class's work in the library: filing it there, and knowing it and a student's earlier work again."""
+
+import os
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from indexer.document import Document, content_hash
+from indexer.reviewing import people
+from indexer.reviewing.submissions import Submission, moodle_key
+
+# Fields of a stored record.
+_NUMBER, _NAME, _PLACE = "student_number", "student_name", "filed_from"
+
+
+def filed(submissions: Iterable[Submission]) -> Iterator[Document]:
+    """Each file, under its student's number. The id has a hash, so that no other work is replaced."""
+    for submission in submissions:
+        for file in submission.files:
+            name, hash = file.origin.rpartition("/")[2], content_hash(Document(file.text))[:8]
+            student = {_NUMBER: submission.number, _NAME: submission.name, _PLACE: _path_of(file)}
+            yield replace(
+                file,
+                id=f"{submission.number or submission.name}/{hash}/{name}",
+                metadata={**file.metadata, **student},
+            )
+
+
+def is_earlier_work(stored: Document, submission: Submission) -> bool:
+    """Only a student number says so: the one that it was filed under, or else one in its id."""
+    if not submission.number:
+        return False
+    if _NUMBER in stored.metadata:
+        return people.plain_number(str(stored.metadata[_NUMBER])) == people.plain_number(submission.number)
+    return people.has_number(stored.id or "", submission.number)
+
+
+class ClassFiles:
+    """The class's own files, which are no library source if they were indexed or filed too."""
+
+    def __init__(self, submissions: Iterable[Submission]) -> None:
+        self._places: dict[str, set[str]] = {}
+        for submission in submissions:
+            for file in submission.files:
+                self._places.setdefault(file.text, set()).update(_places(file))
+
+    def __contains__(self, stored: Document) -> bool:
+        """The text alone would not do: last year's essay, handed in again, is a copy."""
+        return stored.text in self._places and not self._places[stored.text].isdisjoint(_places(stored))
+
+
+def _places(document: Document) -> set[str]:
+    paths = _path_of(document), str(document.metadata.get(_PLACE, ""))
+    return {place for path in paths for place in (path, moodle_key(path)) if place}
+
+
+def _path_of(document: Document) -> str:
+    path = (document.id or "").replace("\0", "")
+    return path and os.path.realpath(path)
