@@ -40,11 +40,17 @@ class Difference(BaseModel):
     match: list[str]
 
 
+class Edit(BaseModel):
+    query: str
+    match: str
+
+
 class Match(BaseModel):
     id: str
     title: str
     verdict: Verdict
     reason: str
+    confidence: float
     similarity: float
     distance: float
     score: float
@@ -52,6 +58,7 @@ class Match(BaseModel):
     coverage: Coverage
     passages: list[Passage]
     differences: dict[str, Difference]
+    edits: list[Edit]
     metadata: dict[str, Any]
     warnings: list[ReadWarning]
     earlier: bool | None = None
