@@ -1,13 +1,16 @@
 """The report's own words, and its way of writing numbers, in each language."""
 
+import math
 import tomllib
 from functools import cache
 from importlib.resources import files
 
 from indexer.document import ReadWarning
 from indexer.errors import InputError
+from indexer.report.labels.causes import UNKNOWN_CAUSE, cause_in_vietnamese, particulars_in_vietnamese
 
 REPORT_LANGUAGES = ("vi", "en")
+LEAST_SHARE = 0.001
 
 
 @cache
@@ -33,9 +36,22 @@ class Labels:
         return self._labels[key].format(**values)
 
     def warning(self, warning: ReadWarning) -> str:
-        """A stored document may bring a code from a later version."""
+        """What a warning means. A stored document may bring a code from a later version."""
         key = f"warning_{warning.code}"
-        return self(key) if key in self else warning.message
+        return self(key) if key in self else self("warning_of_unknown_code", code=warning.code)
+
+    def particulars(self, warning: ReadWarning) -> str:
+        """What a warning's own message adds to that."""
+        if warning.message == all_wordings().get(f"warning_{warning.code}", {}).get("en"):
+            return ""
+        if warning.code.startswith("unreadable"):
+            file, _, cause = warning.message.partition(": ")
+            return f"{file}: {self.cause(cause)}"
+        return warning.message if self.language == "en" else particulars_in_vietnamese(warning.message)
+
+    def cause(self, english: str) -> str:
+        """Why something could not be used, and what to do."""
+        return english if self.language == "en" else cause_in_vietnamese(english) or UNKNOWN_CAUSE
 
     def number(self, count: int) -> str:
         return f"{count:,}".replace(",", self("thousands"))
@@ -45,8 +61,13 @@ class Labels:
         return self("page", page=first) if first == last else self("pages", first=first, last=last)
 
     def percent(self, share: float) -> str:
-        """Rounding never turns some into none, or most into all. A paragraph of a thesis is under 1%."""
-        if 0 < share < 0.01:
-            tenths = f"{share:.1%}" if share >= 0.001 else "<0.1%"
-            return tenths.replace(".", self("decimal_point"))
-        return f"{min(round(share * 100), 100 if share >= 1 else 99)}%"
+        digits = 1 if 0 < share < 0.01 else 0
+        figure = f"{rounded(share):.{digits}%}".replace(".", self("decimal_point"))
+        return "<" * (0 < share < LEAST_SHARE) + figure
+
+
+def rounded(share: float) -> float:
+    """A share as it is shown: never some as none, or most as all. A paragraph of a thesis is under 1%."""
+    if 0 < share < 0.01:
+        return max(math.floor(share * 1000 + 0.5) / 1000, LEAST_SHARE)
+    return min(math.floor(share * 100 + 0.5), 100 if share >= 1 else 99) / 100
