@@ -1,13 +1,12 @@
 """From answers to HTML, one answer at a time."""
 
 import math
-from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from tempfile import SpooledTemporaryFile
 from typing import NamedTuple
 
-from indexer.document import Document
+from indexer.document import Document, Rejected
 from indexer.report.excerpts import merged
 from indexer.report.facing import MAX_FACTS, MAX_PASSAGES, facing_passages
 from indexer.report.labels import Labels
@@ -31,37 +30,48 @@ class _Summary(NamedTuple):
     verdict: Verdict
     copied: float
     reworded: float
+    is_counted: bool
     sources: int
     warnings: int
 
 
-def render(answers: Iterable[Answer], language: str, scope: Scope | None = None) -> Iterator[str]:
-    """The page in chunks, labelled in `vi` or `en`. No more than one answer is held at a time."""
+def render(
+    answers: Iterable[Answer], language: str, scope: Scope | None = None, rejected: Sequence[Rejected] = ()
+) -> Iterator[str]:
+    """The page in chunks, labelled in `vi` or `en`. No more than one answer is held at a time.
+
+    `rejected` is read after the last answer, so it may grow meanwhile.
+    """
     Labels(language)  # an unknown language fails now, not at the first chunk
-    return _page(answers, language, scope or Scope())
+    return render_texts(map(WholeText, answers), language, scope or Scope(), rejected)
 
 
-def _page(answers: Iterable[Answer], language: str, scope: Scope) -> Iterator[str]:
-    """The overview stands first but is known last, so the answers' parts are spooled."""
+def render_texts(
+    texts: Iterable[WholeText], language: str, scope: Scope, rejected: Sequence[Rejected] = ()
+) -> Iterator[str]:
+    """The overview stands first but is known last, so the texts' parts are spooled."""
     overview = []
     with SpooledTemporaryFile(_IN_MEMORY, "w+", encoding="utf-8", newline="") as articles:
-        for number, answer in enumerate(answers, 1):
-            overview.append(summary := _summary(f"t{number}", answer))
-            for chunk in _article(summary, answer, language, scope):
+        for number, whole in enumerate(texts, 1):
+            overview.append(summary := _summary(f"t{number}", whole))
+            for chunk in _article(summary, whole, language, scope):
                 articles.write(chunk)
         articles.seek(0)
         yield from render_page(
             "report.html",
             language,
             styles=["report.css"],
-            scripts=["report.js"],
+            scripts=["decisions.js", "report.js"],
+            frames_files=scope.reader == "lecturer",
             scope=scope,
             overview=sorted(overview, key=lambda summary: (-summary.copied, -summary.reworded)),
+            rejected=rejected,
             articles=iter(partial(articles.read, 1 << 16), ""),
         )
 
 
-def _summary(key: str, answer: Answer) -> _Summary:
+def _summary(key: str, whole: WholeText) -> _Summary:
+    answer = whole.answer
     verdicts = [match.verdict for match in answer.matches if match.passages]
     return _Summary(
         key,
@@ -69,23 +79,25 @@ def _summary(key: str, answer: Answer) -> _Summary:
         min(verdicts, key=VERDICTS.index, default="related"),
         answer.copied,
         answer.reworded,
+        bool(whole.assessment.size if whole.assessment else len(whole) and answer.discounted < 1),
         len(verdicts),
         len(answer.warnings),
     )
 
 
-def _article(summary: _Summary, answer: Answer, language: str, scope: Scope) -> Iterator[str]:
+def _article(summary: _Summary, whole: WholeText, language: str, scope: Scope) -> Iterator[str]:
     return render_part(
         "answer.html",
         language,
         key=summary.key,
         name=summary.name,
-        answer=answer,
-        whole=WholeText(answer),
+        is_counted=summary.is_counted,
+        answer=whole.answer,
+        whole=whole,
         scope=scope,
-        discount_counts=Counter(discount.why for discount in answer.discounts),
+        can_dismiss=scope.reader != "student",
         facing_passages=facing_passages,
-        strip_of=partial(_strip_of, answer.document),
+        strip_of=partial(_strip_of, whole.answer.document),
         MAX_FACTS=MAX_FACTS,
         MAX_PASSAGES=MAX_PASSAGES,
         MAX_SOURCES=MAX_SOURCES,

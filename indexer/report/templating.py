@@ -9,7 +9,7 @@ from importlib.resources import files
 from typing import TYPE_CHECKING
 
 from indexer.document import Document
-from indexer.report.labels import Labels, all_wordings
+from indexer.report.labels import Labels
 from indexer.report.plain_text import without_controls
 
 if TYPE_CHECKING:
@@ -19,16 +19,31 @@ _WEB_ADDRESS = re.compile(r"https?://[^\s/\\?#]\S*", re.IGNORECASE | re.ASCII)
 
 
 def render_page(
-    template: str, language: str, *, styles: Sequence[str] = (), scripts: Sequence[str] = (), **values: object
+    template: str,
+    language: str,
+    *,
+    styles: Sequence[str] = (),
+    scripts: Sequence[str] = (),
+    frames_files: bool = False,
+    **values: object,
 ) -> Iterator[str]:
     """A template that extends `base.html`, in chunks. The named styles follow `base.css`."""
-    style = "".join(map(_asset, ("base.css", *styles)))
-    script = "".join(map(_asset, scripts))
-    policy = (
+    style, script = assets("base.css", *styles), assets(*scripts)
+    policy = policy_for(style, script) + "; frame-src file:" * frames_files
+    return render_part(template, language, style=style, script=script, policy=policy, **values)
+
+
+def assets(*names: str) -> str:
+    """These styles, or these scripts, end to end."""
+    return "".join(files("indexer.report").joinpath("templates", name).read_text("utf-8") for name in names)
+
+
+def policy_for(style: str, script: str) -> str:
+    """A content security policy under which only this style and this script run, and nothing loads."""
+    return (
         f"default-src 'none'; style-src {_hash_source(style)}; script-src {_hash_source(script)}; "
         "base-uri 'none'; form-action 'none'"
     )
-    return render_part(template, language, style=style, script=script, policy=policy, **values)
 
 
 def render_part(template: str, language: str, **values: object) -> Iterator[str]:
@@ -56,12 +71,7 @@ def _environment(language: str) -> "Environment":
         auto_reload=False,
     )
     environment.filters |= {"percent": labels.percent, "number": labels.number, "pages": labels.pages}
-    environment.globals |= {
-        "label": labels,
-        "english": _english,
-        "title_of": title_of,
-        "web_address": _web_address,
-    }
+    environment.globals |= {"label": labels, "title_of": title_of, "web_address": web_address}
     return environment
 
 
@@ -70,19 +80,11 @@ def _neutralised(value: object) -> object:
     return value if hasattr(value, "__html__") else without_controls(str(value))
 
 
-def _english(key: str) -> str | None:
-    return all_wordings().get(key, {}).get("en")
-
-
-def _asset(name: str) -> str:
-    return files("indexer.report").joinpath("templates", name).read_text("utf-8")
-
-
 def _hash_source(inline: str) -> str:
     return f"'sha256-{base64.b64encode(hashlib.sha256(inline.encode()).digest()).decode()}'"
 
 
-def _web_address(id: str, document: Document) -> str | None:
+def web_address(id: str, document: Document) -> str | None:
     """Its `url`, or else its id, if that is an http(s) address with nothing hidden in it."""
     for address in (document.metadata.get("url"), id):
         if isinstance(address, str) and address.isprintable() and _WEB_ADDRESS.fullmatch(address):

@@ -1,130 +1,154 @@
 """A checked text with its sources ranked, cut into runs that each have one colour."""
 
+import hashlib
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from indexer.analysis.analyser import syllables_of
-from indexer.analysis.arrays import Mask
+from indexer.analysis.arrays import Ints, running_count
+from indexer.report.findings import USES, WORDINGS, Assessment, Claim, marks_within, syllables_used
+from indexer.report.templating import title_of
 from indexer.results import Answer, Discount, Match, Span
+
+_NEW_TEXT = 20  # syllables
 
 
 class Source(NamedTuple):
     rank: int
     match: Match
-    copied: float
-    reworded: float
+    origin: str
+    claims: list[Claim]
     is_new: bool
     """Whether it accounts for much text that no source above it does."""
 
-
-class Claim(NamedTuple):
-    """A span that a source's passage accounts for. The page's script reads these too."""
-
-    source: int
-    passage: int
-    start: int
-    end: int
-    reworded: bool
+    @property
+    def name(self) -> str:
+        return title_of(self.match.document) or self.match.id
 
 
 class Run(NamedTuple):
     start: int
     text: str
-    syllables: int
     claim: Claim | None
     discount: Discount | None
     is_heading: bool
 
 
-_NEW_TEXT = 20  # syllables
-
-
 class WholeText:
-    def __init__(self, answer: Answer) -> None:
-        self.answer = answer
+    def __init__(self, answer: Answer, assessment: Assessment | None = None) -> None:
+        self.answer, self.assessment = answer, assessment
         [self._syllables] = syllables_of([answer.document.text])
-        self._counted = ~self._syllables.within([discount.span for discount in answer.discounts])
 
     def __len__(self) -> int:
         return len(self._syllables)
 
     @cached_property
-    def assessed(self) -> int:
-        """How many syllables lie outside what is ignored and the reference list."""
-        return int(np.count_nonzero(~self._discounted_as("ignored", "references")))
+    def size(self) -> float:
+        """How many syllables the shares are of, such that all claims give the answer's own figures."""
+        if self.assessment:
+            return self.assessment.size or 1
+        share = self.answer.copied + self.answer.reworded
+        return round(_shared(self.claims) / share, 6) or 1 if share else 1
+
+    def share(self, use: str, source: Source | None = None) -> float:
+        return syllables_used(source.claims if source else self.claims, use) / self.size
+
+    def chapter_share(self, syllables: Span) -> float:
+        return syllables_used(self.claims, "copied", syllables) / max(syllables[1] - syllables[0], 1)
 
     @cached_property
-    def quoted(self) -> int:
-        """How many of those are quoted."""
-        return self.assessed - int(
-            np.count_nonzero(~self._discounted_as("ignored", "references", "quotation"))
-        )
-
-    @cached_property
-    def unit(self) -> float:
-        """The share that one syllable stands for, such that all passages give the answer's own figures."""
-        spans = [passage.query for match in self.answer.matches for passage in match.passages]
-        return (self.answer.copied + self.answer.reworded) / max(self._count(spans), 1)
+    def uses(self) -> list[str]:
+        """Those that have a share, beside copying."""
+        return [use for use in USES[1:] if self.share(use)]
 
     @cached_property
     def sources(self) -> list[Source]:
-        """The largest share first. Those with no passage keep the answer's order."""
-        measured = []
-        for match in self.answer.matches:
-            claims = list(_claims(0, match))
-            copied = self._count([(one.start, one.end) for one in claims if not one.reworded])
-            measured.append((self._count([(one.start, one.end) for one in claims]), copied, match))
-        measured.sort(key=lambda one: (-one[0], -one[1]))
-        sources, unclaimed = [], self._counted.copy()
-        for rank, (shared, copied, match) in enumerate(measured, 1):
-            own = unclaimed & self._syllables.within([passage.query for passage in match.passages])
-            unclaimed &= ~own
-            is_new = bool(np.count_nonzero(own) >= _NEW_TEXT)
-            sources.append(Source(rank, match, copied * self.unit, (shared - copied) * self.unit, is_new))
+        """The largest share first, or as a review has ranked them."""
+        found = [(match, list(self._claims(place))) for place, match in enumerate(self.answer.matches)]
+        if not self.assessment:
+            found.sort(key=lambda one: (-_shared(one[1]), -syllables_used(one[1], "copied")))
+        origins = self.assessment.origins if self.assessment else ["library"] * len(found)
+        sources, unclaimed = [], np.ones(len(self), bool)
+        for rank, ((match, claims), origin) in enumerate(zip(found, origins, strict=True), 1):
+            own = 0
+            for claim in claims:
+                own += int(np.count_nonzero(unclaimed[slice(*claim.syllables)]))
+                unclaimed[slice(*claim.syllables)] = False
+            ranked = [claim._replace(source=rank) for claim in claims]
+            sources.append(Source(rank, match, origin, ranked, own >= _NEW_TEXT))
         return sources
 
     @cached_property
     def claims(self) -> list[Claim]:
-        """Where they overlap, the earlier one gives the colour: verbatim ones first, then by rank."""
-        claims = [claim for source in self.sources for claim in _claims(source.rank, source.match)]
-        return sorted(claims, key=lambda claim: claim.reworded)
+        """Where they overlap, the earlier one gives the colour: by use, then by rank."""
+        claims = [claim for source in self.sources for claim in source.claims]
+        return sorted(claims, key=lambda claim: USES.index(claim.use))
+
+    def findings(self) -> dict[str, Any]:
+        """What decisions.js reads. The browser keeps a reader's decisions under `key`."""
+        query, text = self.answer.query, self.answer.document.text
+        return {
+            "key": hashlib.sha256(f"{query}\n{text}".encode(errors="replace")).hexdigest()[:32],
+            "submission": query,
+            "size": self.size,
+            "sources": [
+                {
+                    "id": source.match.id,
+                    "name": source.name[:200],
+                    "origin": source.origin,
+                    "passages": [passage.query for passage in source.match.passages],
+                }
+                for source in self.sources
+            ],
+            "claims": self.claims,
+            "dismissals": [one.to_dict() for one in self.assessment.dismissals] if self.assessment else [],
+        }
 
     def runs(self) -> Iterator[Run]:
         text, discounts = self.answer.document.text, self.answer.discounts
         layers = (
-            [(claim.start, claim.end) for claim in self.claims],
+            [claim.span for claim in self.claims],
             [discount.span for discount in discounts],
             [(heading.start, heading.end) for heading in self.answer.document.headings],
         )
         edges = sorted({0, len(text), *(edge for spans in layers for span in spans for edge in span)})
-        syllables = np.diff(self._syllables.starts.searchsorted(edges)).tolist()
-        for (start, end), count, claim, discount, heading in zip(
-            pairwise(edges), syllables, *(_first_over(edges, spans) for spans in layers), strict=True
+        for (start, end), claim, discount, heading in zip(
+            pairwise(edges), *(_first_over(edges, spans) for spans in layers), strict=True
         ):
+            # A review marks only what it counts, quotations among it. A query's passages run over discounts.
+            is_claimed = claim >= 0 and (self.assessment or discount < 0)
             yield Run(
                 start,
                 text[start:end],
-                count,
-                self.claims[claim] if claim >= 0 > discount else None,
+                self.claims[claim] if is_claimed else None,
                 discounts[discount] if discount >= 0 else None,
                 heading >= 0,
             )
 
-    def _discounted_as(self, *whys: str) -> Mask:
-        return self._syllables.within([one.span for one in self.answer.discounts if one.why in whys])
+    def _claims(self, place: int) -> Iterator[Claim]:
+        """Those of the match at this place in the answer, which has no rank yet."""
+        starts = self._syllables.starts
+        for number, passage in enumerate(self.answer.matches[place].passages, 1):
+            if self.assessment:
+                for mark in marks_within(self.assessment.marks[place], passage.query, starts):
+                    yield Claim(0, number, *mark)
+                continue
+            for part in (passage, *passage.verbatim):
+                first, end = self._counted_before[starts.searchsorted(part.query)].tolist()
+                use = "copied" if part.kind == "verbatim" else part.kind
+                yield Claim(0, number, use, part.query, (first, end))
 
-    def _count(self, spans: list[Span]) -> int:
-        return int(np.count_nonzero(self._syllables.within(spans) & self._counted))
+    @cached_property
+    def _counted_before(self) -> Ints:
+        return running_count(~self._syllables.within([discount.span for discount in self.answer.discounts]))
 
 
-def _claims(rank: int, match: Match) -> Iterator[Claim]:
-    for number, passage in enumerate(match.passages, 1):
-        for part in (passage, *passage.verbatim):
-            yield Claim(rank, number, *part.query, part.kind == "reworded")
+def _shared(claims: Sequence[Claim]) -> int:
+    return sum(syllables_used(claims, use) for use in WORDINGS)
 
 
 def _first_over(edges: Sequence[int], spans: Sequence[Span]) -> list[int]:

@@ -10,12 +10,19 @@ from indexer.reviewing.results import Reviewed
 # In the picture's pixels.
 _ROW = 30
 _LABEL = 170
+_LETTERS = 23  # that fit in a label
 
 
 class Node(NamedTuple):
     row: Reviewed
     x: int
     y: int
+
+    @property
+    def label(self) -> str:
+        """The end of a long name, where the given name and a namesake's number are."""
+        name = self.row.name
+        return name if len(name) <= _LETTERS else f"…{name[1 - _LETTERS :]}"
 
 
 class Line(NamedTuple):

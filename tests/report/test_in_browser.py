@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 
 from indexer.document import Document
 from indexer.report.labels import Labels
+from indexer.report.page import render
 from indexer.results import Difference, Discount
 from tests.report.answers import ORIGINAL, REUSED, answer_of, filler, matched, paragraphs, placed
 from tests.report.conftest import printed
@@ -52,12 +53,12 @@ def test_dismissing_works_the_share_out_again_and_another_source_keeps_what_it_h
     revised, alpha = page.locator(".revised"), page.get_by_label("Dismiss: Alpha")
     expect(revised).to_be_hidden()
 
-    page.locator("#t1-s1-2 input").check()
+    page.locator("#t1-s1-2 .dismiss input").check()
     expect(revised).to_have_text("15% after dismissing (10% reworded)")
     alpha.check()
     expect(revised).to_have_text("10% after dismissing (10% reworded)")
     expect(page.locator(".whole .text mark.c2:not(.reworded)")).to_have_text(filler(100, 2))
-    page.locator("#t1-s2-2 input").check()
+    page.locator("#t1-s2-2 .dismiss input").check()
     expect(revised).to_have_text("10% after dismissing (0% reworded)")
     alpha.uncheck()
     expect(revised).to_have_text("15% after dismissing (0% reworded)")
@@ -66,11 +67,41 @@ def test_dismissing_works_the_share_out_again_and_another_source_keeps_what_it_h
 def test_the_printed_page_has_both_figures_and_what_was_dismissed(open_report, patchwork):
     page = open_report(patchwork)
     page.get_by_label("Dismiss: Beta").check()
-    page.locator("#t1-s1-3 input").check()
+    page.locator("[data-note='2']").fill("a set text")
+    page.locator("#t1-s1-3 .dismiss input").check()
 
     text = printed(page)
     assert "25% of this text" in text and "15% after dismissing" in text
-    assert f"Dismissed by the reader Source 2: Beta Source 1, passage 3: “{filler(100, 2)[:30]}" in text
+    assert "Dismissed by the reader Alpha, passage 3 Beta — a set text" in text
+
+
+def test_a_dismissal_and_its_note_outlast_a_reload_another_language_and_a_saved_copy(
+    open_report, patchwork, tmp_path
+):
+    page = open_report(patchwork)
+    page.get_by_label("Dismiss: Alpha").check()
+    page.locator("[data-note='1']").fill("a set text")
+    with page.expect_download() as saving:
+        page.get_by_role("button", name="Save a copy").click()
+    saving.value.save_as(saved := tmp_path / "saved.html")
+    (tmp_path / "report.html").write_text("".join(render([patchwork], "vi")), "utf-8")
+    page.reload()
+    elsewhere = page.context.browser.new_page()
+    elsewhere.goto(saved.as_uri())
+
+    for one in page, elsewhere:
+        expect(one.locator(".revised strong")).to_have_text("10%")
+        expect(one.locator(".dismissals li")).to_have_text(["Alpha — a set text"])
+        one.locator(".sources input[value='1']").uncheck()
+        one.reload()
+        expect(one.locator(".revised")).to_be_hidden()
+
+
+def test_what_is_folded_is_printed_too(open_report, patchwork):
+    page = open_report(patchwork)
+    page.get_by_text("The whole text").click()
+    assert filler(100, 9)[:40] in printed(page)
+    expect(page.locator(".whole .text")).to_be_hidden()
 
 
 @pytest.mark.parametrize("language", ["vi", "en"])
@@ -96,10 +127,10 @@ def test_markup_in_a_document_is_only_text(open_report):
     differences = {"proper": Difference((text,), (text,), (whole,), (whole,))}
     answer = answer_of(document, placed(document, (whole, whole), differences=differences))
     page = open_report(answer, answer)
-    page.locator(".sources input").first.check()
+    page.locator(".sources .dismiss input").first.check()
 
     assert page.evaluate("window.ran") is None
-    assert page.locator(".dismissals li").first.text_content() == f"Source 1: {text}"
+    assert page.locator(".dismissals li").first.text_content() == text
     assert (page.locator("script").count(), page.locator("img").count()) == (1, 0)
     for place in (
         "article h2",
@@ -141,5 +172,12 @@ def test_paragraphs_face_each_other_in_print_though_one_side_is_longer(open_repo
 def test_nothing_is_wider_than_a_phone(open_report):
     source = Document("x" * 500, "y" * 500, metadata={"url": f"https://example.com/{'z' * 500}"})
     answer = answer_of(source, placed(source, ((0, 500), (0, 500))))
-    page = open_report(answer, answer, language="vi", viewport={"width": 375, "height": 700})
-    assert page.evaluate("document.documentElement.scrollWidth") == 375
+    page = open_report(answer, answer, language="vi", viewport={"width": 360, "height": 700})
+    assert page.evaluate("document.documentElement.scrollWidth") == 360
+
+
+def test_on_a_phone_each_side_of_a_passage_stands_under_its_own_label(open_report):
+    page = open_report(answer_of(REUSED, matched(REUSED, ORIGINAL)), viewport={"width": 360, "height": 700})
+    blocks = ("header p:first-child", ".ours", "header p:last-child", ".theirs")
+    tops = [page.locator(f".passage {block}").first.bounding_box()["y"] for block in blocks]
+    assert tops == sorted(set(tops))

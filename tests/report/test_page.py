@@ -9,13 +9,14 @@ import pytest
 
 from indexer import Evidence, Scoring, Search, document as documents, write_report
 from indexer.analysis.words.word_types import WORD_TYPES
+from indexer.api.sources import read_upload
 from indexer.document import Document, Heading, ReadWarning
 from indexer.errors import InputError
 from indexer.report.facing import MAX_FACTS, MAX_PASSAGES
 from indexer.report.labels import REPORT_LANGUAGES, Labels, all_wordings
 from indexer.report.page import MAX_SOURCES, render
 from indexer.report.scope import Scope
-from indexer.results import VERDICTS, Difference, Discount
+from indexer.results import VERDICTS, Difference, Discount, Edit
 from tests.report.answers import ORIGINAL, REUSED, answer_of, filler, matched, paragraphs, placed
 
 
@@ -113,7 +114,7 @@ def test_sources_go_by_their_share_and_the_larger_colours_what_both_hold():
     page = page_of(answer_of(query, small, large, other))
 
     assert texts(page, "name") == ["Lớn", "small", "other"]
-    assert [texts(row, "figure")[0] for row in page.xpath("//tr[@data-source]")] == ["50%", "25%", "25%"]
+    assert [texts(row, "figure")[0] for row in page.xpath("//tr[@data-place]")] == ["50%", "25%", "25%"]
     marks = page.find_class("whole")[0].find_class("text")[0].iter("mark")
     assert [(mark.get("data-rank"), mark.text) for mark in marks] == [
         (rank, query.text[slice(*span)]) for rank, span in (("1", first), ("3", second), ("1", third))
@@ -140,14 +141,41 @@ def test_the_warnings_of_the_query_and_of_its_sources_are_worded(language):
     source = replace(ORIGINAL, warnings=(ReadWarning("of_a_later_version", "something new"),))
     *ours, theirs = texts(page_of(answer_of(query, placed(source)), language=language), "warning")
 
-    assert len(codes) >= 6 and theirs == "something new"
+    assert len(codes) >= 6 and "of_a_later_version" in theirs
     for code, shown in zip(codes, ours, strict=True):
-        assert shown.startswith(Labels(language)(f"warning_{code}")) and shown.endswith("<particulars>")
+        assert shown.startswith(Labels(language)(f"warning_{code}"))
+        assert shown.endswith("<particulars>") == (language == "en")
 
 
-def test_a_verdict_comes_with_its_reason():
-    match = matched(REUSED, ORIGINAL)
-    assert texts(page_of(answer_of(REUSED, match)), "reason") == [Labels("en")(f"reason_{match.reason}")]
+@pytest.mark.parametrize(
+    ("name", "content", "words"),
+    [
+        ("a.pdf", b"%PDF-1.4 cut", "bị hỏng"),
+        ("a.docx", b"", "tệp rỗng"),
+        ("a.docx", b"plain words", "không phải của một tệp .docx"),
+        ("a.txt", bytes(range(256)) * 9, "không phải tệp văn bản"),
+        ("a.jsonl", b'{"text": ', "JSON"),
+        ("a.rtf", rb"{\rtf1 cut", "thiếu phần cuối"),
+    ],
+)
+def test_a_file_that_was_not_read_is_named_with_its_cause_in_vietnamese(name, content, words):
+    rejected = list(read_upload(name, content))
+    [shown] = texts(lxml.html.fromstring("".join(render([], "vi", rejected=rejected))), "warning")
+    assert shown.startswith(name) and words in shown
+
+
+def test_a_verdict_comes_with_its_reason_its_confidence_and_what_differs():
+    match = replace(matched(REUSED, ORIGINAL), confidence=0.42, edits=(Edit("không", ""), Edit("ba", "bốn")))
+    page = page_of(answer_of(REUSED, match))
+    assert texts(page, "reason") == [Labels("en")(f"reason_{match.reason}")]
+    assert texts(page, "confidence")[0].endswith("42%") and texts(page, "measure")[-1] == "42%"
+    assert page.xpath("//table[@class='edits']//bdi/text()") == ["không", "—", "ba", "bốn"]
+
+
+def test_a_source_has_its_authors_and_year():
+    source = replace(ORIGINAL, metadata={"authors": ["Lã Gió", "Uông Khuê"], "year": 2019})
+    page = page_of(answer_of(REUSED, placed(source)))
+    assert page.xpath("//td/p[@class='address']/bdi/text()") == ["Lã Gió; Uông Khuê", "2019"]
 
 
 def test_the_head_says_when_what_was_searched_how_and_the_length(embedded, tmp_path):
@@ -278,7 +306,7 @@ def test_a_thousand_copies_are_all_listed_and_a_stated_few_are_shown():
 
     assert texts(page, "name") == [f"copy-{n}" for n in range(1000)]
     assert len(page.find_class("comparison")) == MAX_SOURCES
-    assert len(page.xpath("//details[@data-source][@open]")) == 3
+    assert len(page.xpath("//details[@data-place][@open]")) == 3
     assert f"first {MAX_SOURCES} of the 1,000 sources" in texts(page, "note")[0]
 
 

@@ -11,6 +11,7 @@ import pytest
 from playwright.sync_api import expect
 
 import indexer
+from indexer.report.labels import rounded
 from tests.articles import edited
 from tests.report.conftest import browser, printed  # noqa: F401 (a fixture)
 from tests.reviewing.classes import NAMES, QUESTION, by_name, codes, hand_in, hand_in_word, moodle_folder, own
@@ -169,7 +170,9 @@ def test_a_students_report_has_nothing_of_a_classmates(reviewed):
 def test_the_workbook_has_the_same_rows(reviewed):
     review, _, out = reviewed
     _, *cells = openpyxl.load_workbook(out / "class.xlsx").active.values
-    assert [row[:2] for row in cells] == [(row.name, row.to_dict()["copied"]) for row in review.submissions]
+    assert [row[:2] for row in cells] == [
+        (row.name, row.copied and rounded(row.copied)) for row in review.submissions
+    ]
     assert cells[0][6] == "Book-3" and "hidden" in cells[0][8]
 
 
@@ -186,15 +189,15 @@ def test_the_class_page_sorts_draws_the_groups_links_and_prints(reviewed, browse
     assert [name for name in NAMES if name not in text] == complaints == []
     assert text.count("Top source") > 1  # on each page of the table
 
-    page.get_by_role("button", name="Quoted").click()
+    page.get_by_role("button", name="Quoted", exact=True).click()
     expect(names.first).to_have_text(NAMES[ALL_QUOTED])
-    page.get_by_role("button", name="Quoted").click()
+    page.get_by_role("button", name="Quoted", exact=True).click()
     assert names.all_text_contents()[-2:] == [NAMES[ALL_QUOTED], NAMES[UNREADABLE]]
 
     names.get_by_text(NAMES[0]).click()
     assert sorted(page.locator(".name").all_text_contents()) == sorted(NAMES[1:3])
-    page.locator(".sources input").first.check()
-    page.locator(".sources input").last.check()
+    page.locator(".sources .dismiss input").first.check()
+    page.locator(".sources .dismiss input").last.check()
     expect(page.locator(".copied strong")).to_have_text(f"{rows[0].copied:.0%}")
     expect(page.locator(".revised strong")).to_have_text("0%")
     page.close()

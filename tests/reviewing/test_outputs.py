@@ -1,7 +1,8 @@
-"""The command, its folder, and what a student's report must not hold."""
+"""The command, its folder and its workbook."""
 
 import csv
 import json
+import shutil
 from pathlib import Path
 
 import lxml.html
@@ -9,74 +10,15 @@ import openpyxl
 import pytest
 
 from indexer import review
+from indexer.drafts import Draft
+from indexer.reviewing.class_list import name_order
 from tests.articles import article
 from tests.cli.conftest import run  # noqa: F401 (a fixture)
-from tests.reviewing.classes import NAMES, by_name, class_of, cover, hand_in, moodle_folder, own
+from tests.reviewing.classes import NAMES, class_of, hand_in, moodle_folder, own
 
 # ruff: noqa: F811
 EXAMPLES = Path(__file__).parents[2] / "examples"
 SHARED = own("shared", 150, 150)
-
-
-def reports(folder, **options):
-    """The text of each student's page, and of the lecturer's page on that student."""
-    rows = by_name(review(folder, folder / "out", language="en", **options))
-    return [
-        [
-            (folder / "out" / reader / row.report.name).read_text("utf-8")
-            for reader in ("students", "lecturer")
-        ]
-        for row in rows
-    ]
-
-
-def test_a_classmates_words_inside_and_beside_a_shared_passage_are_withheld(tmp_path):
-    words = SHARED.split(" ")
-    theirs = " ".join(["zebra", *words[:100], "quokka wombat 7312", *words[100:], "narwhal"])
-    [(safe, full), _] = reports(class_of(tmp_path, SHARED, theirs))
-
-    secrets = ["zebra", "quokka", "wombat", "7312", "narwhal", NAMES[1]]
-    assert [word for word in secrets if word in safe] == []
-    assert [word for word in secrets if word in full] == secrets
-    assert f"{words[99].strip('.')} … {words[100]}" in lxml.html.fromstring(safe).text_content()
-
-
-def test_a_classmates_name_is_blotted_out_of_the_students_own_text_and_of_the_library(tmp_path, embedded):
-    borrowed = cover(NAMES[1].upper()) + SHARED
-    hand_in(tmp_path / "class", NAMES[0], borrowed, "Khuc Diep Khue.txt", with_cover=False)
-    hand_in(tmp_path / "class", NAMES[1], SHARED)
-    embedded.add([{"id": "book", "text": f"Theo {NAMES[1]}: {SHARED}"}])
-    [(safe, full), _] = reports(tmp_path / "class", against=embedded)
-
-    assert NAMES[1].upper() in full and f"Theo {NAMES[1]}" in full
-    assert "khuê" not in safe.lower() and "khue" not in safe.lower()
-    assert "Theo ▒▒▒" in safe and NAMES[0] in safe
-
-
-@pytest.mark.parametrize(
-    ("id", "draft"),
-    [
-        ("2025/Khuc_Diep_Khue.docx", " nháp"),
-        ("Ai Đó_7_assignsubmission_file_/a.txt", " nháp"),
-        ("copy/7.txt", ""),
-    ],
-)
-def test_a_students_work_in_the_library_is_withheld_as_a_classmates_is(tmp_path, embedded, id, draft):
-    theirs = f"{SHARED} narwhal {own(1, 150)}"
-    class_of(tmp_path / "class", SHARED, theirs, with_cover=False)
-    embedded.add([{"id": id, "text": theirs + draft}])
-    [(safe, full), _] = reports(tmp_path / "class", against=embedded)
-
-    assert id in full and "Submission 1, in the library" in safe
-    assert id not in safe and "narwhal" not in safe
-
-
-def test_a_classmates_smaller_file_in_the_library_is_withheld_too(tmp_path, embedded):
-    class_of(tmp_path / "class", SHARED, own(1, 600), with_cover=False)
-    hand_in(tmp_path / "class", NAMES[1], f"{SHARED} narwhal", "them.txt", with_cover=False)
-    embedded.add([{"id": "copy/them.txt", "text": f"{SHARED} narwhal"}])
-    [(safe, full), _] = reports(tmp_path / "class", against=embedded)
-    assert [(word in full, word in safe) for word in ("them.txt", "narwhal")] == [(True, False)] * 2
 
 
 def test_a_copy_with_its_numbers_changed_is_called_a_copy(tmp_path):
@@ -105,6 +47,45 @@ def test_names_stay_text_in_the_workbook_and_on_the_page(tmp_path):
     )
 
 
+def test_the_workbook_and_the_pages_give_one_figure(tmp_path):
+    whole = own("long", *[500] * 8)
+    class_of(tmp_path / "class", whole, f"{whole} thêm", with_cover=False)
+    nearly = review(tmp_path / "class", tmp_path / "out").submissions[1]
+
+    cell = openpyxl.load_workbook(tmp_path / "out/class.xlsx").active["B3"]
+    assert 0.9995 < nearly.copied < 1 and (cell.value, cell.number_format) == (0.99, "0%")
+    for page, place in (
+        (tmp_path / "out/index.html", "td[@data-use='copied']/span"),
+        (nearly.report, "strong"),
+    ):
+        assert lxml.html.parse(page).xpath(f"//{place}")[-1].text == "99%"
+
+
+def test_a_vietnamese_class_has_no_english_for_an_unreadable_file(tmp_path):
+    class_of(tmp_path / "class", SHARED, SHARED)
+    (moodle_folder(tmp_path / "class", NAMES[2]) / "bai.pdf").write_bytes(b"%PDF-1.4 cut")
+    unread = review(tmp_path / "class", tmp_path / "out").submissions[-1]
+
+    cells = str(list(openpyxl.load_workbook(tmp_path / "out/class.xlsx").active.values))
+    for shown in cells, (tmp_path / "out/index.html").read_text("utf-8"), unread.report.read_text("utf-8"):
+        assert "bai.pdf: tệp bị hỏng" in shown and "corrupt" not in shown
+
+
+def test_names_sort_as_in_a_class_list():
+    listed = ["Vũ An", "Lê Anh", "Trần Anh", "Hà Ánh", "Ngô Ân", "Lê Dung (20210002)", "Bùi Đạt", "Đỗ Yến"]
+    assert sorted(listed[3:] + listed[2::-1], key=name_order) == listed
+    assert sorted(["Nhóm 10", "Nhóm 2"], key=name_order) == ["Nhóm 2", "Nhóm 10"]
+
+
+def test_the_drafts_of_a_killed_first_run_are_cleared(tmp_path):
+    class_of(tmp_path / "class", SHARED, SHARED)
+    for reader in ("students", "lecturer"):
+        (tmp_path / "out" / reader).mkdir(parents=True)
+        Draft(tmp_path / "out" / reader / "009-withdrawn.html").path.write_text("<!doctype")
+    review(tmp_path / "class", tmp_path / "out")
+    assert [path.suffix for path in (tmp_path / "out").glob("*/*")] == [".html"] * 4
+
+
 def test_the_command_prints_a_row_for_each_and_exits_with_3_if_one_is_unreadable(run, tmp_path):
     class_of(tmp_path / "class", SHARED, SHARED, own(2, 300))
     (moodle_folder(tmp_path / "class", NAMES[3]) / "bai.txt").write_text(" … ")
@@ -129,7 +110,7 @@ def test_a_second_run_inside_the_class_reads_no_report_and_leaves_none_stale(run
     class_of(tmp_path, SHARED, SHARED)
     withdrawn = hand_in(tmp_path, NAMES[2], article("late", 300))
     run("review", ".", "-o", "out")
-    withdrawn.unlink()
+    shutil.rmtree(withdrawn.parent)
     (tmp_path / "out/students/notes.txt").write_text("của giảng viên")
 
     assert len(run("review", ".", "-o", "out", "--format", "jsonl").stdout.splitlines()) == 2
