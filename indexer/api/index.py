@@ -5,6 +5,7 @@ import os
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, TypeVar
@@ -70,9 +71,12 @@ class Index:
     def close(self) -> None:
         self._store.close()
 
-    def add(self, documents: Sources, *, observer: Observer | None = None) -> Indexed:
-        """Add or replace by id, making the index if need be. Unchanged documents are skipped."""
-        items = documents_in(documents)
+    def add(self, documents: Sources, *, public: bool = False, observer: Observer | None = None) -> Indexed:
+        """Add or replace by id, making the index if need be. Unchanged documents are skipped.
+
+        `public` marks them as published, so that a student's copy of a review may name them.
+        """
+        items = map(_published, documents_in(documents)) if public else documents_in(documents)
         with self._writing() as store:
             return ingest(store, items, self._workers, _observer_of(observer))
 
@@ -82,6 +86,7 @@ class Index:
         *,
         query: Mapping[str, Any] | None = None,
         options: ReadOptions | None = None,
+        public: bool = False,
         observer: Observer | None = None,
     ) -> Indexed:
         """Add the documents of another index on the same cluster, which is only read."""
@@ -93,9 +98,8 @@ class Index:
             raise InputError("Give `source` an index's name, and `query` a dict such as {'match_all': {}}.")
         hits = read_source(self._location, source, dict(query) if query else None)
         records = ((f"{hit['_index']}/{hit['_id']}", hit["_id"], hit["_source"]) for hit in hits)
-        return self.add(
-            without_clashes(readers.from_records(records, _given(options, ReadOptions))), observer=observer
-        )
+        documents = without_clashes(readers.from_records(records, _given(options, ReadOptions)))
+        return self.add(documents, public=public, observer=observer)
 
     def sync(
         self,
@@ -259,6 +263,11 @@ def searcher_of(index: Index, search: Search, matcher: Matcher) -> Searcher:
 def workers_of(index: Index) -> int | None:
     """How many processes its jobs may use."""
     return index._workers  # noqa: SLF001
+
+
+def _published(item: Document | Rejected) -> Document | Rejected:
+    """A record that says that it is not public stays so."""
+    return replace(item, metadata={"public": True, **item.metadata}) if isinstance(item, Document) else item
 
 
 class _Logged(Observer):

@@ -1,5 +1,6 @@
 """What counts as copied, cited, quoted or the student's own, and what each chapter holds."""
 
+import json
 from unicodedata import normalize
 
 import docx
@@ -7,6 +8,7 @@ import pytest
 
 from indexer import Index, review
 from tests.articles import article, edited
+from tests.cli.conftest import run  # noqa: F401 (a fixture)
 from tests.reviewing.classes import NAMES, by_name, class_of, own
 
 
@@ -180,3 +182,12 @@ def test_without_numbers_the_highest_headings_are_the_chapters(tmp_path):
         {"title": "Con nước", "copied": 0.98},
     ]
     assert second.chapters == ()
+
+
+def test_index_public_marks_what_does_not_say_otherwise(run, tmp_path):  # noqa: F811
+    records = {"id": "a", "text": A}, {"id": "b", "text": B, "public": False}
+    (tmp_path / "books.jsonl").write_text("\n".join(map(json.dumps, records)))
+    for flags, expected in ((), [None, False]), (("--public",), [True, False]):
+        run("index", "books.jsonl", *flags)
+        with Index() as library:
+            assert [library.get(id).metadata.get("public") for id in "ab"] == expected

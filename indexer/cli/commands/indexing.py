@@ -22,6 +22,9 @@ def index(
         str | None, Option(metavar="NAME", help="Read another index on the cluster.")
     ] = None,
     filter: Annotated[str | None, Option(metavar="JSON", help="A query that picks its documents.")] = None,
+    public: Annotated[
+        bool, Option("--public", help="They are published: a student's report may name them.")
+    ] = False,
     format: Format = "table",
     workers: Workers = None,
     reading: Reading,
@@ -44,10 +47,14 @@ def index(
     with target.open(workers, creation) as opened, Reporter() as reporter:
         if from_index is not None:
             done = opened.add_from_index(
-                from_index, query=parse_filter(filter), options=reading.options(), observer=reporter
+                from_index,
+                query=parse_filter(filter),
+                options=reading.options(),
+                public=public,
+                observer=reporter,
             )
         else:
-            done = opened.add(read(inputs or [], reading.options()), observer=reporter)
+            done = opened.add(read(inputs or [], reading.options()), public=public, observer=reporter)
     counts = {
         "indexed": done.indexed,
         "replaced": done.replaced,
