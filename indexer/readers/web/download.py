@@ -39,8 +39,17 @@ class Download(NamedTuple):
     reach: Reach
 
 
+class NotFetched(Unreadable):
+    """The server gave this status, or with None no whole answer."""
+
+    def __init__(self, cause: str, status: int | None = None) -> None:
+        super().__init__(cause)
+        self.status = status
+
+
 class Downloader:
-    def __init__(self) -> None:
+    def __init__(self, patience: float = 1) -> None:
+        self._patience = patience  # multiplies each limit of time
         self._next_turn: dict[str | None, float] = {}
 
     def fetch(self, url: str, allowed: Reach) -> Download:
@@ -56,11 +65,11 @@ class Downloader:
                         url = urljoin(url, _as_sent(location))
                         continue
                     if response.status != 200:
-                        raise Unreadable(_refusal(response.status))
+                        raise NotFetched(_refusal(response.status), response.status)
                     content_type = parse_content_type(response.headers.get("Content-Type", ""))
-                    return Download(url, _body(response), *content_type, allowed)
+                    return Download(url, _body(response, self._patience), *content_type, allowed)
         except (urllib3.exceptions.HTTPError, OSError, ValueError) as error:
-            raise Unreadable(_cause(error)) from None
+            raise NotFetched(_cause(error)) from None
         raise Unreadable(f"more than {_MOST_REDIRECTS} redirects; check the address")
 
     def _patiently(self, route: Route, cookies: CookieJar) -> urllib3.BaseHTTPResponse:
@@ -68,25 +77,27 @@ class Downloader:
         host, retries = route.target.host, 0
         while True:
             wait = self._next_turn.get(host, 0) - time.monotonic()
-            if wait > max(LONGEST_WAIT, PAUSE):
-                raise Unreadable(f"the server is busy, and asks for a wait of {wait:,.0f} s; try again later")
+            if wait > max(LONGEST_WAIT * self._patience, PAUSE):
+                raise NotFetched(f"the server is busy, and asks for a wait of {wait:,.0f} s; try again later")
             if wait > 0:
                 time.sleep(wait)
             self._next_turn[host] = time.monotonic() + PAUSE
-            response = _get(route, cookies)
+            response = _get(route, cookies, TIMEOUT * self._patience)
+            if response.status not in _BUSY:
+                return response
             asked = _asked_wait(response)
-            if response.status not in _BUSY or retries >= (1 if asked is None else _MOST_RETRIES):
+            self._next_turn[host] = time.monotonic() + (5 * PAUSE if asked is None else max(PAUSE, asked))
+            if retries >= (1 if asked is None else _MOST_RETRIES):
                 return response
             retries += 1
             response.close()
-            self._next_turn[host] = time.monotonic() + (5 * PAUSE if asked is None else max(PAUSE, asked))
 
 
-def _get(route: Route, cookies: CookieJar) -> urllib3.BaseHTTPResponse:
+def _get(route: Route, cookies: CookieJar, timeout: float) -> urllib3.BaseHTTPResponse:
     request = Request(route.target._replace(auth=None).url)  # never sent: the jar takes no other kind
     cookies.add_cookie_header(request)
     headers = make_headers(user_agent="trunglap", accept_encoding="gzip") | {"Connection": "close"}
-    response = route.get(headers | dict(request.header_items()), TIMEOUT)
+    response = route.get(headers | dict(request.header_items()), timeout)
     cookies.extract_cookies(response, request)  # type: ignore[arg-type]
     return response
 
@@ -112,11 +123,11 @@ def _refusal(status: int) -> str:
     return f"the server answered {status}; {'try again later' if status in _BUSY else 'check the address'}"
 
 
-def _body(response: urllib3.BaseHTTPResponse) -> bytes:
+def _body(response: urllib3.BaseHTTPResponse, patience: float) -> bytes:
     too_large = limits.too_large("the download", limits.DOWNLOAD_BYTES)
     if (response.length_remaining or 0) > limits.DOWNLOAD_BYTES:
         raise too_large
-    content, deadline = bytearray(), time.monotonic() + DEADLINE
+    content, deadline = bytearray(), time.monotonic() + DEADLINE * patience
     while chunk := response.read1(1 << 16, decode_content=True):
         content += chunk
         if len(content) > limits.DOWNLOAD_BYTES:

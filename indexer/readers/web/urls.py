@@ -38,8 +38,9 @@ class Collector:
         elif kind in COLLECTIONS:
             yield from contents_of(source, kind)
         else:
+            is_public = download.reach == Reach.PUBLIC and "@" not in urlsplit(url).netloc
             for item in reader_for(kind)(source):
-                yield _described(item, entry) if isinstance(item, Document) else item
+                yield _described(item, entry, is_public) if isinstance(item, Document) else item
 
     def read_feed(
         self, source: Source, base: str = "", allowed: Reach = Reach.PRIVATE
@@ -56,8 +57,8 @@ class Collector:
                     yield Rejected(name, str(error))
 
 
-def _described(document: Document, entry: Entry | None) -> Document:
-    metadata = {**document.metadata, "url": document.id}
+def _described(document: Document, entry: Entry | None, is_public: bool) -> Document:
+    metadata = {**document.metadata, "url": document.id} | ({"public": True} if is_public else {})
     if entry and entry.date:
         metadata["date"] = entry.date
     return replace(document, title=document.title or (entry.title if entry else ""), metadata=metadata)

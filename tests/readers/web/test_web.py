@@ -85,6 +85,13 @@ def test_a_url_gives_its_article(site):
     assert found.id == found.metadata["url"] == f"{site.url}/moved"
 
 
+def test_only_what_anyone_could_fetch_is_public(site, monkeypatch):
+    assert "public" not in document(f"{site.url}/a").metadata
+    monkeypatch.setattr(routes, "reach_of", lambda _: Reach.PUBLIC)
+    assert document(f"{site.url}/a").metadata["public"] is True
+    assert "public" not in document(f"{site.url}/a".replace("//", "//me:secret@")).metadata
+
+
 def test_a_feed_goes_on_past_a_dead_link(site):
     site.routes["/feed"] = (200, HTML, rss(f"{site.url}/a", "/gone?a=1&b=2", "/a", "<![CDATA[/b]]>"))
     first, dead, last = outcomes(f"{site.url}/feed")
