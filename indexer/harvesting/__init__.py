@@ -1,0 +1,1 @@
+"""Following an OAI-PMH repository, as DSpace and OJS offer one."""
