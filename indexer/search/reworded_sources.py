@@ -17,10 +17,13 @@ import numpy as np
 from indexer.analysis.arrays import Mask
 from indexer.analysis.words.word_types import WORD_TYPES
 from indexer.matching.compared_text import ComparedText
+from indexer.matching.matcher import Matcher
 from indexer.matching.reworded.rewording import Stretch
 from indexer.matching.verdicts.judgement import Judgement
 from indexer.search.candidates import Candidate, Candidates
-from indexer.search.findings import Findings
+from indexer.search.findings import Copy, Findings, is_listed
+from indexer.search.options import Search
+from indexer.search.query import Query
 from indexer.search.reworded_prefilter import BAND, RewordingScreen
 from indexer.stores.protocol import Clause, Probe, Store
 
@@ -34,7 +37,7 @@ _REACH = 2 * BAND  # syllables around a place that passed the screen
 _PROBES = 256
 _LOAD = 128  # candidates whose texts are in memory at once
 
-Met = Iterable[tuple[Findings, Sequence[Candidate]]]
+Met = Iterable[tuple[Query, Sequence[Candidate]]]
 """Queries, each with some of its candidates."""
 
 
@@ -51,42 +54,91 @@ class _Lead(NamedTuple):
         return range(self.window.start - BAND // 2, self.window.stop + BAND // 2)
 
 
-def add_reworded(
-    store: Store, candidates: Candidates, batch: Sequence[Findings], scanned: Met | None
-) -> None:
-    """Look for reworded passages in each query's copies, then among what is `scanned` or else retrieved."""
-    for findings in batch:
-        for copy in list(findings.judged().copies.values()):
-            findings.seek_reworded(copy.candidate)
-    left_out = {one: mask for one in batch if np.count_nonzero(~(mask := _accounted_for(one))) >= _LEAST}
+class _Sources:
+    """One query's copies, as reworded passages and their sources are added."""
+
+    def __init__(self, findings: Findings, matcher: Matcher, search: Search) -> None:
+        self.query, self._found, self._matcher, self._search = findings.query, findings, matcher, search
+        self._copies, self._same_file = dict(findings.copies), findings.same_file
+        self._left_out = self.query.text.excluded | findings.boilerplate.mask
+        for candidate, judgement in findings.copies.values():
+            if candidate.text and (pair := matcher.pair(self.query.text, candidate.text)):
+                judgement = matcher.with_reworded(pair, judgement, self._left_out)
+                self._copies[candidate.id] = Copy(candidate, judgement)
+
+    def is_new(self, id: str) -> bool:
+        return id not in (self.query.own_id, self._same_file) and id not in self._copies
+
+    def seek(self, candidate: Candidate, elsewhere: Mask) -> None:
+        """It may add a `partial` copy. `elsewhere` is where the screen saw no sign of this candidate."""
+        if candidate.text is None or not self.is_new(candidate.id) or candidate.id in self._found.unaligned:
+            return
+        if self.query.is_same_file(candidate.text.analysis.document):
+            self._same_file = candidate.id
+            return
+        pair, with_reworded = self._matcher.pair(self.query.text, candidate.text), self._matcher.with_reworded
+        # Few reword anything, so only those are aligned and searched whole.
+        if pair and with_reworded(pair, Judgement("related"), self._left_out | elsewhere).reworded:
+            judgement = with_reworded(pair, pair.discounting(self._found.boilerplate), self._left_out)
+            if is_listed(pair, judgement, self._matcher, self._search):
+                self._copies[candidate.id] = Copy(candidate, judgement)
+
+    def accounted_for(self) -> Mask:
+        """The syllables that do not count, or that a copy holds word for word."""
+        return self.covered(attrgetter("alignment.stretches")) | self._left_out
+
+    def covered(self, stretches_of: Callable[[Judgement], Iterable[Stretch]]) -> Mask:
+        mask = np.zeros(len(self.query.text), bool)
+        for copy in self._copies.values():
+            for first, last, _, _ in stretches_of(copy.judgement):
+                mask[first : last + 1] = True
+        return mask
+
+    def result(self) -> Findings:
+        return replace(self._found, copies=self._copies, same_file=self._same_file)
+
+
+def with_reworded(
+    found: Sequence[Findings],
+    store: Store,
+    candidates: Candidates,
+    matcher: Matcher,
+    search: Search,
+    scanned: Met | None,
+) -> list[Findings]:
+    """With the reworded passages in each query's copies, and among what is `scanned` or else retrieved."""
+    batch = {one.query: _Sources(one, matcher, search) for one in found}
+    masks = {one: one.accounted_for() for one in batch.values()}
+    left_out = {one: mask for one, mask in masks.items() if np.count_nonzero(~mask) >= _LEAST}
     if scanned is not None:
-        _follow(_anywhere(scanned), candidates, left_out)
-        return
-    _follow(_retrieved(store, candidates, left_out, _BARS), candidates, left_out)
-    # What proves reworded is searched for by itself, and deeper: its source may have reprints.
-    proved = {one: _covered(one, attrgetter("reworded")) & ~mask for one, mask in left_out.items()}
-    unproved = {one: ~mask for one, mask in proved.items() if np.count_nonzero(mask) >= _LEAST}
-    _follow(_retrieved(store, candidates, unproved, _DEEPER_BARS), candidates, unproved)
+        _follow((_anywhere(batch[query], own) for query, own in scanned), candidates, left_out)
+    else:
+        _follow(_retrieved(store, candidates, left_out, _BARS), candidates, left_out)
+        # What proves reworded is searched for by itself, and deeper: its source may have reprints.
+        proved = {one: one.covered(attrgetter("reworded")) & ~mask for one, mask in left_out.items()}
+        unproved = {one: ~mask for one, mask in proved.items() if np.count_nonzero(mask) >= _LEAST}
+        _follow(_retrieved(store, candidates, unproved, _DEEPER_BARS), candidates, unproved)
+    return [one.result() for one in batch.values()]
 
 
 def _follow(
-    leads: Iterable[tuple[Findings, list[_Lead]]], candidates: Candidates, left_out: Mapping[Findings, Mask]
+    leads: Iterable[tuple[_Sources, list[_Lead]]], candidates: Candidates, left_out: Mapping[_Sources, Mask]
 ) -> None:
     """Read the candidates that pass the screen, and look for reworded passages in them."""
     screens = {one: RewordingScreen(one.query.text, mask) for one, mask in left_out.items()}
     due = (
-        (findings, candidate, places)
-        for findings, own in leads
-        if findings in screens
-        for candidate, places in _screened(findings, screens[findings], own).items()
+        (sources, candidate, places)
+        for sources, own in leads
+        if sources in screens
+        for candidate, places in _screened(sources, screens[sources], own).items()
     )
     while part := list(islice(due, _LOAD)):
         candidates.load(candidate for _, candidate, _ in part)
-        for findings, candidate, places in part:
-            elsewhere = np.ones(len(findings.query.text), bool)
+        for sources, candidate, places in part:
+            elsewhere = np.ones(len(sources.query.text), bool)
             for place in places:
                 elsewhere[max(place - _REACH, 0) : place + _REACH] = False
-            findings.seek_reworded(candidate, elsewhere)
+            sources.seek(candidate, elsewhere)
 
 
 def window_probes(query: ComparedText, left_out: Mask, hits: int) -> Iterator[tuple[range, Probe]]:
@@ -107,39 +159,38 @@ def window_probes(query: ComparedText, left_out: Mask, hits: int) -> Iterator[tu
 
 
 def _retrieved(
-    store: Store, candidates: Candidates, left_out: Mapping[Findings, Mask], bars: Sequence[float]
-) -> Iterator[tuple[Findings, list[_Lead]]]:
+    store: Store, candidates: Candidates, left_out: Mapping[_Sources, Mask], bars: Sequence[float]
+) -> Iterator[tuple[_Sources, list[_Lead]]]:
     """A few hundred windows at a time, so that neither a book nor a batch of notes asks for too much."""
     lookups = (
-        (findings, window, replace(probe, filter=findings.query.filter))
-        for findings, mask in left_out.items()
-        for window, probe in window_probes(findings.query.text, mask, len(bars) + 1)  # one may be the query
+        (sources, window, replace(probe, filter=sources.query.filter))
+        for sources, mask in left_out.items()
+        for window, probe in window_probes(sources.query.text, mask, len(bars) + 1)  # one may be the query
     )
     while part := list(islice(lookups, _PROBES)):
         found = store.find([probe for _, _, probe in part])
         by_id = candidates.of_hits(hit for hits in found for hit in hits)
-        leads: dict[Findings, list[_Lead]] = defaultdict(list)
-        for (findings, window, _), hits in zip(part, found, strict=True):
-            others = (by_id[hit.id] for hit in hits if hit.id in by_id and _is_new(findings, hit.id))
-            leads[findings] += map(_Lead, others, repeat(window), bars)
+        leads: dict[_Sources, list[_Lead]] = defaultdict(list)
+        for (sources, window, _), hits in zip(part, found, strict=True):
+            others = (by_id[hit.id] for hit in hits if hit.id in by_id and sources.is_new(hit.id))
+            leads[sources] += map(_Lead, others, repeat(window), bars)
         yield from leads.items()
 
 
-def _anywhere(scanned: Met) -> Iterator[tuple[Findings, list[_Lead]]]:
-    for findings, own in scanned:
-        whole = range(len(findings.query.text))
-        yield findings, [_Lead(one, whole, _BARS[0]) for one in own if _is_new(findings, one.id)]
+def _anywhere(sources: _Sources, scanned: Sequence[Candidate]) -> tuple[_Sources, list[_Lead]]:
+    whole = range(len(sources.query.text))
+    return sources, [_Lead(one, whole, _BARS[0]) for one in scanned if sources.is_new(one.id)]
 
 
 def _screened(
-    findings: Findings, screen: RewordingScreen, leads: Sequence[_Lead]
+    sources: _Sources, screen: RewordingScreen, leads: Sequence[_Lead]
 ) -> dict[Candidate, set[int]]:
     """The candidates that pass, each with the places in the query where it does."""
     by_candidate = defaultdict(list)
     for lead in leads:
         by_candidate[lead.candidate].append(lead)
     candidates, passed = list(by_candidate), defaultdict(set)
-    more = _PER_LENGTH * math.log(max(len(findings.query.text) / _USUAL_LENGTH, 1))
+    more = _PER_LENGTH * math.log(max(len(sources.query.text) / _USUAL_LENGTH, 1))
     sought = [[lead.places for lead in own] for own in by_candidate.values()]
     squares = screen.squares([one.profile.outline for one in candidates], sought, _BARS[0] + more)
     for number, place, weight in zip(*(column.tolist() for column in squares), strict=True):
@@ -147,21 +198,3 @@ def _screened(
             if weight >= lead.bar + more and place in lead.places:
                 passed[lead.candidate].add(place)
     return passed
-
-
-def _is_new(findings: Findings, id: str) -> bool:
-    return id not in (findings.query.own_id, findings.same_file) and id not in findings.judged().copies
-
-
-def _accounted_for(findings: Findings) -> Mask:
-    """The syllables that do not count, or that a copy holds word for word."""
-    verbatim = _covered(findings, attrgetter("alignment.stretches"))
-    return verbatim | findings.query.text.excluded | findings.judged().boilerplate.mask
-
-
-def _covered(findings: Findings, stretches_of: Callable[[Judgement], Iterable[Stretch]]) -> Mask:
-    mask = np.zeros(len(findings.query.text), bool)
-    for copy in findings.judged().copies.values():
-        for first, last, _, _ in stretches_of(copy.judgement):
-            mask[first : last + 1] = True
-    return mask

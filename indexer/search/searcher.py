@@ -26,10 +26,10 @@ from indexer.search.filters import Filters
 from indexer.search.findings import Findings
 from indexer.search.options import Search, filters_of
 from indexer.search.query import Query
-from indexer.search.ranking import answer_of, ranked_copies
 from indexer.search.related import RelatedRanker
 from indexer.search.retrieval import retrieve, scan, scanned
-from indexer.search.reworded_sources import Met, add_reworded
+from indexer.search.reworded_sources import Met, with_reworded
+from indexer.search.sifting import Sifting
 from indexer.stores import open_store
 from indexer.stores.location import Location
 from indexer.stores.protocol import Entry, Store, require_filterable
@@ -79,30 +79,28 @@ class Searcher:
 
     def answer_prepared(self, texts: Sequence[ComparedText]) -> list[Answer]:
         search = self.search
-        batch = [Findings(self._query(text), self.matcher, search) for text in texts]
-        cut_short = self._find(batch, search.top)
+        queries = list(map(self._query, texts))
+        batch = self._find([Sifting(query, self.matcher, search) for query in queries], search.top)
         if self.matcher.evidence.reworded and batch:
-            met = None if search.mode == "bm25" else self._scanned(batch)
-            add_reworded(self.store, self._candidates, batch, met)
-        copies = [ranked_copies(findings, self.matcher) for findings in batch]
-        listed = [own[: search.max_copies] for own in copies]
-        related = self._related(batch, [search.top - len(own) for own in listed])
+            met = None if search.mode == "bm25" else self._scanned(queries)
+            batch = with_reworded(batch, self.store, self._candidates, self.matcher, search, met)
+        copies = [findings.ranked_copies(self.matcher)[: search.max_copies] for findings in batch]
+        related = self._related(batch, [search.top - len(own) for own in copies])
         ids = {id for one in texts if (id := one.analysis.document.id)}
         stored = self.store.content_hashes(ids) if ids else {}
-        answers = []
-        for n, findings in enumerate(batch):
-            truncated = cut_short[n] or findings.has_left_copies() or len(copies[n]) > search.max_copies
-            answer = answer_of(findings, listed[n] + related[n], search, truncated)
-            answers.append(replace(answer, id_in_index=answer.document.id in stored))
-        return answers
+        answers = (
+            one.answer(own + more, search) for one, own, more in zip(batch, copies, related, strict=True)
+        )
+        return [replace(answer, id_in_index=answer.document.id in stored) for answer in answers]
 
     def droppable(self, analyses: Sequence[Analysis]) -> list[Match | None]:
         """For each, an `exact` or `near` copy, or None. What cannot be one is not aligned."""
         search = replace(self.search, max_copies=1)
         queries = map(self._query, map(self.matcher.prepare, analyses))
-        batch = [Findings(query, self.matcher, search, only_droppable=True) for query in queries]
-        self._find(batch, 0)
-        return [next(iter(ranked_copies(findings, self.matcher)), None) for findings in batch]
+        batch = self._find(
+            [Sifting(query, self.matcher, search, only_droppable=True) for query in queries], 0
+        )
+        return [next(iter(findings.ranked_copies(self.matcher)), None) for findings in batch]
 
     @cached_property
     def filters(self) -> Filters:
@@ -126,22 +124,21 @@ class Searcher:
             None if self.search.include_self else analysis.document.id,
         )
 
-    def _find(self, batch: Sequence[Findings], top: int) -> list[bool]:
-        """Fill in the findings. Returns, for each query, whether its search was cut short."""
-        self._candidates.know([findings.query.text.analysis for findings in batch])
+    def _find(self, batch: Sequence[Sifting], top: int) -> list[Findings]:
+        queries = [one.query for one in batch]
+        self._candidates.know([query.text.analysis for query in queries])
         # More than are listed: BM25 orders them only roughly, and some lie in other clusters.
         related = top and (top + 3) * (2 if self.centroids else 1)
         if self.search.mode == "bm25" or not batch:
             return retrieve(self.store, self._candidates, batch, related, self.rounds)
-        scan(self._scanned(batch), self._candidates, self._ranker, related)
-        return [False] * len(batch)
+        return scan(self._scanned(queries), self._candidates, batch, self._ranker, related)
 
-    def _scanned(self, batch: Sequence[Findings]) -> Met:
+    def _scanned(self, queries: Sequence[Query]) -> Met:
         near_only, skipped = self.search.mode == "clusters", []
         if self.centroids and near_only:
-            far = set(range(self.centroids.k)).difference(*(findings.query.clusters for findings in batch))
+            far = set(range(self.centroids.k)).difference(*(query.clusters for query in queries))
             skipped = [self.centroids.label(cluster) for cluster in far]
-        return scanned(self.store.scan(skipped), self._candidates, batch, near_only)
+        return scanned(self.store.scan(skipped), self._candidates, queries, near_only)
 
     def _related(self, batch: Sequence[Findings], rooms: Sequence[int]) -> list[list[Match]]:
         """For each query, the closest documents that are no copies, as many as there is room for."""
