@@ -7,7 +7,7 @@ from indexer.analysis.analyser import analyse
 from indexer.analysis.words.word_types import WORD_TYPES
 from indexer.api.sources import Source, Sources, documents_in, one_document
 from indexer.document import Document, empty
-from indexer.matching.comparison import answer_with_one_match
+from indexer.matching.answers import answer_with_one_match
 from indexer.matching.matcher import Matcher
 from indexer.matching.options import Evidence, Scoring, weighting_of
 from indexer.pipeline.batching import batched

@@ -12,7 +12,7 @@ from hashlib import blake2b
 
 from indexer.deduplication.stories import is_same_story
 from indexer.document import Document
-from indexer.matching.comparison import compare_documents
+from indexer.matching.answers import compare_documents
 from indexer.matching.options import Evidence
 from indexer.results import Answer, Match
 from indexer.sync.mirror import Mirror
