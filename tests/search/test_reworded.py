@@ -89,7 +89,7 @@ def test_a_footer_is_not_the_rewording_of_anything(embedded):
 
 
 def test_nothing_is_sought_without_the_flag(embedded, monkeypatch):
-    monkeypatch.delattr(searcher, "add_reworded")
+    monkeypatch.delattr(searcher, "with_reworded")
     embedded.add(CORPUS)
     assert not copies_in(embedded.query(set_in(LIGHT, 0)))
 
