@@ -22,6 +22,8 @@ from indexer.reviewing import people
 from indexer.reviewing.layouts import MOODLE, Download, Owner, owners_in, team_of, title_of
 from indexer.reviewing.roster import Student, read_roster
 
+MOST_UPLOADED_FILES, MOST_UPLOADED_CHARACTERS = 5_000, 50_000_000
+
 _RECORD = re.compile(r"(\[.*\])?:\d+(#\d+)*$")
 
 
@@ -53,24 +55,21 @@ def read_class(
     leave_out: Callable[[Path], bool] = lambda path: False,
 ) -> list[Submission]:
     """The submissions in folders, archives and files. The roster may lie among them."""
-    students, listed = None, None
+    students, listed = None, None if roster is None else Path(roster).resolve()
     if roster is not None:
         try:
-            with Path(roster).open("rb") as stream:
-                students, listed = (
-                    read_roster(name_of(roster), io.BytesIO(stream.read())),
-                    Path(roster).resolve(),
-                )
+            students = read_roster(name_of(roster), io.BytesIO(Path(roster).read_bytes()))
         except OSError as error:
             raise InputError(
                 f"Cannot read the roster {name_of(roster)}: {error.strerror}. Check the path."
             ) from None
 
-    def is_work(origin: str) -> bool:
-        path = Path(_RECORD.sub("", origin))
+    def is_work(name: str) -> bool:
+        path = Path(name)
         return not (leave_out(path) or leave_out(path / "index.html") or path.resolve() == listed)
 
-    items = [item for item in readers.read(names, options) if is_work(item.origin)]
+    shards = (shard for shard in readers.shards_of(names) if is_work(shard.location))
+    items = [found.outcome for shard in shards for found in readers.read_shard(shard, options)]
     folders = filter(is_work, (folder for name in names for folder in _folders_at(name)))
     return submissions_in(items, [name_of(name) for name in names], folders, students)
 
@@ -80,7 +79,15 @@ def uploaded_class(
 ) -> list[Submission]:
     """The submissions in an archive's bytes. Names are only labels: no path is opened."""
     students = read_roster(roster[0], io.BytesIO(roster[1])) if roster else None
-    items = readers.read_upload(name, content, options)
+    items, characters = [], 0
+    for item in readers.read_upload(name, content, options):
+        items.append(item)
+        characters += len(item.text) if isinstance(item, Document) else 0
+        if len(items) > MOST_UPLOADED_FILES or characters > MOST_UPLOADED_CHARACTERS:
+            raise InputError(
+                f"One upload takes {MOST_UPLOADED_FILES:,} documents and {MOST_UPLOADED_CHARACTERS:,} "
+                "characters. Split it, or use `trunglap review`."
+            )
     return submissions_in(items, [name], _folders_in_archive(name, io.BytesIO(content)), students)
 
 

@@ -4,11 +4,12 @@ import zipfile
 import pytest
 
 from indexer.document import Document, Rejected
+from indexer.errors import InputError
 from indexer.readers import ReadOptions
 from indexer.reviewing.layouts import MOST_FILES
 from indexer.reviewing.people import has_number
 from indexer.reviewing.roster import Student
-from indexer.reviewing.submissions import read_class, submissions_in, uploaded_class
+from indexer.reviewing.submissions import MOST_UPLOADED_FILES, read_class, submissions_in, uploaded_class
 from tests.articles import article
 
 TIME = "attempt_2026-03-10-09-10-44"
@@ -218,6 +219,20 @@ def test_nobody_vanishes_with_an_empty_folder(tmp_path, form, suffix):
         "Vũ Hà": ["nothing_handed_in"],
         "Đỗ Nam": ["nothing_handed_in"],
     }
+
+
+def test_an_upload_of_too_many_documents_is_refused():
+    with pytest.raises(InputError, match="One upload takes 5,000 documents"):
+        uploaded_class("lop.jsonl", b'{"text": "bai"}\n' * (MOST_UPLOADED_FILES + 1), ReadOptions())
+
+
+def test_what_is_left_out_is_not_read(tmp_path, caplog):
+    (tmp_path / "Lê An.txt").write_text("Một bài làm.", "utf-8")
+    (tmp_path / "index.html").write_text(
+        f"<p>{article('shown')}</p><p hidden>{article('hidden')}</p>", "utf-8"
+    )
+    found = read_class([tmp_path], ReadOptions(), leave_out=lambda path: path == tmp_path / "index.html")
+    assert ([one.name for one in found], caplog.text) == (["Lê An"], "")
 
 
 ROSTER = [Student("Lê Văn An", "2200101", ("41",)), Student("Vũ Thu Hà", "2200102")]
