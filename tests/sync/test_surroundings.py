@@ -97,6 +97,12 @@ def test_small_pages_over_several_shards_are_read_whole_and_in_order_with_no_scr
     assert ours.add_from_index(both).indexed == 19
 
 
+def test_a_new_index_with_no_mapping_may_stand_behind_the_name(newsrooms, sync):
+    full, empty = newsrooms(max_result_window=3), newsrooms("-next", mappings={})
+    full.put({f"d{number}": article(number, 30) for number in range(7)})
+    assert sync(f"{full.name},{empty.name}").added == 7
+
+
 @on_one_server
 def test_edits_during_a_listing_hide_no_document_and_are_no_clash(newsrooms, sync, proxy, cluster_location):
     newsroom = newsrooms(number_of_shards=2, max_result_window=4)

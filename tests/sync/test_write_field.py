@@ -157,7 +157,8 @@ def test_values_are_warned_of_before_prune_asks_for_force(newsrooms, sync):
 @on_one_server
 @pytest.mark.parametrize("block", ["write", "read_only"])
 def test_the_one_of_the_users_indices_that_blocks_writes_is_named(newsrooms, sync, block):
-    live, archive = newsrooms("-live"), newsrooms("-old", mappings={})
+    dates_alone = {"properties": {"updated_at": {"type": "date"}}}
+    live, archive = newsrooms("-live"), newsrooms("-old", mappings=dates_alone)
     live.put({"a": A})
     archive.put({"b": A})
     call("PUT", f"{archive.url}/_settings", {f"index.blocks.{block}": True})

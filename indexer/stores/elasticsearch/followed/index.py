@@ -162,8 +162,8 @@ class FollowedIndex:
 
         A scroll would stay open where a role may not clear it, and round after round use up the server's.
         """
-        body |= {"size": _LISTING_PAGE, "sort": ["_seq_no"], "seq_no_primary_term": True}
-        body["track_total_hits"] = False
+        body |= {"size": _LISTING_PAGE, "seq_no_primary_term": True, "track_total_hits": False}
+        body["sort"] = [{"_seq_no": {"unmapped_type": "long"}}]  # a new index may have no mapping at all
         while True:
             hits = hits_of(self._search(body, *filters))
             versions = list(map(_version_of, hits))
