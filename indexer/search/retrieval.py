@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from indexer.pipeline.batching import batched
 from indexer.search.candidates import Candidates
+from indexer.search.filters import found_by
 from indexer.search.findings import Findings
 from indexer.search.query import Query
 from indexer.search.related import RelatedRanker
@@ -22,8 +23,9 @@ def retrieve(
     for number in range(rounds):
         if not (active := [sifting for sifting in batch if plans[sifting].lookups]):
             break
-        found = store.find(
-            [replace(probe, filter=one.query.filter) for one in active for _, probe in plans[one].lookups]
+        found = found_by(
+            store,
+            [replace(probe, filter=one.query.filter) for one in active for _, probe in plans[one].lookups],
         )
         by_id, results = candidates.of_hits(hit for hits in found for hit in hits), iter(found)
         ids = {one: [[hit.id for hit in next(results)] for _ in plans[one].lookups] for one in active}

@@ -33,6 +33,9 @@ KEPT = [
     ({"until": "2024-05-03T23:00"}, ""),
     ({"since": date(2024, 5, 4), "until": "2024-05"}, "b"),
     ({"since": "2024", "until": "2024"}, "ab"),
+    ({"until": "2024-05-03", "timezone": "+7"}, ""),
+    ({"since": "2024-05-04T01:00", "until": "2024-05", "timezone": "+7"}, "a"),
+    ({"since": "2024-05-03T16:00Z", "until": "2024-05-03T18:00Z", "timezone": "Asia/Ho_Chi_Minh"}, "b"),
     ({"since": "2d"}, "c"),
     ({"since": "12h"}, ""),
     ({"until": "2021", "date_field": "seen"}, "b"),
@@ -53,6 +56,14 @@ def test_a_copy_is_found_behind_more_excluded_ones_than_a_search_could_list(inde
     index.add([{"id": "theirs", "text": f"{article('more')} {text}", "site": "theirs"}])
     answer = index.query({"text": text, "site": "ours"}, search=Search(different=["site"]))
     assert ([match.id for match in answer.matches], answer.truncated) == (["theirs"], False)
+
+
+def test_a_copy_is_found_behind_many_whose_zone_puts_them_outside_the_period(embedded):
+    text = article("short", 40)
+    embedded.add({"id": f"early{n}", "text": text, "date": "2024-05-03 06:00"} for n in range(300))
+    embedded.add([{"id": "late", "text": f"{article('more')} {text}", "date": "2024-05-03 09:00"}])
+    answer = embedded.query(text, search=Search(since="2024-05-03T01:00Z", timezone="+7"))
+    assert [match.id for match in answer.matches] == ["late"]
 
 
 def test_admit_is_kept_out_only_by_what_the_filter_keeps(embedded):
