@@ -3,33 +3,119 @@
 import logging
 import os
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import groupby
-from typing import Any
+from itertools import chain, groupby, islice
+from typing import Any, NamedTuple, Protocol
 
 from indexer import readers
 from indexer.document import Document, Rejected, fault_in
 from indexer.errors import InputError
 from indexer.readers import limits
 from indexer.readers.encodings.text_warnings import with_warnings
-from indexer.readers.failures import Unreadable
+from indexer.readers.failures import Unreadable, needs_corpus_extra
 from indexer.readers.options import ReadOptions
+from indexer.readers.records.conversion import Record
 
 _FILE_NAME = re.compile(r".{1,250}\.\w{2,5}")
+_ROWS, _DATASET_ROWS = 256, 8192  # at a time
+_REREAD = 1000  # records that are held, so that they can be tried under other fields
 
 Source = str | os.PathLike[str] | Document | Mapping[str, Any]
 """A text, a `Path` to a file or folder, a Document, or a record as JSON Lines would hold it."""
-Sources = Source | Iterable[Source | Rejected]
+
+
+class ArrowStream(Protocol):
+    """A table that offers Arrow's C interface, as those of pandas, Polars and pyarrow do."""
+
+    def __arrow_c_stream__(self, requested_schema: Any = None) -> Any: ...
+
+
+Records = ArrowStream | Iterable[Mapping[str, Any] | Document | Rejected]
+Sources = Source | Iterable[Source | Rejected] | ArrowStream
+
+
+class HeldRecords(NamedTuple):
+    """Records in memory."""
+
+    read: Callable[[str, ReadOptions], Iterator[readers.Sourced]]
+    """Gives a document or a rejection for each, in order, with origins under the given name."""
+    table: Any = None
 
 
 def documents_in(sources: Sources) -> Iterator[Document | Rejected]:
     if isinstance(sources, str):
         raise InputError("A lone string is unclear here. Give Path(name) for a file, or [text] for a text.")
-    listed = [sources] if isinstance(sources, os.PathLike | Document | Mapping) else sources
+    if table := _table_in(sources):
+        return (found.outcome for found in table.read("records", ReadOptions()))
+    listed: object = [sources] if isinstance(sources, os.PathLike | Document | Mapping) else sources
     if isinstance(listed, bytes | bytearray | memoryview) or not isinstance(listed, Iterable):
         raise InputError(f"{_kind_of(listed)} is not a Path, Document or dict. Give one, or a list of them.")
     return _documents(listed)
+
+
+def files_or_records(given: Any) -> list[str] | HeldRecords:
+    """The names of files, or else the records that were given in their place."""
+    if table := _table_in(given):
+        return table
+    if isinstance(given, Iterable) and not isinstance(given, str | bytes | Mapping):
+        rest = iter(given)
+        head = list(islice(rest, _REREAD))
+        if not head or not isinstance(head[0], str | os.PathLike):
+            return HeldRecords(
+                lambda name, options: readers.read_items(name, _items(chain(head, rest), name), options)
+            )
+        given = [*head, *rest]
+    return [os.fspath(name) for name in input_names(given)]
+
+
+def _items(records: Iterable[Any], name: str) -> Iterator[Record | Document | Rejected]:
+    for number, one in enumerate(records, 1):
+        if isinstance(one, Mapping):
+            yield Record(f"{name}:{number}", one)
+        elif isinstance(one, Document | Rejected):
+            yield one if isinstance(one, Rejected) else _checked(one, f"{name}:{number}")
+        else:
+            raise InputError(
+                f"Record {number} is of type {type(one).__name__}. Give each as a dict or a Document."
+            )
+
+
+def _table_in(given: Any) -> HeldRecords | None:
+    """A DataFrame, an Arrow table or a Hugging Face dataset, with no import of their libraries."""
+    is_dataset = hasattr(given, "with_format") and hasattr(given, "column_names")
+    if is_dataset and isinstance(given, Mapping):
+        raise InputError(f"This is a dataset of several splits. Give one of them: {', '.join(given)}.")
+    if not (is_dataset or hasattr(given, "__arrow_c_stream__")):
+        if hasattr(given, "columns"):  # to iterate over it would give the names of its columns
+            raise InputError(
+                f"This {type(given).__name__} offers no Arrow stream. Give a list of its rows, as dicts."
+            )
+        return None
+    try:
+        import pyarrow
+    except ImportError:
+        raise InputError(f"Cannot read a {type(given).__name__}: {needs_corpus_extra('Arrow')}.") from None
+    try:
+        if is_dataset:  # its own table knows nothing of a shuffle or a filter
+            pieces = list(given.with_format("arrow").iter(_DATASET_ROWS))
+            table = pyarrow.concat_tables(pieces) if pieces else pyarrow.table({})
+        elif isinstance(given, pyarrow.Table):
+            table = given
+        elif hasattr(given, "columns") or hasattr(given, "schema"):
+            table = pyarrow.RecordBatchReader.from_stream(given).read_all()
+        elif pyarrow.types.is_struct((column := pyarrow.chunked_array(given)).type):
+            table = pyarrow.Table.from_struct_array(column)
+        else:
+            table = pyarrow.table({"text": column})
+    except (pyarrow.ArrowException, ValueError, OverflowError) as error:
+        raise InputError(
+            f"Arrow cannot hold this {type(given).__name__} ({'; '.join(map(str, error.args))}). "
+            "Give each column a name and a type of its own, or give a list of the rows, as dicts."
+        ) from None
+    return HeldRecords(
+        lambda name, options: readers.from_batches(table.to_batches(_ROWS), name, options), table
+    )
 
 
 def _documents(sources: Iterable[Source | Rejected]) -> Iterator[Document | Rejected]:
@@ -119,6 +205,6 @@ def input_names(inputs: Name | Sequence[Name]) -> list[Name]:
     for name in names:
         if not isinstance(name, str | os.PathLike):
             raise InputError(
-                f"A {type(name).__name__} is not a path or URL. For documents in memory, use Index.groups."
+                f"A {type(name).__name__} is not a path or URL. Give only paths, or only records."
             )
     return names

@@ -15,8 +15,9 @@ from indexer.readers.files import files_in
 from indexer.report.labels import Labels
 from indexer.writers.output_files import STDOUT, check_outputs, identity_of, identity_of_stdin
 from indexer.writers.parquet import check_alike
-from indexer.writers.records import check_format, is_parquet
+from indexer.writers.records import check_format, format_of
 
+_COPIED = {"parquet": "Parquet", "warc": "WARC"}
 _STRAYS = 3  # that are named
 
 
@@ -28,6 +29,11 @@ class Outputs:
     groups: Path | None
     report: Path | None
     report_language: str
+    mark: str | None = None
+
+    def __post_init__(self) -> None:
+        if self.mark is not None and not (isinstance(self.mark, str) and self.mark.strip()):
+            raise InputError("--mark names a field to add. Give one such as duplicate_of.")
 
     def check(self, inputs: Sequence[str], work_dir: Path | None) -> None:
         files = [path for path in (None if self.is_folder else self.kept, self.groups) if path]
@@ -36,7 +42,7 @@ class Outputs:
         listed = [path for path in (*files, self.report) if path]
         check_outputs([path for path in listed if path.resolve().parent != coming], inputs)
         for path in files:
-            if not (path == self.kept and is_parquet(path)):
+            if not (path == self.kept and format_of(path)):
                 check_format(path)
         if self.report:
             Labels(self.report_language)
@@ -55,13 +61,26 @@ class Outputs:
                         f"{folder} would be read as part of {name}. Give {flag} a folder outside it."
                     )
 
-    def targets(
-        self, inputs: Sequence[str], shards: Sequence[Shard], options: ReadOptions
-    ) -> list[Target] | None:
+    def check_copied(self, shards: Sequence[Shard], options: ReadOptions, is_cut: bool) -> None:
+        """One Parquet or WARC file is made of the inputs' own rows, so they must all be of its kind."""
+        if not self.kept or self.is_folder or (kind := format_of(self.kept)) not in _COPIED:
+            return
+        name, suffix = _COPIED[kind], ".parquet" if kind == "parquet" else ".warc or .wet"
+        if not shards or any(kind_of_shard(shard, options) != kind for shard in shards):
+            raise InputError(
+                f"Cannot write {self.kept} as {suffix} unless every input is a {name} file. "
+                "Name it .jsonl, .json, .csv or .tsv."
+            )
+        if kind == "parquet":
+            check_alike([Path(shard.location) for shard in shards], self.kept)
+        elif is_cut or self.mark:
+            raise InputError(
+                f"--mark and --cut-repeated cannot change WARC records. Name {self.kept} .jsonl."
+            )
+
+    def targets(self, inputs: Sequence[str], shards: Sequence[Shard]) -> list[Target] | None:
         """Each shard's output, if there is one for each. Files keep their paths below the inputs' folder."""
         if not self.kept or not self.is_folder:
-            if self.kept and is_parquet(self.kept):
-                _check_parquet(shards, options, self.kept)
             return None
         named = [Path(os.path.abspath(name)) for name in inputs]  # noqa: PTH100 (a link keeps its own name)
         homes = [path if os.path.isdir(path) else path.parent for path in named if os.path.exists(path)]  # noqa: PTH110, PTH112
@@ -99,12 +118,3 @@ class Outputs:
 
 def _upwards(path: Path) -> list[Path]:
     return [path.absolute(), *path.absolute().parents]
-
-
-def _check_parquet(shards: Sequence[Shard], options: ReadOptions, output: Path) -> None:
-    if not shards or any(kind_of_shard(shard, options) != "parquet" for shard in shards):
-        raise InputError(
-            f"Cannot write {output} as .parquet unless every input is a Parquet file. "
-            "Name it .jsonl, .json, .csv or .tsv."
-        )
-    check_alike([Path(shard.location) for shard in shards], output)

@@ -13,7 +13,7 @@ from indexer.results import Match, Span
 SAMPLES = 20
 REASONS = ("exact", "near", "story", "contained", "indexed", "leak", "cut")
 
-_SHARDS = 200  # listed one by one
+_SHARDS, _ITEMS, _FIELDS = 200, 1000, 50  # listed one by one
 _END, _CONTEXT, _LEAST_GAP = 350, 80, 200  # characters
 _EDGES = 12  # of passages and changed facts, which are shown with their context
 
@@ -48,6 +48,28 @@ class Sample(NamedTuple):
     reason: str
 
 
+@dataclass(frozen=True)
+class Leaks:
+    """What leaked of one test set."""
+
+    test_set: str
+    items: int
+    records: int
+    """How many were dropped that leak any of its items."""
+    leaked: Mapping[str, int]
+    """The id of each item that leaked, and into how many records; the most first."""
+
+
+class Disagreement(NamedTuple):
+    """A field in which the records of some groups differ, with the values in one such group."""
+
+    field: str
+    groups: int
+    keep: str
+    kept: str
+    dropped: str
+
+
 def render_cleaning(
     shards: Sequence[ShardFigures],
     group_sizes: Mapping[int, int],
@@ -55,6 +77,9 @@ def render_cleaning(
     repeated_lines: Sequence[tuple[str, int]],
     rejected: int,
     language: str,
+    *,
+    leaks: Sequence[Leaks],
+    disagreements: Sequence[Disagreement],
 ) -> Iterator[str]:
     """`group_sizes` has the number of groups for each number of duplicates."""
     listed = list(shards)
@@ -74,6 +99,9 @@ def render_cleaning(
             for sample in samples
         ],
         repeated_lines=repeated_lines,
+        leaks=leaks,
+        most_items=_ITEMS,
+        disagreements=disagreements[:_FIELDS],
     )
 
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from indexer.deduplication.stories import check_min_coverage
+from indexer.deduplication.options import check_min_coverage
 from indexer.errors import InputError
 from indexer.readers.options import ReadOptions
 

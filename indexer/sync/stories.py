@@ -10,7 +10,7 @@ from dataclasses import asdict, replace
 from enum import IntEnum
 from hashlib import blake2b
 
-from indexer.deduplication.stories import is_same_story
+from indexer.deduplication.options import is_same_story
 from indexer.document import Document
 from indexer.matching.answers import compare_documents
 from indexer.matching.options import Evidence

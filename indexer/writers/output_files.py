@@ -1,17 +1,40 @@
 """Files that appear only when they are complete."""
 
+import bz2
+import gzip
+import lzma
 import os
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
+from typing import IO, Any
 
 from indexer.drafts import Draft, remove_drafts
 from indexer.errors import InputError
-from indexer.writers.compression import COMPRESSORS
 
 STDOUT = Path("-")
+
+
+def _zstandard(file: IO[bytes]) -> Any:
+    if sys.version_info >= (3, 14):
+        from compression import zstd
+    else:
+        from backports import zstd
+
+    return zstd.ZstdFile(file, "wb", options={zstd.CompressionParameter.checksum_flag: 1})
+
+
+COMPRESSORS: dict[str, Callable[[IO[bytes]], Any]] = {
+    ".gz": lambda file: gzip.GzipFile("", "wb", 6, file, mtime=0),
+    ".xz": partial(lzma.LZMAFile, mode="wb", preset=1),
+    ".bz2": partial(bz2.BZ2File, mode="wb"),
+    ".zst": _zstandard,
+    ".zstd": _zstandard,
+}
+"""By an output's name. The same content always gives the same bytes."""
 
 
 @dataclass(frozen=True)

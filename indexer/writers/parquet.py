@@ -1,7 +1,8 @@
 """Chosen rows of Parquet files, with their columns, types and compression."""
 
 import io
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -40,24 +41,40 @@ def check_alike(paths: Sequence[Path], output: Path) -> None:
             )
 
 
-def parquet_chunks(model: Path, sources: Iterator[tuple[Path, Iterator[Row]]]) -> Iterator[bytes]:
-    """One file like `model`, of each source's rows, which come in order. A row group is held at a time."""
+def parquet_chunks(
+    paths: Sequence[Path], rows: Iterable[tuple[int, Iterator[Row]]], mark: str | None
+) -> Iterator[bytes]:
+    """One file like the first, of the rows of each that is numbered. `mark` names a column to add."""
+    import pyarrow.parquet
+
+    in_96_bits = [path for path in paths if _columns_in_96_bits(path)]
+    unit = "ns" if all(map(_fits_nanoseconds, in_96_bits)) else "us"
+    with pyarrow.parquet.ParquetFile(paths[0], coerce_int96_timestamp_unit=unit) as file:
+        schema, about = file.schema_arrow, file.metadata
+    codec = about.row_group(0).column(0).compression if about.num_row_groups else "SNAPPY"
+    return _chunks(
+        schema,
+        (batch for number, some in rows for batch in _chosen(_batches(paths[number], unit), some)),
+        mark,
+        compression=codec if codec in ("SNAPPY", "GZIP", "BROTLI", "ZSTD", "LZ4") else "NONE",
+        use_deprecated_int96_timestamps=paths[0] in in_96_bits,
+    )
+
+
+def arrow_chunks(table: Any, rows: Iterator[Row], mark: str | None) -> Iterator[bytes]:
+    """A Parquet file of these rows of a table in memory."""
+    return _chunks(table.schema, _chosen(iter(table.to_batches(_BATCH_ROWS)), rows), mark)
+
+
+def _chunks(schema: Any, batches: Iterable[Any], mark: str | None, **options: Any) -> Iterator[bytes]:
+    """A row group is held at a time."""
     import pyarrow
     import pyarrow.parquet
 
-    with pyarrow.parquet.ParquetFile(model) as file:
-        schema, about = file.schema_arrow, file.metadata
-    codec = about.row_group(0).column(0).compression if about.num_row_groups else "SNAPPY"
-    in_96_bits = any(about.schema.column(n).physical_type == "INT96" for n in range(about.num_columns))
-    sink, group = _Sink(), []
-    with pyarrow.parquet.ParquetWriter(
-        sink,
-        schema,
-        compression=codec if codec in ("SNAPPY", "GZIP", "BROTLI", "ZSTD", "LZ4") else "NONE",
-        use_deprecated_int96_timestamps=in_96_bits,
-    ) as writer:
-        size = 0
-        for batch in (batch for path, rows in sources for batch in _batches(path, rows)):
+    schema = schema.append(pyarrow.field(mark, pyarrow.string())) if mark else schema
+    sink, group, size = _Sink(), [], 0
+    with pyarrow.parquet.ParquetWriter(sink, schema, **options) as writer:
+        for batch in batches:
             group.append(batch)
             if (size := size + batch.nbytes) >= _GROUP_BYTES:
                 writer.write_table(pyarrow.Table.from_batches(group, schema))
@@ -68,24 +85,47 @@ def parquet_chunks(model: Path, sources: Iterator[tuple[Path, Iterator[Row]]]) -
     yield sink.drained()
 
 
-def _batches(path: Path, rows: Iterator[Row]) -> Iterator[Any]:
-    """It reads no further than the last row that is wanted: what follows may be damaged."""
+def _columns_in_96_bits(path: Path) -> list[str]:
     import pyarrow.parquet
 
-    row, first = next(rows, None), 1
-    with pyarrow.parquet.ParquetFile(path, buffer_size=1 << 20, pre_buffer=False) as file:
-        groups = range(file.num_row_groups)
-        batches = (
-            one for group in groups for one in file.iter_batches(_BATCH_ROWS, [group], use_threads=False)
+    schema = pyarrow.parquet.read_metadata(path).schema
+    return [
+        column.path for column in map(schema.column, range(len(schema))) if column.physical_type == "INT96"
+    ]
+
+
+def _fits_nanoseconds(path: Path) -> bool:
+    """Whether Arrow can hold these times of Spark's in full. Before 1677 or after 2262 it wraps round."""
+    columns = _columns_in_96_bits(path)
+    fine, coarse = (_batches(path, unit, columns) for unit in ("ns", "us"))
+    with suppress(OSError, ValueError):  # what is damaged is not written
+        return all(
+            one.cast(other.schema, safe=False).equals(other) for one, other in zip(fine, coarse, strict=True)
         )
-        while row:
-            batch, chosen = next(batches), []
-            while row and row.number < first + len(batch):
-                chosen.append(row)
-                row = next(rows, None)
-            if chosen:
-                yield _changed(_taken(batch, [one.number - first for one in chosen]), chosen)
-            first += len(batch)
+    return False
+
+
+def _batches(path: Path, unit: str, columns: list[str] | None = None) -> Iterator[Any]:
+    import pyarrow.parquet
+
+    with pyarrow.parquet.ParquetFile(
+        path, buffer_size=1 << 20, pre_buffer=False, coerce_int96_timestamp_unit=unit
+    ) as file:
+        for group in range(file.num_row_groups):
+            yield from file.iter_batches(_BATCH_ROWS, [group], columns, use_threads=False)
+
+
+def _chosen(batches: Iterator[Any], rows: Iterator[Row]) -> Iterator[Any]:
+    """It reads no further than the last row that is wanted: what follows may be damaged."""
+    row, first = next(rows, None), 1
+    while row:
+        batch, chosen = next(batches), []
+        while row and row.number < first + len(batch):
+            chosen.append(row)
+            row = next(rows, None)
+        if chosen:
+            yield _changed(_taken(batch, [one.number - first for one in chosen]), chosen)
+        first += len(batch)
 
 
 def _taken(batch: Any, places: list[int]) -> Any:
@@ -101,7 +141,9 @@ def _changed(batch: Any, rows: Sequence[Row]) -> Any:
     import pyarrow
 
     for name in {name for row in rows for name in row.changes}:
-        place = batch.schema.get_field_index(name)
+        if (place := batch.schema.get_field_index(name)) < 0:
+            batch = batch.append_column(name, pyarrow.array([row.changes[name] for row in rows], "string"))
+            continue
         field, olds = batch.schema.field(place), batch.column(place).to_pylist()
         values = [row.changes.get(name, old) for row, old in zip(rows, olds, strict=True)]
         try:

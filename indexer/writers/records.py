@@ -2,24 +2,27 @@
 
 import json
 import re
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from indexer.errors import InputError
-from indexer.writers.compression import COMPRESSORS
 from indexer.writers.lines import BOM, as_text, csv_line, json_line
+from indexer.writers.output_files import COMPRESSORS
 
 Kept = Callable[[], Iterator[tuple[str, bytes]]]
 """Each record as a line of JSON, after the name of its file."""
 
 GROUP_COLUMNS = ("keep", "id", "verdict", "similarity")
-_FILE_COLUMNS = ("origin", "keep_origin", "cause", "leaks")
+_FILE_COLUMNS = ("origin", "keep_origin", "cause", "leaks", "confidence", "reason", "differences")
 
 _DECODER = json.JSONDecoder(strict=False)
 _BEFORE_KEY = re.compile(r"\s*[{,]\s*")
 _DELIMITERS = {".csv": ",", ".tsv": "\t"}
-_OTHER_FORMAT = re.compile(r"\.(xlsx?|ods|docx?|pdf|html?|xml|parquet|arrow|sqlite3?|db|zip|tar|7z|lz4)")
+_OTHER_FORMAT = re.compile(
+    r"\.(xlsx?|ods|docx?|pdf|html?|xml|parquet|warc|wet|arrow|sqlite3?|db|zip|tar|7z|lz4)"
+)
 _FROM_A_TABLE = re.compile(r"\.[ct]sv(\.[gx]z|\.bz2|\.zstd?)?$", re.IGNORECASE)
 
 
@@ -37,8 +40,16 @@ def json_chunks(values: Iterable[Any], path: Path) -> Iterator[bytes]:
     return _json((json_line(value).encode() for value in values), path)
 
 
-def is_parquet(path: Path) -> bool:
-    return path.suffix.lower() == ".parquet"
+def format_of(path: Path) -> str:
+    """The kind of input that is copied into a file of this name, if any is: `parquet`, `warc` or `table`."""
+    if path.suffix.lower() == ".parquet":
+        return "parquet"
+    return "table" if _suffix(path) in _DELIMITERS else "warc" if _suffix(path) in (".warc", ".wet") else ""
+
+
+def suits(separator: str, path: Path) -> bool:
+    """Whether a table with this separator is what the name asks for."""
+    return (separator == "\t") == (_suffix(path) == ".tsv")
 
 
 def columns_of(originals: Iterable[bytes]) -> list[str]:
@@ -57,23 +68,35 @@ def _spliced(source: str, new: Any) -> str:
     old = _DECODER.decode(source)
     if old == new:
         return source
-    if not (isinstance(old, dict) and isinstance(new, dict) and old.keys() == new.keys()):
+    if not (isinstance(old, dict) and isinstance(new, dict) and old and old.keys() <= new.keys()):
         return json.dumps(new, ensure_ascii=False)
     pieces: list[str] = []
     done = 0
-    while before_key := _BEFORE_KEY.match(source, done):
-        key, key_end = _DECODER.raw_decode(source, before_key.end())
-        start = len(source) - len(source[key_end:].lstrip(": \t\r\n"))
-        _, end = _DECODER.raw_decode(source, start)
+    for key, start, end in _members(source):
         pieces += source[done:start], _spliced(source[start:end], new[key])
         done = end
-    return "".join(pieces) + source[done:]
+    added = {key: value for key, value in new.items() if key not in old}
+    return "".join(pieces) + f", {json_line(added)[1:-2]}" * bool(added) + source[done:]
 
 
-def kept_chunks(records: Kept, path: Path, columns: Sequence[str] = ()) -> Iterator[bytes]:
+def _members(source: str) -> Iterator[tuple[str, int, int]]:
+    """Each key of a JSON object, and where its value is written."""
+    end = 0
+    while (before_key := _BEFORE_KEY.match(source, end)) and source[before_key.end()] != "}":
+        key, key_end = _DECODER.raw_decode(source, before_key.end())
+        start = source.index(":", key_end) + 1
+        while source[start].isspace():
+            start += 1
+        _, end = _DECODER.raw_decode(source, start)
+        yield key, start, end
+
+
+def kept_chunks(records: Kept, path: Path, guarded: Counter[str] | None = None) -> Iterator[bytes]:
+    """`guarded` gains, for each column, the number of cells that were given an apostrophe."""
     if delimiter := _DELIMITERS.get(_suffix(path)):
-        columns = columns or columns_of(original for _, original in records())
-        return _table(columns, (_kept_row(*record, columns) for record in records()), delimiter)
+        columns = columns_of(original for _, original in records())
+        counts = Counter() if guarded is None else guarded
+        return _table(columns, (_kept_row(*record, columns, counts) for record in records()), delimiter)
     return _json((original for _, original in records()), path)
 
 
@@ -89,7 +112,12 @@ def group_chunks(groups: Iterable[dict[str, Any]], path: Path) -> Iterator[bytes
 def group_rows(group: dict[str, Any], columns: Sequence[str] = GROUP_COLUMNS) -> Iterator[list[Any]]:
     """A row for each duplicate."""
     shared = {"keep": group["keep"], "keep_origin": group.get("origin", "")}
-    return ([_cell((shared | one).get(column, "")) for column in columns] for one in group["duplicates"])
+    for one in group["duplicates"]:
+        changes = "; ".join(
+            f"{change['dropped']} → {change['kept']}" for change in one.get("differences", ())
+        )
+        cells = shared | one | {"differences": changes}
+        yield [_cell(cells.get(column, "")) for column in columns]
 
 
 def _groups_as_json(groups: Iterable[dict[str, Any]], as_array: bool) -> Iterator[bytes]:
@@ -134,10 +162,17 @@ def _table(columns: Sequence[str], rows: Iterable[Iterable[Any]], delimiter: str
         yield csv_line(row, delimiter).encode(errors="replace")
 
 
-def _kept_row(file: str, original: bytes, columns: Sequence[str]) -> Iterable[Any]:
+def _kept_row(file: str, original: bytes, columns: Sequence[str], guarded: Counter[str]) -> Iterable[Any]:
     """What was a cell already goes back as it came; other text must not turn into a formula."""
-    cells = map(_cell, map(fields_of(original).get, columns))
-    return cells if _FROM_A_TABLE.search(file) else map(as_text, cells)
+    source, cells = original.decode("utf-8-sig", "replace"), {}
+    for name, start, end in _members(source):
+        value = _DECODER.decode(source[start:end])
+        if isinstance(value, float):  # which would lose digits
+            value = source[start:end]
+        elif not _FROM_A_TABLE.search(file) and (safe := as_text(value)) is not value:
+            value, guarded[name] = safe, guarded[name] + 1
+        cells[name] = _cell(value)
+    return map(cells.get, columns)
 
 
 def fields_of(original: bytes) -> dict[str, Any]:

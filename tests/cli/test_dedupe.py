@@ -30,16 +30,19 @@ def test_kept_lines_are_untouched_and_every_record_is_accounted_for(run):
     last = f'{{"text": "{C}"}}\n'
     inputs = saved("1.jsonl", "".join(lines)), saved("2.jsonl", f"\ufeff{last}")
     result = run("dedupe", *inputs, "-o", "kept.jsonl", "--groups", "gone.jsonl", "--keep", "first", code=3)
-    assert Path("kept.jsonl").read_bytes() == f"{lines[0]}{lines[4]}\n{last}".encode()
+    assert Path("kept.jsonl").read_bytes() == f"{lines[0]}{lines[3]}{lines[4]}\n{last}".encode()
     assert json_rows(Path("gone.jsonl").read_text()) == [
         {
             "keep": "1.jsonl:1",
             "origin": "1.jsonl:1",
-            "duplicates": [{"id": "1.jsonl:3", "verdict": "exact", "similarity": 1, "origin": "1.jsonl:3"}],
+            "duplicates": [
+                {"id": "1.jsonl:3", "verdict": "exact", "similarity": 1, "origin": "1.jsonl:3"}
+                | {"confidence": 1, "reason": "same_text"}
+            ],
         }
     ]
-    assert [line.split()[1] for line in result.stderr.splitlines()] == ["1.jsonl:2:", "1.jsonl:4:"]
-    assert result.stdout.startswith("Read 6: kept 3, dropped 1 (1 exact, 0 near), rejected 2.\n")
+    assert "1.jsonl:2:" in result.stderr and "no word or number, which are all kept: 1" in result.stderr
+    assert result.stdout.startswith("Read 6: kept 4, dropped 1 (1 exact, 0 near), rejected 1.\n")
     assert sorted(path.name for path in Path().iterdir()) == [
         "1.jsonl",
         "2.jsonl",
@@ -73,6 +76,7 @@ def test_groups_can_be_a_table_or_an_array(run):
     assert csv_rows(Path("gone.csv").read_bytes()) == [
         {"keep": "'=a", "id": "b", "verdict": "exact", "similarity": "1.0"}
         | {"origin": "in.jsonl:2", "keep_origin": "in.jsonl:1", "cause": "", "leaks": ""}
+        | {"confidence": "1.0", "reason": "same_text", "differences": ""}
     ]
     assert [group["keep"] for group in json.loads(Path("gone.json").read_bytes())] == ["=a"]
 
@@ -85,6 +89,18 @@ def test_cells_go_back_as_they_came_and_other_text_becomes_no_formula(run):
         {"text": A, "change": "+5", "note": ""},
         other | {"note": "'=1+1"},
     ]
+
+
+def test_the_summary_gives_the_leaks_of_each_test_set_and_the_guarded_cells(run):
+    saved("in.jsonl", as_records(a=f"Câu 3: {A}", b=f"- {B}"))
+    sets = "--test-set", saved("1.jsonl", as_records(q=A)), "--test-set", saved("2.jsonl", as_records(r=C))
+    lines = run("dedupe", "in.jsonl", "-o", "kept.csv", *sets).stdout.splitlines()
+    assert lines[1:4] == [
+        "1.jsonl: 1 of 1 item leaked, into 1 record.",
+        "      1 dropped for q",
+        "2.jsonl: 0 of 1 item leaked, into 0 records.",
+    ]
+    assert "before 1 cell" in lines[4] and ".jsonl" in lines[4]
 
 
 def test_a_dry_run_reports_and_leaves_the_output_alone(run):

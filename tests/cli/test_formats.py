@@ -70,9 +70,8 @@ def test_the_other_commands_keep_the_json_contract(run):
     admitted = json_rows(run("admit", *texts, *JSONL).stdout)
     assert [answer["admitted"] for answer in admitted] == [True, False]
     run("index", saved("c.txt", STORY))
-    assert json_rows(run("groups", *JSONL).stdout) == [
-        {"keep": "a.txt", "duplicates": [{"id": "c.txt", "verdict": "exact", "similarity": 1}]}
-    ]
+    copy = {"id": "c.txt", "verdict": "exact", "similarity": 1, "confidence": 1, "reason": "same_text"}
+    assert json_rows(run("groups", *JSONL).stdout) == [{"keep": "a.txt", "duplicates": [copy]}]
 
 
 @pytest.mark.parametrize("title", ["=1+1", "+1", "-1+1", "@SUM(A1)", " =1", "＝1", "-A1"])

@@ -4,7 +4,7 @@ import random
 
 import indexer
 from indexer.deduplication.options import Sizes
-from tests.articles import article, edited, excerpt, records
+from tests.articles import article, as_records, edited, excerpt, records
 from tests.stores.command import write_rows
 
 TINY = Sizes(
@@ -56,6 +56,7 @@ def contents(folder):
 def clean(folder, name, workers=1, **options):
     """What a run with every stage writes of the folder's shards."""
     everything = {"min_coverage": 0.6, "drop_contained": True, "cut_repeated": 5}
+    everything["test_set"] = as_records(item=excerpt(article("d30", 90), 15, 45))
     output = folder / name
     indexer.dedupe(
         folder / "in", f"{output}/", groups=output / "gone.jsonl", workers=workers, **everything, **options

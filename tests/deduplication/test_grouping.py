@@ -91,7 +91,7 @@ def test_what_the_index_holds_goes_and_the_index_is_unchanged(index, dedupe):
     index.add(as_records(held=CHAIN["a"], same_id=STORY))
     rows = as_records(b=CHAIN["b"], c=CHAIN["c"], same_id=STORY, new=article(1), twin=article(1), empty="?")
     assert dedupe(rows, against=index, keep="first") == (
-        ["c", "new"],
+        ["c", "new", "empty"],
         {"held": {"b": "near"}, "same_id": {"same_id": "exact"}, "new": {"twin": "exact"}},
     )
     assert index.status().documents == 2
@@ -225,7 +225,7 @@ def test_a_question_with_its_answer_leaks_but_one_with_other_figures_does_not(de
     rows = as_records(answered=f"Bài 17. {question.format(48, 24)} #### 132", other=question.format(7, 9))
     assert dedupe(rows, against=embedded, drop_on=["partial"]) == (
         ["other"],
-        {"item": {"answered": "template"}},
+        {"item": {"answered": "partial"}},
     )
 
 

@@ -32,7 +32,7 @@ def page_of(tmp_path, monkeypatch):
     return page_of
 
 
-def test_it_says_what_went_by_reason_and_by_shard_with_the_least_similar_first(page_of, embedded):
+def test_it_says_what_went_by_reason_and_by_shard_with_the_least_confident_first(page_of, embedded):
     embedded.add(as_records(item=ITEM))
     first = as_records(
         a=A, b=B, same=A, **{f"with{n}": f"{article(n, 20)}\nĐọc thêm ở đây" for n in range(2)}
@@ -41,25 +41,45 @@ def test_it_says_what_went_by_reason_and_by_shard_with_the_least_similar_first(p
         **{MARKUP: edited(A)}, part=excerpt(A, 30, 90), leak=f"{article(9, 100)} {ITEM}", twin=B, dots="…"
     )
     page = page_of(first, second, against=embedded, drop_on=["partial"], drop_contained=True, cut_repeated=2)
-    assert page.findtext(".//h2") == "Kept 4 of 9 documents"
-    assert "Syllables read: 1,048. Shards: 2. Records that could not be read: 1." in page.text_content()
+    assert page.findtext(".//h2") == "Kept 5 of 10 documents"
+    assert "Syllables read: 1,048. Shards: 2. Records that could not be read: 0." in page.text_content()
     assert [row[:3] for row in rows_of(page, "reasons")] == [
         ["Exact copy", "2", "300"],
         ["Edited copy", "1", "200"],
         ["Lies inside a kept text", "1", "60"],
-        ["Shares a passage with the index", "1", "140"],
+        ["Leaks a test item", "1", "140"],
         ["Repeated lines, cut from kept documents", "0", "8"],
     ]
     assert [row[1:5] for row in rows_of(page, "shards")] == [
         ["5", "1", "208", "38%"],
-        ["4", "4", "500", "100%"],
+        ["5", "4", "500", "100%"],
     ]
     assert [row[:2] for row in rows_of(page, "sizes")] == [["2", "2"], ["3–4", "1"]]
     assert rows_of(page, "lines") == [["2", "Đọc thêm ở đây"]]
-    likeness = [int(one.text.strip("%")) for one in page.find_class("likeness")]
-    assert len(likeness) == 5 and likeness == sorted(likeness) and likeness[0] < 100
+    confidence = [int(one.text.strip("%")) for one in page.find_class("confidence")]
+    assert len(page.find_class("likeness")) == 5 and confidence == sorted(confidence)
     assert [one.text_content() for one in page.find_class("theirs")].count(ITEM) == 1
     assert MARKUP in page.text_content() and not page.xpath("//script")
+
+
+def test_it_counts_the_groups_that_disagree_in_a_field_and_the_leaks_of_each_item(page_of):
+    labelled = [
+        (A, "good"),
+        (A, "bad"),
+        (A, "ugly"),
+        (B, "good"),
+        (B, "good"),
+        (ITEM, ""),
+        (f"{ITEM} Vâng.", ""),
+    ]
+    rows = [
+        {"id": n, "text": text, "label": label, "at": {"row": n}} for n, (text, label) in enumerate(labelled)
+    ]
+    page = page_of(rows, test_set=as_records(leaked=ITEM, safe=article("safe", 40)))
+    assert [row[:2] for row in rows_of(page, "fields")] == [["label", "1"], ["at.row", "2"]]
+    assert "good" in rows_of(page, "fields")[0][2] and "bad" in rows_of(page, "fields")[0][2]
+    assert rows_of(page, "leaks") == [["2", "leaked"]]
+    assert "1 of 2 items leaked" in page.text_content()
 
 
 def test_of_many_shards_those_that_lost_most_are_listed(page_of, monkeypatch):

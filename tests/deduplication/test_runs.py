@@ -58,7 +58,7 @@ def saved(monkeypatch):
     stages, save = [], Place.save
 
     def noted(place, value):
-        if place.path.name.isdigit() or place.path.suffix == ".sketched":
+        if place.path.name.isdigit() or place.path.suffix.startswith((".sketched", ".items")):
             stages.append(place.path.parent.name.split("-")[0])
         save(place, value)
 
@@ -68,7 +68,7 @@ def saved(monkeypatch):
 
 def test_the_size_of_tasks_and_a_pool_change_no_byte(folder, request, saved):
     expected = clean(folder, "whole")
-    assert expected["gone.jsonl"].count(b'"id"') > 30
+    assert expected["gone.jsonl"].count(b'"id"') > 30 and b'"leaks": ["item"]' in expected["gone.jsonl"]
     request.getfixturevalue("tiny")
     assert clean(folder, "pieces") == expected
     saved.clear()
@@ -78,12 +78,12 @@ def test_the_size_of_tasks_and_a_pool_change_no_byte(folder, request, saved):
 
 def test_a_workers_warnings_and_rejections_reach_the_caller_of_a_rerun_too(folder, tiny, caplog):
     (folder / "in" / "empty.jsonl").touch()
-    write_rows(folder / "in" / "wordless.jsonl", as_records(dots="..."))
+    write_rows(folder / "in" / "broken.jsonl", as_records(none={}, some=article("some")))
     for workers in (2, 1):
         caplog.clear()
         done = indexer.dedupe(folder / "in", workers=workers, work_dir=folder / "work")
         assert caplog.text.count("empty.jsonl holds no documents") == 1
-        assert [one.origin for one in done.rejected] == [f"{folder}/in/wordless.jsonl:1"]
+        assert [one.origin for one in done.rejected] == [f"{folder}/in/broken.jsonl:1"]
 
 
 @pytest.mark.parametrize(
@@ -126,6 +126,31 @@ def test_a_rerun_notices_what_has_changed(tmp_path, tiny, saved, embedded):
         embedded.add(as_records(item=text))
         assert kept(keep="first", against=embedded) == expected
     assert len(list((tmp_path / "work").glob("*-*/"))) == 5
+
+
+def test_a_rerun_notices_another_test_set(tmp_path):
+    rows = as_records(a=article("a", 60), b=article("b", 60))
+    path = write_rows(tmp_path / "in.jsonl", rows)
+    for items, mask in (([], [True, True]), (rows[:1], [False, True]), (rows[1:], [True, False])) * 2:
+        assert (
+            indexer.dedupe(path, test_set=items or None, work_dir=tmp_path / "work", workers=1).mask == mask
+        )
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="looks into /proc")
+def test_no_file_is_renamed_while_it_is_open_or_mapped_as_windows_would_refuse(folder, monkeypatch):
+    replace, renamed = Path.replace, []
+
+    def checked(draft, path):
+        opened = [os.path.realpath(link) for link in Path("/proc/self/fd").iterdir()]
+        held = Path("/proc/self/maps").read_text().split() + opened
+        assert str(draft) not in held and str(path) not in held
+        renamed.append(Path(path).name)
+        return replace(draft, path)
+
+    monkeypatch.setattr(Path, "replace", checked)
+    clean(folder, "out")
+    assert {"fates", "kept", "ledger", "0.jsonl"} <= set(renamed)
 
 
 def test_a_shard_that_could_not_be_read_is_tried_again(folder, monkeypatch):

@@ -17,7 +17,7 @@ from warcio.warcwriter import WARCWriter
 import indexer
 from indexer import InputError, ReadOptions
 from tests.articles import article, as_records
-from tests.cli.streams import csv_rows, json_rows
+from tests.cli.streams import json_rows
 from tests.deduplication.corpora import contents
 from tests.stores.command import write_rows
 
@@ -112,11 +112,11 @@ def test_parquet_keeps_its_columns_types_and_compression(folders, tiny):
     (inputs / "broken.parquet").write_bytes((inputs / "b.parquet").read_bytes()[:200])
     done = indexer.dedupe(inputs, f"{output}/", keep="first", workers=1)
     source = pq.read_table(inputs / "a.parquet")
-    expected = source.take([n for n in range(50) if n != 4 and (n % 3 or not n)])
+    expected = source.take([n for n in range(50) if n % 3 or not n])
     assert pq.read_table(output / "a.parquet").equals(expected, check_metadata=True)
     assert pq.read_metadata(output / "a.parquet").row_group(0).column(0).compression == "ZSTD"
     assert pq.read_table(output / "b.parquet").equals(source.slice(0, 0))
-    assert len(done.rejected) == 2
+    assert len(done.rejected) == 1
     both = [inputs / "a.parquet", inputs / "b.parquet"]
     indexer.dedupe(both, output / "one.parquet", keep="first", workers=1)
     assert pq.read_table(output / "one.parquet").equals(expected)
@@ -181,14 +181,14 @@ def test_a_whole_file_that_is_cut_becomes_a_record_and_markup_is_left_alone(fold
     assert "would break their HTML: 1" in caplog.text
 
 
-def test_a_tables_rows_go_through_byte_for_byte_where_they_can(folders):
+def test_a_tables_rows_go_through_byte_for_byte(folders):
     inputs, output = folders
     header, first, last = ";text;n;n;+x\r\n", f'0;"{COMMON}\r\nHết";1;2;=3\r\n', f"3;{article(3)};1.50;;"
     (inputs / "a.csv").write_bytes(f'{header}{first}{first}2;"not" closed;;;\r\n{last}'.encode())
     (inputs / "b.TSV").write_text(f"id\ttext\n1\t{COMMON} Hết\n2\t{article(4)}\n", "utf-16")
     indexer.dedupe(inputs, f"{output}/", keep="first")
     assert (output / "a.csv").read_bytes().decode() == header + first + last
-    assert csv_rows((output / "b.TSV").read_bytes(), "\t") == [{"id": "2", "text": article(4)}]
+    assert (output / "b.TSV").read_text("utf-16") == f"id\ttext\n2\t{article(4)}\n"
 
 
 def test_cutting_leaves_other_fields_as_they_were_spelt(folders):

@@ -7,13 +7,14 @@ from typing import Annotated, Literal
 from typer import Option
 
 from indexer.cli.exits import tell
-from indexer.cli.options.common import Format, Inputs, MinCoverage, Workers, listed
+from indexer.cli.options.common import Format, Inputs, MinCoverage, Timezone, Workers, listed
 from indexer.cli.options.matching import Judging
 from indexer.cli.options.reading import Reading
 from indexer.cli.options.store import Target
 from indexer.errors import InputError
 
-_KEEP = "Which document of a group stays."
+_KEEP = "Which document of a group stays: longest, earliest"
+_BY_FIELD = ", max:FIELD, min:FIELD or prefer:FIELD=A,B."
 DateField = Annotated[
     str | None, Option(metavar="FIELD", help="The date for --keep earliest.  [default: the usual names]")
 ]
@@ -21,7 +22,7 @@ DateField = Annotated[
 
 def groups(
     *,
-    keep: Annotated[str, Option(metavar="longest|earliest", help=_KEEP)] = "longest",
+    keep: Annotated[str, Option(metavar="RULE", help=_KEEP + _BY_FIELD)] = "longest",
     date_field: DateField = None,
     min_coverage: MinCoverage = None,
     format: Format = "table",
@@ -59,8 +60,20 @@ def dedupe(
     groups: Annotated[
         Path | None, Option(metavar="FILE", help="What was dropped, and for which record.")
     ] = None,
-    keep: Annotated[str, Option(metavar="longest|earliest|first", help=_KEEP)] = "longest",
+    test_set: Annotated[
+        list[str] | None,
+        Option(metavar="FILE", help="Also drop the records that leak its items. Repeatable."),
+    ] = None,
+    test_field: Annotated[
+        list[str] | None, Option(metavar="FIELD", help="The text of a test item. Repeat it to join several.")
+    ] = None,
+    keep: Annotated[str, Option(metavar="RULE", help=f"{_KEEP}, first{_BY_FIELD}")] = "longest",
+    exact_only: Annotated[bool, Option("--exact-only", help="Drop no near copies.")] = False,
+    mark: Annotated[
+        str | None, Option(metavar="FIELD", help="Write every record, with the id that it duplicates here.")
+    ] = None,
     date_field: DateField = None,
+    timezone: Timezone = None,
     min_coverage: MinCoverage = None,
     drop_contained: Annotated[
         bool, Option("--drop-contained", help="Also drop a text that lies inside a kept one.")
@@ -68,7 +81,7 @@ def dedupe(
     against: Annotated[bool, Option("--against", help="Also drop what --index in --store holds.")] = False,
     drop_on: Annotated[
         list[str] | None,
-        Option(metavar="VERDICTS", help="With --against: partial also drops what shares a passage with it."),
+        Option(metavar="VERDICTS", help="With --against: partial takes the index for a test set."),
     ] = None,
     cut_repeated: Annotated[
         int | None, Option(metavar="N", help="Cut the lines that N or more kept documents hold.")
@@ -93,7 +106,7 @@ def dedupe(
     Example: trunglap dedupe crawl.jsonl -o kept.jsonl --groups dropped.jsonl
     """
     import indexer
-    from indexer.cli.views.groups import dedupe_counts, dedupe_summary
+    from indexer.cli.views.groups import dedupe_counts, dedupe_notes, dedupe_summary
     from indexer.cli.views.index import print_counts
     from indexer.cli.views.progress import Reporter
     from indexer.writers.output_files import STDOUT, check_outputs
@@ -123,16 +136,24 @@ def dedupe(
             work_dir=work_dir,
             scheduler=scheduler,
             list_groups=False,
+            test_set=test_set or None,
+            test_field=test_field,
+            exact_only=exact_only,
+            mark=mark,
+            timezone=timezone,
         )
     asked = {
-        "partial": min_coverage or drop_contained or "partial" in listed(drop_on),
+        "partial": min_coverage or drop_contained or outcome.leaks,
         "template": "template" in listed(drop_on) or outcome.dropped("template"),
+        "leaks": outcome.leaks,
         "cut_lines": cut_repeated,
     }
     counts = dedupe_counts(outcome, reporter.rejected, [name for name in asked if asked[name]])
     if format == "table" or STDOUT in files:
-        for line in dedupe_summary(outcome, counts):
+        for line in dedupe_summary(outcome, counts, bool(mark)):
             tell(line, to_stdout=STDOUT not in files)
     else:
         print_counts(format, counts, "")
+        for line in dedupe_notes(outcome):
+            tell(line)
     reporter.exit_if_rejected()

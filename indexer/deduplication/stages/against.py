@@ -1,7 +1,7 @@
-"""The stage that finds the records which an index holds, or whose passages it does."""
+"""The stage that finds the records of which an index holds a copy."""
 
 import pickle
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import partial
@@ -11,7 +11,7 @@ import numpy as np
 
 from indexer.analysis.hashing import hash_text
 from indexer.deduplication.ledger import Held
-from indexer.deduplication.stages.leaks import leaks_in
+from indexer.deduplication.stages.candidates import grounds_of
 from indexer.deduplication.work.corpus import Corpus
 from indexer.deduplication.work.folder import Place
 from indexer.deduplication.work.runner import Runner
@@ -28,7 +28,9 @@ _DROPPABLE = VERDICTS[:-1]
 class Against:
     searcher: Searcher
     drop_on: frozenset[str]
-    """Verdicts besides `exact` and `near`."""
+    """Verdicts besides those of a copy. With `partial` the index is a test set, which takes no search."""
+    droppable: Collection[str]
+    """The verdicts of a copy."""
 
     def __post_init__(self) -> None:
         for verdict in sorted(self.drop_on.difference(_DROPPABLE)):
@@ -42,7 +44,12 @@ class Against:
             f"{content_hash(one.document)}{one.document.file_hash}{one.id}"
             for one in self.searcher.store.scan()
         )
-        return sum(map(hash_text, stored)), sorted(self.drop_on), self.searcher.matcher.evidence
+        return (
+            sum(map(hash_text, stored)),
+            sorted(self.drop_on),
+            self.droppable,
+            self.searcher.matcher.evidence,
+        )
 
     def held(
         self, corpus: Corpus, place: Place, step: int, runner: Runner, observer: Observer
@@ -50,7 +57,8 @@ class Against:
         location = self.searcher.location
         if not location.is_cluster:  # a worker has a current folder of its own
             location = replace(location, store=str(Path(location.store).absolute()))
-        task = partial(_search, corpus, pickle.dumps(replace(self.searcher, location=location)), self.drop_on)
+        verdicts = self.drop_on.union(self.droppable) - {"partial"}
+        task = partial(_search, corpus, pickle.dumps(replace(self.searcher, location=location)), verdicts)
         ranges = [range(first, min(first + step, len(corpus))) for first in range(0, len(corpus), step)]
         observer.begin("Searching", len(corpus))
         for numbers, held in zip(ranges, runner.each(task, place, ranges), strict=True):
@@ -58,24 +66,27 @@ class Against:
             observer.advance(len(numbers))
 
 
-def _search(corpus: Corpus, pickled: bytes, drop_on: frozenset[str], _: Place, numbers: range) -> list[Held]:
+def _search(corpus: Corpus, pickled: bytes, verdicts: frozenset[str], _: Place, numbers: range) -> list[Held]:
     """The searcher comes pickled, so that the task opens the store, and closes it."""
     searcher: Searcher = pickle.loads(pickled)
-    held = []
     with closing(searcher.store):
-        documents = corpus.documents(np.array(numbers))
-        for number, matches in zip(numbers, _matches(searcher, documents, drop_on), strict=True):
-            if matches:
-                items = [match.id for match in matches] if drop_on.difference(SAFE_TO_DROP) else []
-                held.append(Held(number, matches[0].id, matches[0].verdict, matches[0].similarity, items))
-    return held
+        matches = _matches(searcher, corpus.documents(np.array(numbers)), verdicts)
+        return [_held(number, match) for number, match in zip(numbers, matches, strict=True) if match]
 
 
 def _matches(
-    searcher: Searcher, documents: Iterator[Document], drop_on: frozenset[str]
-) -> Iterator[list[Match]]:
-    """What each document goes for, the best first."""
-    if drop_on.issubset(SAFE_TO_DROP):
-        return ([copy] if copy else [] for _, copy in droppable_copies(searcher, documents, 1, Observer()))
-    answers, verdicts = answer_all(searcher, documents, 1, Observer()), drop_on.union(SAFE_TO_DROP)
-    return (leaks_in(answer, verdicts) for answer in answers)
+    searcher: Searcher, documents: Iterator[Document], verdicts: frozenset[str]
+) -> Iterator[Match | None]:
+    """What each document goes for."""
+    if verdicts == frozenset(SAFE_TO_DROP):
+        return (copy for _, copy in droppable_copies(searcher, documents, 1, Observer()))
+    answers = answer_all(searcher, documents, 1, Observer())
+    wanted = ([one for one in answer.matches if one.verdict in verdicts] for answer in answers)
+    return (min(some, key=lambda one: VERDICTS.index(one.verdict), default=None) for some in wanted)
+
+
+def _held(number: int, match: Match) -> Held:
+    is_copy = match.verdict in SAFE_TO_DROP
+    cause, leaks = ("indexed", []) if is_copy else ("leak", [match.id])
+    grounds = grounds_of(match.reason, match.edits, leaks)
+    return Held(number, match.id, "", match.verdict, match.similarity, cause, match.confidence, grounds)

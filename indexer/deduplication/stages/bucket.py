@@ -97,6 +97,8 @@ def _band_keys(sketches: Rows, policy: Policy) -> Hashes:
     """A row of keys for each band, with 0 for none."""
     bins = sketches["signature"].T
     keys = [mixed(sketches["wording"])]
+    if policy.exact_only:
+        return np.array(keys)
     # Among a million bulletins of one form, only their figures bring a bulletin and its copy together.
     figures = np.zeros(len(sketches), np.uint64)
     for word in sketches["figures"].T:

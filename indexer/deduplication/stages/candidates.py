@@ -1,5 +1,7 @@
 """The stage that chooses, from sketches alone, the few documents that each is worth aligning with."""
 
+import json
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -10,7 +12,7 @@ from indexer.deduplication.stages.bucket import ASKED, Buckets, places_in_runs
 from indexer.deduplication.stages.signatures import SKETCH
 from indexer.deduplication.work.folder import Place
 from indexer.deduplication.work.shuffle import Rows
-from indexer.results import Verdict
+from indexer.results import Edit, Verdict
 
 _CANDIDATES, _CONTAINERS = 6, 3
 _MIN_AGREEMENT = 0.2  # the most edited `near` copies have a Jaccard index of about 0.3
@@ -26,6 +28,18 @@ class Copy(NamedTuple):
     verdict: Verdict
     similarity: float
     cause: str
+    confidence: float
+    grounds: str
+    surplus: int = 0
+    """How many more syllables that count the target has."""
+    stray_lead: int = 0
+    stray_tail: int = 0
+    """Of those, how many stand before and after the text that they share, and are not about it."""
+
+
+def grounds_of(reason: str, edits: Iterable[Edit] = (), leaks: Iterable[str] = ()) -> str:
+    """What the groups file says of a drop, besides its figures, as JSON."""
+    return json.dumps([reason, [[edit.query, edit.match] for edit in edits], list(leaks)])
 
 
 @dataclass
@@ -60,7 +74,7 @@ def choose(buckets: Buckets, _: Place, block: int) -> list[Case]:
 
 def _alike(buckets: Buckets, block: int) -> Rows:
     """Each document's pairs, in the order in which to try them."""
-    pairs, _ = _distinct(buckets.pairs(buckets.bands).read_whole(block))
+    pairs, _ = distinct_pairs(buckets.pairs(buckets.bands).read_whole(block))
     likeness, refilled = np.zeros(len(pairs)), np.zeros(len(pairs), bool)
     for start in range(0, len(pairs), _AT_ONCE):
         some = slice(start, start + _AT_ONCE)
@@ -95,7 +109,7 @@ def _compared(ours: Rows, theirs: Rows) -> tuple[Floats, Mask]:
 
 def _holding(buckets: Buckets, block: int) -> Rows:
     """The pairs whose target is longer, and has at least half of the runs that were asked for."""
-    pairs, counts = _distinct(buckets.pairs(buckets.runs).read_whole(block))
+    pairs, counts = distinct_pairs(buckets.pairs(buckets.runs).read_whole(block))
     pairs, counts = pairs[2 * counts >= ASKED], counts[2 * counts >= ASKED]
     for start in range(0, len(pairs), _AT_ONCE):
         ours, theirs = _sketches(buckets, pairs[start : start + _AT_ONCE])
@@ -105,7 +119,7 @@ def _holding(buckets: Buckets, block: int) -> Rows:
     return pairs[places_in_runs(pairs["number"]) < _CONTAINERS]
 
 
-def _distinct(pairs: Rows) -> tuple[Rows, Ints]:
+def distinct_pairs(pairs: Rows) -> tuple[Rows, Ints]:
     """Each pair once, by number, and how often it came."""
     keys = pairs["number"].astype(np.uint64) << np.uint64(32) | pairs["target"]
     order = keys.argsort()

@@ -1,40 +1,222 @@
-"""Which items of a test set a record leaks."""
+"""Which items of a test set a record leaks.
+
+It leaks one when it holds nearly all of it, or a long passage that is particular to it. Sharing a frame is
+no leak.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from difflib import SequenceMatcher
+from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
-from indexer.analysis.analyser import syllables_of
+from indexer.analysis.arrays import Hashes, Ints, Mask, ranges, run_bounds
+from indexer.analysis.hashing import shingles
 from indexer.analysis.results import Syllables
+from indexer.analysis.tokenising import shapes
+from indexer.deduplication.stages.items import ANCHOR, RUN, Tables, run_keys, slots_in, text_key
 from indexer.matching.held import HOLDERS
-from indexer.results import SAFE_TO_DROP, Answer, Match
 
-_OWN = 5  # syllables: a passage may run past an instruction by fewer, by chance
-
-
-def leaks_in(answer: Answer, verdicts: frozenset[str]) -> list[Match]:
-    """The matches that the record goes for: copies, then the items that it holds unchanged, then the rest."""
-    matches = answer.matches
-    if len(matches) < 2 and all(one.verdict in verdicts for one in matches):
-        return list(matches)
-    record, *items = syllables_of([answer.document.text, *(one.document.text for one in matches)])
-    text = record.folded.tobytes()
-    unchanged = {one.id for one, item in zip(matches, items, strict=True) if item.folded.tobytes() in text}
-    # A question with its answer added is a `template` for the new figures, but holds the item unchanged.
-    leaks = [
-        one for one in matches if one.verdict in verdicts or ("partial" in verdicts and one.id in unchanged)
-    ]
-    leaks.sort(key=lambda one: (one.verdict not in SAFE_TO_DROP, one.id not in unchanged))
-    bystanders = _sharing_only_an_instruction(record, leaks) - unchanged
-    return [one for one in leaks if one.id not in bystanders] or leaks
+_GAP = 3  # syllables that may be edited at one place of a passage
+_BREAK = 10  # syllables that each such place costs, so that a form with other figures makes no passage
+_SHORT = 12  # syllables: a shorter item may be the end of another sentence
+_REWORDED = 40  # syllables: in a shorter item, one word for another makes another question
+_LABELS = 4  # syllables beside an item of one or two
+_MOST = 0.8  # of an item: so much is no frame, however many records hold it
 
 
-def _sharing_only_an_instruction(record: Syllables, leaks: list[Match]) -> set[str]:
-    """Text that many items hold tells none of them apart. Fewer may be questions on one passage."""
-    if len(leaks) < HOLDERS:
-        return set()
-    spans = {one.id: [passage.query for passage in one.passages] for one in leaks}
-    is_rare = sum(map(record.within, spans.values()), np.zeros(len(record), int)) < HOLDERS
-    return {
-        one.id
-        for one in leaks
-        if one.verdict not in SAFE_TO_DROP and np.count_nonzero(record.within(spans[one.id]) & is_rare) < _OWN
-    }
+class Leak(NamedTuple):
+    item: int
+    share: float
+    """How much of the item the record holds."""
+    is_exact: bool = False
+    passages: tuple[tuple[int, int], ...] = ()
+    """Where they lie among the items' syllables, if the leak rests on them alone."""
+
+
+class Suspect(NamedTuple):
+    """A record with the leaks that it has, unless their passages turn out to be frames."""
+
+    number: int
+    wording: str
+    leaks: list[Leak]
+
+
+class LeakTest:
+    def __init__(self, tables: Tables, min_passage: int) -> None:
+        self._tables, self._min_passage = tables, min_passage
+        self._sizes = np.unique(tables.items["anchor_size"][tables.anchor_items]).tolist()
+        self._item_starts = tables.items["start"].copy()
+
+    def leaks_in(self, written: Sequence[str], texts: Sequence[Syllables]) -> dict[int, list[Leak]]:
+        """The leaks of each text that has any, by its place in the batch."""
+        if not texts:
+            return {}
+        bounds = np.cumsum([0, *map(len, texts)])
+        folded = np.concatenate([text.folded for text in texts])
+        found: dict[int, dict[int, Leak]] = defaultdict(dict)
+        for number, leak in self._passages(folded, bounds):
+            found[number][leak.item] = leak
+        for number, item, first, last in self._candidates(folded, bounds):
+            about = self._tables.items[item]
+            reach = 2 * int(about["end"] - about["start"])
+            text = _Text(written[number], texts[number], max(first - reach, 0), last + reach)
+            if share := self._share_held(text, about):
+                is_exact = share == 1 and text_key(written[number]) == int(about["text"])
+                found[number][item] = Leak(item, share, is_exact)
+        return {number: list(leaks.values()) for number, leaks in found.items()}
+
+    def _passages(self, folded: Hashes, bounds: Ints) -> Iterator[tuple[int, Leak]]:
+        tables = self._tables
+        owners, places, rows, _ = _hits(folded, bounds, RUN, tables.runs, tables.run_sieve)
+        if not len(places):
+            return
+        theirs = tables.run_places[rows]
+        # Unbroken stretches first, and then chains of those that follow each other in both texts.
+        edges = np.flatnonzero(np.r_[True, (np.diff(places) != 1) | (np.diff(theirs) != 1), True])
+        firsts, sizes = edges[:-1], np.diff(edges) + RUN - 1
+        items = self._item_starts.searchsorted(theirs[firsts], "right") - 1
+        pairs = owners[firsts] * len(self._item_starts) + items
+        order = pairs.argsort(kind="stable")
+        pairs, sizes, ours, theirs = pairs[order], sizes[order], places[firsts][order], theirs[firsts][order]
+        gaps = np.diff([ours, theirs]) - sizes[:-1]
+        joined = (np.diff(pairs) == 0) & ((gaps <= _GAP) & (gaps > -RUN)).all(axis=0)
+        chains = np.flatnonzero(np.r_[True, ~joined, True])
+        scores = np.add.reduceat(np.maximum(sizes - _BREAK, 0), chains[:-1]) + _BREAK
+        scores = np.minimum(scores, np.add.reduceat(sizes, chains[:-1]))
+        long = np.flatnonzero(scores >= self._min_passage)
+        starts, lasts = theirs[chains[long]], chains[long + 1] - 1
+        spans = list(zip(starts.tolist(), (theirs + sizes)[lasts].tolist(), strict=True))
+        for start, end in pairwise(run_bounds(pairs[lasts]).tolist()):
+            pair = int(pairs[lasts[start]])
+            number, item = divmod(pair, len(self._item_starts))
+            held = sizes[pairs.searchsorted(pair) : pairs.searchsorted(pair, "right")].sum()
+            share = min(float(held / (tables.items["end"][item] - self._item_starts[item])), 1)
+            yield number, Leak(item, share, passages=tuple(spans[start:end]) if share < _MOST else ())
+
+    def _candidates(self, folded: Hashes, bounds: Ints) -> Iterator[tuple[int, int, int, int]]:
+        """Each text and item with enough anchors in common, and the text's first and last place of one."""
+        tables, items = self._tables, self._tables.items
+        for size in self._sizes:
+            owners, places, firsts, ends = _hits(folded, bounds, size, tables.anchors, tables.anchor_sieve)
+            rows = ranges(firsts, ends - firsts)
+            owners, places = owners.repeat(ends - firsts), places.repeat(ends - firsts)
+            theirs = tables.anchor_items[rows]
+            # A word or two are an item only where they are all that is said.
+            lengths = items["length"][theirs]
+            wanted = (lengths >= ANCHOR) | (np.diff(bounds)[owners] <= lengths + _LABELS)
+            pairs, rows, places = (owners * len(items) + theirs)[wanted], rows[wanted], places[wanted]
+            order = np.lexsort((rows, pairs))
+            pairs, rows, places = pairs[order], rows[order], places[order]
+            edges = run_bounds(pairs)
+            counts = np.diff(np.union1d(run_bounds(rows), edges).searchsorted(edges))
+            numbers, theirs = np.divmod(pairs[edges[:-1]], len(items))
+            for one in np.flatnonzero(counts >= items["anchors_needed"][theirs]).tolist():
+                within = places[edges[one] : edges[one + 1]] - bounds[numbers[one]]
+                yield int(numbers[one]), int(theirs[one]), int(within.min()), int(within.max())
+
+    def _share_held(self, text: "_Text", item: np.void) -> float:
+        """How much of the item the text holds, or 0 if that is not nearly all."""
+        tables = self._tables
+        pieces = tables.pieces[item["first_piece"] : item["end_piece"]].tolist()
+        needed = [piece for piece in pieces if not (piece[2] and item["stands_alone"])]
+        length = sum(end - start for start, end, _ in needed)
+        shared = sum(end - start for start, end, is_shared in needed if is_shared)
+        spare = {False: int(item["edits"]), True: shared // _BREAK}
+        held, longest = length, max(needed, key=lambda piece: piece[1] - piece[0])
+        for start, end, is_shared in needed:
+            piece, is_short = tables.folded[start:end], length < _SHORT and start == longest[0]
+            if any(not is_short or text.is_apart(at, at + len(piece)) for at in text.places_of(piece)):
+                continue
+            edits = text.edits_to(piece, tables.facts[start:end], spare[is_shared], length < _REWORDED)
+            if not 0 < edits <= spare[is_shared]:
+                return 0
+            spare[is_shared] -= edits
+            held -= edits
+        return held / length
+
+
+class _Text:
+    """A record, in which pieces are sought between two of its syllables."""
+
+    def __init__(self, written: str, syllables: Syllables, first: int, end: int) -> None:
+        self._written, self._syllables, self._first = written, syllables, first
+        self._folded = syllables.folded[first:end]
+        self._bytes = self._folded.tobytes()
+
+    def places_of(self, piece: Hashes) -> Iterator[int]:
+        sought, at = piece.tobytes(), -1
+        while (at := self._bytes.find(sought, at + 1)) >= 0:
+            yield self._first + at // piece.itemsize
+
+    def is_apart(self, first: int, end: int) -> bool:
+        """Whether these syllables are a clause of their own, and not the middle of another."""
+        return self._opens(first) and self._opens(end)
+
+    def _opens(self, place: int) -> bool:
+        syllables = self._syllables
+        if not 0 < place < len(syllables):
+            return True
+        between = self._written[syllables.ends[place - 1] : syllables.starts[place]]
+        is_capital = syllables.shapes[place] & ~syllables.shapes[place - 1] & shapes.CAPITAL_FIRST
+        return bool(between.strip(" ") or is_capital or syllables.numbers[place - 1])
+
+    def edits_to(self, piece: Hashes, facts: Mask, most: int, is_strict: bool) -> int:
+        """How many syllables differ where the piece fits best. 0 if it fits nowhere, or a fact differs."""
+        if not most:
+            return 0
+        place_of = {pair: place for place, pair in enumerate(shingles(piece, 2).tolist())}
+        pairs = shingles(self._folded, 2)
+        places = np.flatnonzero(np.isin(pairs, np.array(list(place_of), np.uint64)))
+        shifts = places - np.array([place_of[pair] for pair in pairs[places].tolist()], int)
+        if not len(shifts):
+            return len(piece) * (not facts.any())
+        shift = int(np.bincount(shifts + len(piece)).argmax()) - len(piece)
+        offset = max(shift - most, 0)
+        near = self._folded[offset : shift + len(piece) + most].tolist()
+        matcher, edits = SequenceMatcher(None, piece.tolist(), near, autojunk=False), 0
+        for kind, start, end, first, last in matcher.get_opcodes():
+            if kind != "equal":
+                if facts[start:end].any() or (is_strict and kind == "replace"):
+                    return 0
+                edits += end - start if start == 0 or end == len(piece) else max(end - start, last - first)
+        *blocks, _ = matcher.get_matching_blocks()
+        offset += self._first
+        is_apart = blocks and self.is_apart(offset + blocks[0].b, offset + blocks[-1].b + blocks[-1].size)
+        return edits if is_apart or not is_strict else 0
+
+
+def _hits(
+    folded: Hashes, bounds: Ints, size: int, keys: Hashes, sieve: Mask
+) -> tuple[Ints, Ints, Ints, Ints]:
+    """For each run that is among the keys: its text, its place, and where its keys begin and end."""
+    runs = run_keys(folded, size)
+    places = np.flatnonzero(sieve.take(slots_in(sieve, runs)))
+    owners = bounds.searchsorted(places, "right") - 1
+    firsts, ends = keys.searchsorted(runs[places]), keys.searchsorted(runs[places], "right")
+    wanted = (ends > firsts) & (places + size <= bounds[owners + 1])
+    return owners[wanted], places[wanted], firsts[wanted], ends[wanted]
+
+
+def without_frames(found: Callable[[], Iterable[Suspect]], min_passage: int) -> Iterator[Suspect]:
+    """The records that do leak, each with the leaks that stand.
+
+    A passage that many different records hold is a frame of the corpus, such as a footer or a system prompt,
+    though only one item has it.
+    """
+    holders: dict[tuple[int, int], set[str]] = defaultdict(set)
+    for _, key, leaks in found():
+        for passage in (passage for leak in leaks for passage in leak.passages):
+            if len(holders[passage]) < HOLDERS:
+                holders[passage].add(key)
+    framed = {place for span, keys in holders.items() if len(keys) == HOLDERS for place in range(*span)}
+
+    def stands(leak: Leak) -> bool:
+        own = (sum(place not in framed for place in range(*span)) for span in leak.passages)
+        return not (framed and leak.passages) or max(own) >= min_passage
+
+    for suspect in found():
+        if left := list(filter(stands, suspect.leaks)):
+            yield suspect._replace(leaks=left)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import chain, compress, count
+from typing import Any, NamedTuple
 
 from indexer.deduplication.options import Sizes
 from indexer.deduplication.work.corpus import Part, Record, write_part
@@ -12,11 +13,21 @@ from indexer.deduplication.work.folder import Place
 from indexer.deduplication.work.runner import Runner, collected_warnings, repeat_warnings
 from indexer.document import Rejected
 from indexer.errors import InputError
-from indexer.readers import ReadOptions, Shard, read_shard
+from indexer.readers import ReadOptions, Shard, Sourced, read_shard
 
 _MOST_OF_INPUT = 0.3  # of its bytes: while one worker read more, the others would have nothing to do
 
 Stamp = tuple[int, int, int]
+Reader = Callable[[Shard, ReadOptions], Iterator[Sourced]]
+
+
+class InMemory(NamedTuple):
+    """Records that a program holds. They are read as a pipe is: once, and by this process."""
+
+    shard: Shard
+    read: Reader
+    table: Any = None
+    """The same as an Arrow table, if they came as one."""
 
 
 @dataclass(frozen=True)
@@ -49,7 +60,12 @@ def stamp_of(shard: Shard) -> Stamp | None:
 
 
 def units_of(
-    shards: Sequence[Shard], options: ReadOptions, folder: Place, sizes: Sizes, *settings: object
+    shards: Sequence[Shard],
+    options: ReadOptions,
+    folder: Place,
+    sizes: Sizes,
+    *settings: object,
+    read: Reader = read_shard,
 ) -> list[Unit]:
     """Each has a place of its own, so that one changed shard costs only its own reading."""
     units: list[Unit] = []
@@ -59,7 +75,7 @@ def units_of(
         place = folder.keyed("read", shards, stamps or uuid.uuid4(), options, sizes, settings, folder)
         if (retry := place / "retry").exists():
             place.delete()
-        units.append(Unit(place, partial(_records, shards, options, retry), shards, stamps))
+        units.append(Unit(place, partial(_records, read, shards, options, retry), shards, stamps))
 
     def add_files() -> None:
         if files:
@@ -131,10 +147,12 @@ def _written(unit: Unit, sizes: Sizes) -> Iterator[Part]:
         (unit.place / "warnings").save(warnings)
 
 
-def _records(shards: Sequence[Shard], options: ReadOptions, retry: Place) -> Iterator[Record | Rejected]:
+def _records(
+    read: Reader, shards: Sequence[Shard], options: ReadOptions, retry: Place
+) -> Iterator[Record | Rejected]:
     """A shard that fails as a whole is read again on the next run: an extra may be installed by then."""
     for number, shard in enumerate(shards):
-        for found in read_shard(shard, options):
+        for found in read(shard, options):
             if isinstance(found.outcome, Rejected):
                 if found.outcome.origin == shard.name:
                     retry.save(None)

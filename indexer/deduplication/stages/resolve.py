@@ -9,8 +9,6 @@ import sqlite3
 from collections.abc import Iterable, Iterator
 from functools import partial
 
-import numpy as np
-
 from indexer.deduplication.stages.bucket import Buckets
 from indexer.deduplication.stages.candidates import Case, Copy
 from indexer.deduplication.stages.footers import Footers
@@ -35,8 +33,7 @@ class Resolver:
         for table in ("open", "judged"):
             database.execute(f"CREATE TABLE {table} (rank INTEGER, target INTEGER, pickled BLOB)")
         self._add("open", cases)
-        with (buckets.place / "fates").column(len(buckets.corpus), np.uint32) as column:
-            fates = column.data
+        with (buckets.place / "fates").column(len(buckets.corpus), "I") as fates:
             for round in range(1, _ROUNDS + 1):
                 [[count]] = database.execute("SELECT count(*) FROM open")
                 if not count:

@@ -10,22 +10,24 @@ import numpy as np
 from indexer.analysis.analyser import analyse
 from indexer.analysis.arrays import Hashes, Mask, among, run_bounds
 from indexer.analysis.hashing import shingles
-from indexer.deduplication.options import Policy
+from indexer.deduplication.options import Policy, is_same_story
 from indexer.deduplication.stages.bucket import Buckets
-from indexer.deduplication.stages.candidates import Case, Copy
+from indexer.deduplication.stages.candidates import Case, Copy, grounds_of
 from indexer.deduplication.stages.footers import Footers
+from indexer.deduplication.stages.items import openings
 from indexer.deduplication.stages.signatures import SKETCH
-from indexer.deduplication.stories import is_same_story
 from indexer.deduplication.work.folder import Place
 from indexer.document import Document
 from indexer.matching.compared_text import ComparedText
 from indexer.matching.matcher import Matcher
+from indexer.matching.verdicts.judgement import Judgement
 from indexer.pipeline.batching import batched
-from indexer.results import SAFE_TO_DROP, Coverage, Match, Span, Verdict
+from indexer.results import SAFE_TO_DROP, Coverage, Match, Span
 
 _TEMPLATES = 2  # so many of its likest are its form with other facts, and the less like will be too
 _INSIDE = 0.9  # of its syllables, in passages
 _OWN_SHARED = 0.1  # of the shorter story's shingles: with less, only a footer brought the two together
+_ABOUT_IT = 0.2  # of a sentence's pairs of syllables are in the story: with fewer, it is a stray
 _STORY = 20  # shingles: fewer may be a byline
 
 
@@ -46,6 +48,24 @@ class _Text:
         story = covered if self.footer is None or self.footer.all() else covered[~self.footer]
         return float(min(covered.mean(), story.mean()))
 
+    def lengths(self, shared: Mask) -> tuple[int, int, int]:
+        """Its syllables that count; and those in stray sentences before, and after, the shared ones."""
+        side, strays = self.side, [0, 0]
+        counted = shared | ~(
+            side.excluded | side.parts.mask("credit") | (False if self.footer is None else self.footer)
+        )
+        folded, places = side.syllables.folded, np.flatnonzero(shared)
+        if len(places) and len(folded) > places[-1] + 1 - places[0]:
+            first, end = places[0], places[-1] + 1
+            pairs = np.sort(shingles(folded[first:end], 2))
+            opens = np.flatnonzero(openings(side.analysis.document.text, side.syllables))
+            for start, stop in pairwise(np.union1d(opens, (first, end, len(folded))).tolist()):
+                if not first <= start < end:
+                    known = np.count_nonzero(among(shingles(folded[start:stop], 2), pairs))
+                    if known < _ABOUT_IT * (stop - start):
+                        strays[int(start >= end)] += int(np.count_nonzero(counted[start:stop]))
+        return int(np.count_nonzero(counted)), strays[0], strays[1]
+
 
 def verify(buckets: Buckets, footers: Footers, _: Place, given: list[Case]) -> list[Case]:
     """Each case with its untried targets tried, as far as it takes."""
@@ -57,13 +77,12 @@ def verify(buckets: Buckets, footers: Footers, _: Place, given: list[Case]) -> l
         finished = set()
         for case, ours, theirs in judge.loaded(unfinished):
             case.tried.append(target := case.untried.pop(0))
-            verdict, cause = judge.decide(ours, theirs)
+            judgement, cause = judge.decide(ours, theirs)
             if cause:
-                similarity = judge.matcher.measures(ours.side, theirs.side).fuzzy()
-                case.copies.append(Copy(target, verdict, similarity, cause))
+                case.copies.append(judge.copy(ours, theirs, target, judgement, cause))
                 if turn < case.decisive:
                     finished.add(case.number)
-            templates[case.number] += verdict == "template"
+            templates[case.number] += judgement.verdict == "template"
             if templates[case.number] == _TEMPLATES and not buckets.policy.drop_contained:
                 case.untried.clear()
         unfinished, turn = [case for case in unfinished if case.number not in finished], turn + 1
@@ -90,19 +109,19 @@ class _Judge:
             for case, (ours, theirs) in zip(some, pairs, strict=True):
                 yield case, self._texts[ours], self._texts[theirs]
 
-    def decide(self, ours: _Text, theirs: _Text) -> tuple[Verdict, str | None]:
-        """The verdict, and the cause for which ours may go."""
+    def decide(self, ours: _Text, theirs: _Text) -> tuple[Judgement, str | None]:
+        """The judgement, and the cause for which ours may go."""
         if ours.footer is not None and theirs.footer is not None:
             fewer, more = sorted((ours.story, theirs.story), key=len)
             if len(fewer) >= _STORY and np.count_nonzero(among(fewer, more)) < _OWN_SHARED * len(fewer):
-                return "related", None
+                return Judgement("related"), None
         judgement, policy = self.matcher.judge(ours.side, theirs.side), self._policy
         verdict = judgement.verdict
-        if verdict in SAFE_TO_DROP:
-            return verdict, "copy"
+        if verdict in policy.droppable:
+            return judgement, "copy"
         is_wider = policy.min_coverage or policy.drop_contained
         if verdict != "partial" or not is_wider or ours.side.analysis.document.is_partly_unread:
-            return verdict, None
+            return judgement, None
         match = self.matcher.match("", ours.side, theirs.side, judgement)
         coverage = Coverage(
             ours.share_in([passage.query for passage in match.verbatim_passages]),
@@ -110,8 +129,19 @@ class _Judge:
         )
         match = replace(match, coverage=coverage)
         if policy.drop_contained and self._lies_inside(ours.side, match):
-            return verdict, "contained"
-        return verdict, "story" if is_same_story(match, policy.min_coverage) else None
+            return judgement, "contained"
+        return judgement, "story" if is_same_story(match, policy.min_coverage) else None
+
+    def copy(self, ours: _Text, theirs: _Text, target: int, judgement: Judgement, cause: str) -> Copy:
+        similarity = self.matcher.measures(ours.side, theirs.side).fuzzy()
+        grounds = grounds_of(judgement.reason, judgement.find_edits())
+        copy = Copy(target, judgement.verdict, similarity, cause, judgement.confidence, grounds)
+        if self._policy.keep.name != "longest" or judgement.verdict != "near":
+            return copy
+        shared = judgement.alignment.covered(len(ours.side), len(theirs.side))
+        own, lead, tail = theirs.lengths(shared[1])
+        counted, *strays = ours.lengths(shared[0])
+        return copy._replace(surplus=own - counted + sum(strays), stray_lead=lead, stray_tail=tail)
 
     def _lies_inside(self, ours: ComparedText, match: Match) -> bool:
         """Whether it is a copy of the other's passages, so that a changed fact keeps an excerpt too."""

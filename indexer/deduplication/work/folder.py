@@ -1,11 +1,13 @@
 """The work folder. A file in it is finished or absent, under a name that says what it was made from."""
 
 import hashlib
+import mmap
 import os
 import pickle
 import platform
 import shutil
 import sqlite3
+import struct
 from collections.abc import Collection, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, replace
@@ -13,17 +15,14 @@ from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import IO, Any
-
-import numpy as np
-from numpy.typing import DTypeLike, NDArray
+from typing import IO, Any, Literal
 
 from indexer.analysis.version import analyser_version
 from indexer.drafts import drafted
 from indexer.errors import InputError
 from indexer.lock import Lock
 
-_LAYOUT = 1
+_LAYOUT = 2
 """Raise it with any change to what a stage writes."""
 _LOCK = "trunglap-work.lock"
 _PAGES = 1 << 16  # bytes
@@ -68,14 +67,18 @@ class Place:
                 yield draft
 
     @contextmanager
-    def column(self, size: int, dtype: DTypeLike) -> Iterator[NDArray[Any]]:
-        """An array of zeros to fill, which lies in this file and not in the process's own memory."""
-        with self.drafted() as draft:
-            with draft.open("wb") as file:
-                # Written out, since a full disk would kill a process that wrote to a sparse file's map.
-                for _ in range(size * np.dtype(dtype).itemsize // _PAGES + 1):
-                    file.write(bytes(_PAGES))
-            yield np.memmap(draft, dtype, "r+", shape=max(size, 1))
+    def column(self, size: int, format: Literal["B", "I"]) -> Iterator[memoryview]:
+        """An array of zeros to fill, which lies in this file and not in the process's own memory.
+
+        It is unmapped before it takes its name, as Windows renames no file that is open.
+        """
+        with self.drafted() as draft, draft.open("w+b") as file:
+            # Written out, since a full disk would kill a process that wrote to a sparse file's map.
+            for _ in range(size * struct.calcsize(format) // _PAGES + 1):
+                file.write(bytes(_PAGES))
+            file.flush()
+            with mmap.mmap(file.fileno(), 0) as mapped, memoryview(mapped).cast(format) as column:
+                yield column
 
     @contextmanager
     def writing(self) -> Iterator[IO[bytes]]:

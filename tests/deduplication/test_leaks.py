@@ -1,0 +1,114 @@
+"""`--test-set`: what is a leak of an item, and what only shares a frame with it."""
+
+import pytest
+
+import indexer
+from indexer import InputError, ReadOptions
+from tests.articles import article, as_records, edited, excerpt, records
+from tests.stores.command import write_rows
+
+STEM = "Sông nào dài nhất trong các sông chảy hoàn toàn trên lãnh thổ nước ta?"
+OPTIONS = ("Sông Đồng Nai", "Sông Hồng", "Sông Mã", "Sông Cả")
+ENGLISH = "A baker fills 12 trays with 8 rolls each and sells 40 of them. How many rolls are left?"
+SHORT = "Thẻ luật sư có thời hạn không?"
+PASSAGE, INSTRUCTION = article("passage", 150), article("instruction", 45)
+
+
+def question(label="Câu 4: ", options=OPTIONS, form="\n{}. {}", letters="ABCD"):
+    return label + STEM + "".join(map(form.format, letters, options))
+
+
+def chat(*turns):
+    return [{"role": role, "content": said} for role, said in zip(("user", "assistant"), turns, strict=True)]
+
+
+def leaks(rows, items, **options):
+    done = indexer.dedupe(rows, test_set=items, workers=1, **options)
+    return {one.id: set(one.leaks) for group in done.groups for one in group.duplicates if one.leaks}
+
+
+ITEMS = as_records(river=question(), rolls=ENGLISH, card=SHORT, passage=PASSAGE)
+
+
+def test_an_item_is_found_whatever_its_number_order_and_surroundings():
+    leaking = {
+        "river": [
+            question("Bài 117. "),
+            question("", OPTIONS[::-1]),
+            question("12) ", OPTIONS[::-1], " ({}) {}", "abcd"),
+            f"{question()}\nĐáp án: A",
+            f"{article(1)}\n{question().upper()}\n{article(2)}",
+        ],
+        "rolls": [f"Question 9: {ENGLISH} 12 * 8 - 40 = 56\n#### 56"],
+        "card": [f"Cho tôi hỏi: {SHORT.lower()} Cảm ơn."],
+        "passage": [edited(PASSAGE, share=0.02), f"{article(3)} {excerpt(PASSAGE, 40, 90)}"],
+    }
+    texts = {f"{item}{n}": text for item, some in leaking.items() for n, text in enumerate(some)}
+    rows = [*as_records(**texts), {"id": "river9", "messages": chat(question(""), "Sông Đồng Nai.")}]
+    assert leaks(rows, ITEMS) == {row["id"]: {row["id"][:-1]} for row in rows}
+
+
+def test_another_question_in_the_same_frame_stays():
+    rows = as_records(
+        shortest=question().replace("dài", "ngắn"),
+        options=f"Sông nào chảy qua Hà Nội?{question('').removeprefix(STEM)}",
+        figures=ENGLISH.replace("12", "15"),
+        subject=SHORT.replace("luật sư", "nhà báo"),
+        longer=SHORT.replace("Thẻ", "Giấy xác nhận mất thẻ"),
+        phrase=f"{article(1)} {excerpt(PASSAGE, 40, 60)}",
+    )
+    assert leaks(rows, ITEMS) == {}
+
+
+def test_an_instruction_that_items_share_is_a_frame(embedded):
+    items = [{"id": f"item{n}", "text": f"{INSTRUCTION}\n{article(n, 20)}"} for n in range(2)]
+    rows = as_records(bare=INSTRUCTION, other=f"{INSTRUCTION}\n{article(9, 20)}", unframed=article(1, 20))
+    assert leaks(rows, items) == {"unframed": {"item1"}}
+    embedded.add(items)
+    assert leaks(rows, None, against=embedded, drop_on="partial") == {"unframed": {"item1"}}
+
+
+def test_an_instruction_that_the_corpus_shares_is_a_frame_though_one_item_has_it():
+    rows = [{"id": str(n), "text": f"{INSTRUCTION}\n{article(n, 30)}"} for n in range(12)]
+    assert leaks(rows, as_records(item=rows[3]["text"])) == {"3": {"item"}}
+
+
+def test_no_copy_is_dropped_for_a_record_that_leaks():
+    story = article("story", 300)
+    done = indexer.dedupe(as_records(leak=f"{story} {SHORT}", clean=story), test_set=ITEMS, workers=1)
+    assert done.mask == [False, True]
+    [group] = done.groups
+    assert (group.keep, group.in_test_set, group.duplicates[0].cause) == ("card", True, "leak")
+
+
+def test_each_test_file_is_counted_and_has_fields_of_its_own(tmp_path):
+    exam = write_rows(tmp_path / "exam.jsonl", [{"ask": STEM, "choices": OPTIONS}, {"ask": article(1, 20)}])
+    law = write_rows(tmp_path / "law.jsonl", [{"id": "card", "ask": SHORT, "choices": []}])
+    rows = [{"said": text} for text in (question(), question("Câu 9: "), SHORT, PASSAGE)]
+    arguments = {"test_set": [exam, law], "options": ReadOptions(text_field="said"), "workers": 1}
+    done = indexer.dedupe(rows, test_field=["ask", "choices"], **arguments)
+    assert [(one.items, one.records, one.leaked) for one in done.leaks] == [
+        (2, 2, {f"{exam}:1": 2}),
+        (1, 1, {"card": 1}),
+    ]
+    with pytest.raises(InputError, match="--test-field"):
+        indexer.dedupe(rows, **arguments)
+
+
+@pytest.mark.parametrize(
+    ("items", "fault"),
+    [
+        ([], "holds no items"),
+        (as_records(a=STEM, b={}), "cannot be read"),
+        (as_records(a="?"), "has a word"),
+    ],
+)
+def test_a_test_set_that_cannot_all_be_looked_for_is_refused(items, fault):
+    with pytest.raises(InputError, match=fault):
+        indexer.dedupe(records(2), test_set=items, workers=1)
+
+
+def test_a_test_set_is_never_overwritten(tmp_path):
+    items = write_rows(tmp_path / "test.jsonl", ITEMS)
+    with pytest.raises(InputError, match="also an input"):
+        indexer.dedupe(records(2), items, test_set=items)

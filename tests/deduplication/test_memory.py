@@ -1,0 +1,56 @@
+"""Records that a program holds: lists, DataFrames, Arrow tables and datasets."""
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+
+import indexer
+from indexer import Document, InputError
+from tests.articles import article, as_records, copies_in
+
+A, B = article("a", 60), article("b", 60)
+ROWS = as_records(a=A, missing=None, copy=A, emoji="👍", b=B, last=B)
+MASK = [True, True, False, True, True, False]
+
+
+@pytest.mark.parametrize(
+    "held",
+    [
+        list,
+        iter,
+        pa.Table.from_pylist,
+        lambda rows: pa.Table.from_pylist(rows).to_reader(2),
+        pd.DataFrame,
+        lambda rows: pd.DataFrame(rows, index=[9, 9, 7, 3, 2, 1]),
+        lambda rows: pd.DataFrame(rows)["text"],
+    ],
+)
+def test_the_mask_has_a_place_for_every_row(held, tiny):
+    assert indexer.dedupe(held(ROWS), keep="first", workers=1).mask == MASK
+
+
+def test_a_rejected_record_has_its_place_in_the_mask(tiny):
+    texts = [{} if n % 7 == 0 else article(n % 20, 30) for n in range(71)]
+    done = indexer.dedupe([{"text": text} for text in texts], keep="first", workers=1)
+    assert done.mask == [bool(text) and text not in texts[:n] for n, text in enumerate(texts)]
+    assert done.rejected[1].origin == "records:8"
+
+
+def test_a_frame_is_written_with_its_types(tmp_path):
+    frame = pd.DataFrame(ROWS).assign(at=pd.Timestamp("2024-05-03 08:00:00.123456789+07:00"), n=range(6))
+    indexer.dedupe(frame, tmp_path / "kept.parquet", keep="first", workers=1)
+    assert pq.read_table(tmp_path / "kept.parquet").to_pandas().equals(frame[MASK].reset_index(drop=True))
+
+
+def test_documents_are_records_and_lone_texts_are_not():
+    assert indexer.dedupe([Document(A, "a"), {"id": "b", "text": A}], workers=1).mask == [True, False]
+    with pytest.raises(InputError, match="Record 2 is of type str"):
+        indexer.dedupe([{"text": A}, B], workers=1)
+
+
+def test_an_index_takes_the_rows_of_a_frame(embedded):
+    frame = pd.DataFrame(as_records(a=A, b=B))
+    assert embedded.add(frame).indexed == 2
+    answers = embedded.query_many(frame.assign(id=["x", "y"]))
+    assert list(map(copies_in, answers)) == [{"a": "exact"}, {"b": "exact"}]
