@@ -1,7 +1,8 @@
-"""`dedupe` on a large corpus: its growth, beside datatrove and the release, on Dask, and after a kill.
+"""`dedupe` on a large corpus: its growth, beside datatrove and the release, on Dask, and after a kill;
+with a test set, and from a DataFrame.
 
-python -m benchmarks.dedupe_scale FOLDER [--size 1000000] [--only growth datatrove news dask rerun one-text]
-    [--datatrove PYTHON] [--release TRUNGLAP]
+python -m benchmarks.dedupe_scale FOLDER [--size 1000000] [--datatrove PYTHON] [--release TRUNGLAP]
+    [--only growth datatrove news dask rerun one-text test-set frame]
 
 FOLDER keeps the corpora for the next time, and needs 10 KB for each document.
 """
@@ -10,6 +11,7 @@ import argparse
 import json
 import lzma
 import os
+import random
 import resource
 import shutil
 import subprocess
@@ -20,14 +22,16 @@ from pathlib import Path
 
 import psutil
 
+import indexer
 from benchmarks.dedupe_corpus import Press, quality
 from benchmarks.processes import timed
 from tests.deduplication.corpora import bulletin, contents
 from tests.deduplication.dask_cluster import loopback_cluster
-from tests.shared_data import data_file
+from tests.shared_data import data_file, data_rows
+from tests.stores.command import write_rows
 
 TRUNGLAP = Path(sys.executable).with_name("trunglap")
-PARTS = ("growth", "datatrove", "news", "dask", "rerun", "one-text")
+PARTS = ("growth", "datatrove", "news", "dask", "rerun", "one-text", "test-set", "frame")
 
 
 class Bench:
@@ -160,6 +164,43 @@ class Bench:
                     file.write(json.dumps({"text": text_of(number)}, ensure_ascii=False) + "\n")
             self.dedupe(name, path)
             print(f"  {(self.folder / 'stdout').read_text().splitlines()[0]}")
+
+    def test_set(self):
+        """An item is a question with four options, all of sentences that the corpus is made of too.
+
+        One in a hundred is a record of the corpus instead.
+        """
+        chance, sentences = random.Random(2), Press(seed=1).sentences
+        questions = [row["text"] for row in data_rows("legal-questions.jsonl.xz")]
+        records = [one.text for one in indexer.read(self.tenth / "0000.jsonl")]
+
+        def item(number):
+            if number % 100 == 0:
+                return chance.choice(records)
+            options = (f"{letter}. {' '.join(chance.choice(sentences).split()[:6])}" for letter in "ABCD")
+            return "\n".join(
+                [f"Câu {number}: {chance.choice(sentences)} {chance.choice(questions)}", *options]
+            )
+
+        rows = [{"id": number, "text": item(number)} for number in range(self.arguments.size // 100)]
+        plain, items = self.plain, write_rows(self.folder / "items.jsonl", rows)
+        tested = self.dedupe(f"with {len(rows):,} test items", self.tenth, "--test-set", items)
+        print("", *(line for line in (self.folder / "stdout").read_text().splitlines() if "leaked" in line))
+        ratios("with a test set against without", tested, plain)
+
+    def frame(self):
+        """Both write a Parquet file. The time to load the frame is not counted."""
+        import pandas
+
+        shards = (pandas.read_json(path, lines=True) for path in sorted(self.tenth.iterdir()))
+        frame, runs = pandas.concat(shards, ignore_index=True), []
+        frame.to_parquet(path := self.folder / "corpus.parquet")
+        for name, given in {"the DataFrame": frame, "the Parquet file": path}.items():
+            before, began = sum(os.times()[:4]), time.perf_counter()
+            done = indexer.dedupe(given, self.folder / "kept.parquet", workers=2)
+            runs.append((time.perf_counter() - began, sum(os.times()[:4]) - before))
+            print(f"{name}: {runs[-1][0]:.1f} s, CPU {runs[-1][1]:.1f} s, kept {done.kept:,}", flush=True)
+        ratios("the DataFrame against the file", *runs)
 
 
 def ratios(name, ours, theirs):
