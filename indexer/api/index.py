@@ -33,6 +33,7 @@ from indexer.topics.clustering import Clustering, cluster_index
 
 if TYPE_CHECKING:
     from indexer.deduplication.groups import Group
+    from indexer.harvesting.harvest import Harvested
 
 _BARE_ADDRESS = re.compile(r"[^/\\]+:\d{2,5}(/.*)?")
 _SURROGATE = re.compile("[\ud800-\udfff]")  # a byte of an argument that is not text; no stored id has one
@@ -100,6 +101,21 @@ class Index:
         records = ((f"{hit['_index']}/{hit['_id']}", hit["_id"], hit["_source"]) for hit in hits)
         documents = without_clashes(readers.from_records(records, _given(options, ReadOptions)))
         return self.add(documents, public=public, observer=observer)
+
+    def harvest(
+        self,
+        url: str,
+        *,
+        recheck: bool = False,
+        options: ReadOptions | None = None,
+        observer: Observer | None = None,
+    ) -> "Harvested":
+        """Add what is new in an OAI-PMH repository, and remove what it has deleted."""
+        from indexer.harvesting.harvest import Harvest
+
+        reading, observer = _given(options, ReadOptions), _observer_of(observer)
+        with self._writing() as store:
+            return Harvest(str(url), store, self.add, reading, observer, recheck).run()
 
     def sync(
         self,

@@ -25,6 +25,8 @@ def index(
     public: Annotated[
         bool, Option("--public", help="They are published: a student's report may name them.")
     ] = False,
+    oai: Annotated[str | None, Option(metavar="URL", help="Harvest an OAI-PMH repository.")] = None,
+    recheck: Annotated[bool, Option("--recheck", help="With --oai: look at old records too.")] = False,
     format: Format = "table",
     workers: Workers = None,
     reading: Reading,
@@ -37,15 +39,22 @@ def index(
 
     Example: trunglap index articles.jsonl theses/
     """
-    from indexer import read
+    from indexer import Indexed, read
     from indexer.cli.views.index import print_counts
     from indexer.cli.views.printer import counted
     from indexer.cli.views.progress import Reporter
 
-    if bool(inputs) == (from_index is not None) or (inputs and filter):
-        raise InputError("Give either an INPUT to index, or --from-index with its optional --filter.")
+    if bool(inputs) + (from_index is not None) + (oai is not None) != 1 or (filter and from_index is None):
+        raise InputError("Give either an INPUT to index, --oai, or --from-index with its optional --filter.")
+    if recheck and oai is None:
+        raise InputError("--recheck is for a repository. Give --oai its URL.")
+    harvested: dict[str, int] = {}
     with target.open(workers, creation) as opened, Reporter() as reporter:
-        if from_index is not None:
+        done: Indexed
+        if oai is not None:
+            done = opened.harvest(oai, recheck=recheck, options=reading.options(), observer=reporter)
+            harvested = {"deleted": done.deleted, "without_full_text": done.without_full_text}
+        elif from_index is not None:
             done = opened.add_from_index(
                 from_index,
                 query=parse_filter(filter),
@@ -59,9 +68,10 @@ def index(
         "indexed": done.indexed,
         "replaced": done.replaced,
         "unchanged": done.unchanged,
+        **harvested,
         "rejected": reporter.rejected,
     }
-    rest = "".join(f", {counts[name]:,} {name}" for name in ("unchanged", "rejected") if counts[name])
+    rest = "".join(f", {count:,} {name.replace('_', ' ')}" for name, count in [*counts.items()][2:] if count)
     replaced = f" ({done.replaced:,} replaced another with the same id)" if done.replaced else ""
     print_counts(format, counts, f"Indexed {counted(done.indexed, 'document')}{replaced}{rest}.")
     reporter.exit_if_rejected()
