@@ -1,14 +1,17 @@
 """What a search found for one query, and the Answer that it makes."""
 
-from collections.abc import Iterable, Mapping, Sequence
+import logging
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from typing import NamedTuple
 
+from indexer.dates import Dated, ask_for_zone, zone_named
+from indexer.document import name_of
 from indexer.matching.answers import summed_up
 from indexer.matching.matcher import Matcher
 from indexer.matching.verdicts.judgement import Boilerplate, Judgement, Pair
-from indexer.metadata import date_of, date_value
+from indexer.metadata import date_value, dated_by
 from indexer.results import VERDICTS, Answer, Match
 from indexer.search.candidates import Candidate
 from indexer.search.options import Search
@@ -48,7 +51,7 @@ class Findings:
     def answer(self, listed: Sequence[Match], search: Search) -> Answer:
         query = self.query
         return replace(
-            summed_up(query.text, _dated(query, listed, search.date_field), self.boilerplate),
+            summed_up(query.text, tuple(_dated(query, listed, search)), self.boilerplate),
             truncated=self.truncated or len(self.copies) > search.max_copies,
             cluster=query.clusters[0] if query.clusters else None,
             same_file=self.same_file,
@@ -68,12 +71,15 @@ def ranked(matches: Iterable[Match], matcher: Matcher) -> list[Match]:
     return sorted(matches, key=lambda one: (VERDICTS.index(one.verdict), -matcher.ranked(one.score), one.id))
 
 
-def _dated(query: Query, matches: Sequence[Match], field: str | None) -> tuple[Match, ...]:
+def _dated(query: Query, matches: Sequence[Match], search: Search) -> Iterator[Match]:
     """A query with no date is taken for a draft, which is dated now. One that cannot be read is unknown."""
-    dates = [date_of(match.document.metadata, field) for match in matches]
-    metadata = query.document.metadata
-    own = datetime.now(UTC) if date_value(metadata, field) is None else date_of(metadata, field)
-    return tuple(
-        replace(match, earlier=date < own) if date and own else match
-        for match, date in zip(matches, dates, strict=True)
-    )
+    field, zone, metadata = search.date_field, zone_named(search.timezone), query.document.metadata
+    is_draft = date_value(metadata, field) is None
+    own = Dated(datetime.now(UTC), False) if is_draft else dated_by(metadata, field, zone)
+    dates = {match.id: own and dated_by(match.document.metadata, field, zone) for match in matches}
+    unclear = [id for id, date in dates.items() if own and date and date.turns_on_zone(own)]
+    for id in unclear[:1]:
+        logging.getLogger(__name__).warning("%s", ask_for_zone(name_of(query.document), id))
+    for match in matches:
+        date = None if match.id in unclear else dates[match.id]
+        yield replace(match, earlier=date.moment < own.moment) if date and own else match

@@ -78,14 +78,17 @@ def test_admit_is_kept_out_only_by_what_the_filter_keeps(embedded):
     ]
 
 
-def test_a_match_with_a_date_says_whether_it_is_earlier(embedded):
+def test_a_match_with_a_date_says_whether_it_is_earlier(embedded, caplog):
     embedded.add({"id": id, "text": STORY, **metadata} for id, metadata in METADATA.items())
 
     def earlier(query, **options):
         matches = embedded.query(query, search=Search(**options)).to_dict()["matches"]
         return {match["id"]: match["earlier"] for match in matches if "earlier" in match}
 
-    assert earlier(QUERY) == {"a": True, "b": False, "c": False}
+    assert earlier(QUERY) == {"b": False, "c": False}
+    assert "--timezone" in caplog.text
+    assert earlier(QUERY, timezone="UTC") == {"a": True, "b": False, "c": False}
+    assert earlier(QUERY, timezone="+07:00") == {"a": False, "b": False, "c": False}
     assert earlier(excerpt(STORY, 0, 60)) == {"a": True, "b": True, "c": True}
     assert earlier({"text": STORY, "seen": "2019"}, date_field="seen") == {"b": False}
     assert earlier({"text": STORY, "date": "05/23/2001"}) == {}
