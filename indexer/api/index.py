@@ -227,12 +227,15 @@ class Index:
         observer: Observer | None = None,
         min_coverage: float | None = None,
         date_field: str | None = None,
+        timezone: str | None = None,
     ) -> "list[Group]":
         """The groups of duplicates, the largest first."""
         from indexer.deduplication.groups import groups_in  # a query need not wait for all its stages
 
         matcher, observer = _matcher(None, evidence), _observer_of(observer)
-        return groups_in(self._store, keep, matcher, self._workers, observer, min_coverage, date_field)
+        return groups_in(
+            self._store, keep, matcher, self._workers, observer, min_coverage, date_field, timezone
+        )
 
     def status(self) -> Status:
         return status_of(self._store, self._location.index)
