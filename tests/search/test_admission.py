@@ -68,3 +68,8 @@ def test_only_a_listed_copy_keeps_a_document_out(embedded):
         as_records(edit=edited(STORY), same=STORY), search=Search(min_similarity=0.99)
     )
     assert [(copies_in(one), one.admitted) for one in answers] == [({}, True), ({"story": "exact"}, False)]
+
+
+def test_the_very_version_that_is_stored_is_not_admitted_again(embedded):
+    versions = [{"id": "a", "text": article(seed)} for seed in (1, 1, 2)]
+    assert [answer.admitted for answer in embedded.admit_many(versions)] == [True, False, True]

@@ -2,7 +2,7 @@
 
 import pytest
 
-from indexer import Document, Evidence, InputError, Observer, Scoring, Search
+from indexer import Document, Evidence, InputError, Observer, Scoring, Search, UnknownIndexError
 from indexer.search.options import MAX_COPIES, MODES
 from tests.articles import article, as_records, copies_in, edited, excerpt, records
 from tests.shared_data import data_rows
@@ -168,3 +168,10 @@ def test_the_papers_abstracts_find_themselves_and_little_else(index):
         printed = index.query(paper["as_printed"])
         assert printed.is_duplicate
         assert printed.matches[0].id == paper["id"]
+
+
+def test_an_index_that_holds_nothing_gives_no_answer(embedded):
+    embedded.add([{"id": "a", "text": article("a")}])
+    embedded.delete(["a"])
+    with pytest.raises(UnknownIndexError, match="nothing to check against"):
+        embedded.query(article("a"))
