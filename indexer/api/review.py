@@ -14,7 +14,8 @@ from indexer.readers.options import ReadOptions
 from indexer.report.labels import Labels
 from indexer.report.scope import Scope
 from indexer.results import Answer
-from indexer.reviewing.folder import check_folder, is_written, write_folder
+from indexer.reviewing.decisions import Decisions, is_file_of, read_decisions
+from indexer.reviewing.folder import Outcome, check_folder, is_written, write_folder
 from indexer.reviewing.job import Library, review_class
 from indexer.reviewing.library import filed
 from indexer.reviewing.results import Review
@@ -30,6 +31,7 @@ def review(
     against: Index | None = None,
     file_in: Index | None = None,
     roster: Name | None = None,
+    decisions: Decisions | None = None,
     ignore: Sequence[str] = (),
     reworded: bool = True,
     min_passage: int = ONE_SENTENCE,
@@ -40,7 +42,7 @@ def review(
     """Check each submission against the others, and against an index, which is only read.
 
     The class page, the workbook and the reports go into the folder `output`, labelled in `language`.
-    After that, the submissions are added to the index `file_in`.
+    `decisions` are the dismissals that those pages saved. Last, the submissions are added to `file_in`.
     """
     names, labels, observer = input_names(submissions), Labels(language), observer or Observer()
     Evidence(min_passage=min_passage, ignore=ignore)  # a bad option fails now, before the class is read
@@ -49,14 +51,19 @@ def review(
         check_folder(folder)
     if against:
         against.status()  # and so does an unknown index
-    handed_in = read_class(
-        names, options or ReadOptions(), roster, lambda path: bool(folder and is_written(path, folder))
-    )
+    dismissals = read_decisions(decisions)
+
+    def is_no_work(path: Path) -> bool:
+        return is_file_of(decisions, path) or bool(folder and is_written(path, folder))
+
+    handed_in = read_class(names, options or ReadOptions(), roster, is_no_work)
     found, scope = reviewed(
         handed_in, against, observer, ignore=ignore, reworded=reworded, min_passage=min_passage
     )
     if folder:
-        found = write_folder(found, folder, scope, labels, observer)
+        found = write_folder(found, folder, scope, labels, observer, dismissals)
+    else:
+        found = Outcome(found, dismissals).review
     if file_in:
         observer.begin("Filing", sum(len(one.files) for one in handed_in))
         file_in.add(filed(handed_in), observer=observer)

@@ -12,9 +12,9 @@ from typing import Any, NamedTuple
 from indexer.analysis.analyser import syllables_of
 from indexer.errors import InputError
 from indexer.report.excerpts import merged
-from indexer.report.findings import Dismissal, marks_within
+from indexer.report.findings import Dismissal, Use, marks_within
 from indexer.results import Span
-from indexer.reviewing.results import Mark, Review, Reviewed, Source, Use
+from indexer.reviewing.results import Mark, Review, Reviewed, Source
 from indexer.reviewing.rows import decided
 
 DECISIONS_FILE = "decisions.json"
@@ -32,16 +32,27 @@ class Fitted(NamedTuple):
 
 
 def read_decisions(given: Decisions | None) -> list[Dismissal]:
-    rows: object = [] if given is None else given
-    if isinstance(given, str | os.PathLike):
-        try:
-            rows = json.loads(Path(given).read_bytes())
-        except OSError as error:
-            raise InputError(
-                f"Cannot read the decisions in {given}: {error.strerror}. Check the path."
-            ) from None
-        except (ValueError, RecursionError):
-            raise InputError(f"The decisions in {given} are not JSON. {_FIX}") from None
+    if not isinstance(given, str | os.PathLike):
+        return _dismissals([] if given is None else given)
+    try:
+        return parse_decisions(Path(given).read_bytes())
+    except OSError as error:
+        raise InputError(f"Cannot read the decisions in {given}: {error.strerror}. Check the path.") from None
+
+
+def parse_decisions(content: bytes) -> list[Dismissal]:
+    try:
+        rows = json.loads(content)
+    except (ValueError, RecursionError):
+        raise InputError(f"The decisions are not JSON. {_FIX}") from None
+    return _dismissals(rows)
+
+
+def is_file_of(given: Decisions | None, path: Path) -> bool:
+    return isinstance(given, str | os.PathLike) and Path(given).resolve() == path.resolve()
+
+
+def _dismissals(rows: object) -> list[Dismissal]:
     if isinstance(rows, str | bytes | Mapping) or not isinstance(rows, Iterable):
         raise InputError(f"{_SHAPE}. {_FIX}")
     return [_dismissal(row, number) for number, row in enumerate(rows, 1)]

@@ -150,7 +150,7 @@ def _whole_text(row: Reviewed, dismissals: Sequence[Dismissal]) -> WholeText:
         [source.origin for source in row.sources],
         [(chapter.title, chapter.syllables) for chapter in row.chapters],
         dismissals,
-        [*filter(None, [row.number])],
+        [*filter(None, [row.number]), *row.members],
     )
     return WholeText(row.answer, assessment)
 

@@ -7,12 +7,11 @@ from typing import Any, Literal, NamedTuple
 
 from indexer.document import ReadWarning
 from indexer.report.excerpts import merged
+from indexer.report.findings import USES, Use
 from indexer.report.templating import title_of
 from indexer.results import Answer, Match, Span
 
-Use = Literal["copied", "reworded", "uncited_quoted", "cited", "own_earlier"]
 Origin = Literal["classmate", "library", "own_earlier"]
-USES: tuple[Use, ...] = ("copied", "reworded", "uncited_quoted", "cited", "own_earlier")
 SHARES = ("copied", "from_library", "from_peers", "reworded", "quoted")
 
 
@@ -78,6 +77,7 @@ class Reviewed:
     from_peers: float | None = None
     """It may overlap `from_library`: two classmates can copy one book."""
     reworded: float | None = None
+    translated: float | None = None
     quoted: float | None = None
     """What stands in quotation marks, whether or not a source was found."""
     cited: float | None = None

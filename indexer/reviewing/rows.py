@@ -8,12 +8,13 @@ from scipy.sparse import csr_matrix
 from scipy.sparse.csgraph import connected_components
 
 from indexer.analysis.arrays import Mask, running_count, true_runs
+from indexer.report.findings import Use
 from indexer.results import Answer, Discount, Match, Passage
 from indexer.reviewing.chapters import chapters_of
 from indexer.reviewing.citations import Citations
 from indexer.reviewing.essays import Essay, warning
 from indexer.reviewing.library import is_earlier_work
-from indexer.reviewing.results import Mark, Origin, Review, Reviewed, Source, Use, marked
+from indexer.reviewing.results import Mark, Origin, Review, Reviewed, Source, marked
 from indexer.reviewing.sources import Classmates, verbatim_spans
 
 # The shares that put two essays in one group. With less, stock sentences would chain a whole class together.

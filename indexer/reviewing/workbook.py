@@ -7,12 +7,12 @@ from typing import Any
 
 import xlsxwriter
 
-from indexer.report.findings import Dismissal
+from indexer.report.findings import USES, Dismissal
 from indexer.report.labels import LEAST_SHARE, Labels, rounded
 from indexer.report.plain_text import without_controls
 from indexer.reviewing.results import SHARES, Reviewed, top_source_name
 
-APART = ("uncited_quoted", "cited", "own_earlier")
+APART = tuple(use for use in USES if use not in SHARES)
 _WIDTHS = {
     "name": 28,
     **dict.fromkeys(SHARES, 14),
@@ -23,6 +23,7 @@ _WIDTHS = {
     "id": 50,
     "number": 14,
     "place": 16,
+    "members": 36,
     **dict.fromkeys(APART, 22),
     "before": 18,
     "dismissed": 60,
@@ -59,6 +60,7 @@ def workbook_of(
 def _cells(row: Reviewed, labels: Labels) -> dict[str, Any]:
     warnings = (f"{labels.warning(one)} {labels.particulars(one)}".strip() for one in row.warnings)
     return {key: getattr(row, key) for key in ("id", "name", "number", "group", *SHARES, *APART)} | {
+        "members": ", ".join(row.members),
         "top_source": top_source_name(row),
         "warnings": " ".join(dict.fromkeys(warnings)),
         "report": row.report and f"{row.report.parent.name}/{row.report.name}",

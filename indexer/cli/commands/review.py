@@ -27,6 +27,9 @@ def review(
     roster: Annotated[
         Path | None, Option(metavar="FILE", help="The class list, as CSV or Excel: names and numbers.")
     ] = None,
+    decisions: Annotated[
+        Path | None, Option(metavar="FILE", help="The dismissals that the class's page saved.")
+    ] = None,
     ignore: Annotated[
         list[Path] | None, Option(metavar="FILE", help="Text that anyone may use, beyond what is detected.")
     ] = None,
@@ -55,6 +58,7 @@ def review(
             against=index if against else None,
             file_in=index if file_in else None,
             roster=roster,
+            decisions=decisions,
             ignore=ignored_texts(ignore),
             reworded=reworded,
             min_passage=min_passage,
