@@ -62,7 +62,9 @@ def chapter_at(document: Document, offset: int) -> str:
 
 
 def _shared_spans(texts: Sequence[str], passage: Passage) -> tuple[list[Span], list[Span]]:
-    """All of a verbatim passage; of a reworded one, the words and the verbatim parts that both sides hold."""
+    """All of a verbatim passage, the words in common of a reworded one, and none of a translation."""
+    if passage.kind == "translated":
+        return [], []
     if passage.kind == "verbatim":
         return [passage.query], [passage.match]
     ours, theirs = shared_words(texts[0][slice(*passage.query)], texts[1][slice(*passage.match)])

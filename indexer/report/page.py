@@ -9,6 +9,7 @@ from typing import NamedTuple
 from indexer.document import Document, Rejected
 from indexer.report.excerpts import merged
 from indexer.report.facing import MAX_FACTS, MAX_PASSAGES, facing_passages
+from indexer.report.findings import WORDINGS
 from indexer.report.labels import Labels
 from indexer.report.scope import Scope
 from indexer.report.templating import render_page, render_part, title_of
@@ -28,8 +29,8 @@ class _Summary(NamedTuple):
     key: str
     name: str
     verdict: Verdict
-    copied: float
-    reworded: float
+    shares: dict[str, float]
+    """By each of `WORDINGS`."""
     is_counted: bool
     sources: int
     warnings: int
@@ -64,7 +65,8 @@ def render_texts(
             scripts=["decisions.js", "report.js"],
             frames_files=scope.reader == "lecturer",
             scope=scope,
-            overview=sorted(overview, key=lambda summary: (-summary.copied, -summary.reworded)),
+            overview=sorted(overview, key=lambda summary: [-share for share in summary.shares.values()]),
+            other_wordings=[use for use in WORDINGS[1:] if any(one.shares[use] for one in overview)],
             rejected=rejected,
             articles=iter(partial(articles.read, 1 << 16), ""),
         )
@@ -77,8 +79,7 @@ def _summary(key: str, whole: WholeText) -> _Summary:
         key,
         title_of(answer.document) or answer.query,
         min(verdicts, key=VERDICTS.index, default="related"),
-        answer.copied,
-        answer.reworded,
+        {use: getattr(answer, use) for use in WORDINGS},
         bool(whole.assessment.size if whole.assessment else len(whole) and answer.discounted < 1),
         len(verdicts),
         len(answer.warnings),
@@ -92,6 +93,7 @@ def _article(summary: _Summary, whole: WholeText, language: str, scope: Scope) -
         key=summary.key,
         name=summary.name,
         is_counted=summary.is_counted,
+        other_wordings=[use for use in WORDINGS[1:] if summary.shares[use]],
         answer=whole.answer,
         whole=whole,
         scope=scope,

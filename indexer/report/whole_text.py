@@ -51,7 +51,7 @@ class WholeText:
         """How many syllables the shares are of, such that all claims give the answer's own figures."""
         if self.assessment:
             return self.assessment.size or 1
-        share = self.answer.copied + self.answer.reworded
+        share = sum(getattr(self.answer, use) for use in WORDINGS)
         return round(_shared(self.claims) / share, 6) or 1 if share else 1
 
     def share(self, use: str, source: Source | None = None) -> float:

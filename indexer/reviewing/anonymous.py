@@ -50,6 +50,7 @@ def students_copy(
         discounted=row.answer.discounted,
         discounts=row.answer.discounts,
         reworded=row.answer.reworded,
+        translated=row.answer.translated,
     )
     names = {source.id: cover.title for source, cover in zip(row.sources, covers, strict=True)}
     told = [Dismissal("", names[one.source], one.passage, one.note) for one in dismissals]

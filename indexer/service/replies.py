@@ -29,7 +29,7 @@ class Passage(BaseModel):
 
     query: Span
     match: Span
-    kind: Literal["verbatim", "reworded"]
+    kind: Literal["verbatim", "reworded", "translated"]
     query_pages: Span | None = None
     match_pages: Span | None = None
     verbatim: list["Passage"] = []
@@ -78,6 +78,7 @@ class Answer(BaseModel):
     cluster: int | None
     copied: float
     reworded: float
+    translated: float
     discounted: float
     discounts: list[Discount]
     warnings: list[ReadWarning]

@@ -41,8 +41,10 @@ def answer_of(query, *matches, truncated=False, discounts=()):
 
     left_out = among(discount.span for discount in discounts)
     copied = among(one.query for match in matches for one in match.verbatim_passages) - left_out
-    reworded = among(one.query for match in matches for one in match.passages) - left_out - copied
-    shares = {"reworded": len(reworded) / len(words), "discounted": len(left_out) / len(words)}
+    shares, counted = {"discounted": len(left_out) / len(words)}, left_out | copied
+    for kind in ("reworded", "translated"):
+        held = among(one.query for match in matches for one in match.passages if one.kind == kind)
+        shares[kind], counted = len(held - counted) / len(words), counted | held
     return Answer(
         query.id, matches, len(copied) / len(words), query, truncated, discounts=discounts, **shares
     )

@@ -134,6 +134,27 @@ def test_a_reworded_passage_has_its_own_colour_and_share_and_shows_the_words_in_
     assert marked == ["hạn mặn", "ngư dân", "Chim di cư về rừng tràm"]
 
 
+def test_a_translated_passage_faces_its_source_and_is_counted_apart():
+    query, (first, second, *_) = paragraphs(4)
+    paper = Document("Mangroves hold the shore in place.", "https://example.org/paper")
+    translation = placed(paper, (first, (0, 33), None, None, "translated"))
+    answer = answer_of(query, translation, placed(replace(query, id="copy"), (second, second)))
+    page = page_of(answer, answer)
+
+    article, [passage] = (
+        page.xpath("//article")[0],
+        page.xpath("//*[@id='t1']//*[@class='passage translated']"),
+    )
+    assert [share.split()[:2] for share in texts(article, "share")[:2]] == [
+        ["25%", "translated"],
+        ["25%", "of"],
+    ]
+    assert texts(passage, "text") == [filler(100, 0), paper.text] and not passage.xpath(".//mark")
+    assert texts(article.find_class("sources")[0], "verdict") == ["Partial copy", "Translated"]
+    assert article.xpath(".//@href[starts-with(., 'http')]") == [paper.id]
+    assert "Translated" in texts(page.get_element_by_id("overview"), "figure")
+
+
 @pytest.mark.parametrize("language", REPORT_LANGUAGES)
 def test_the_warnings_of_the_query_and_of_its_sources_are_worded(language):
     codes = [value for name, value in vars(documents).items() if name.isupper() and value == name.lower()]
