@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from indexer.api.index import Index
-from indexer.api.outputs import report_html
+from indexer.api.outputs import scope_of
 from indexer.api.sources import documents_in, only, read_upload
 from indexer.document import Document, Rejected
 from indexer.errors import InputError
@@ -14,12 +14,13 @@ from indexer.matching.options import Evidence, Scoring
 from indexer.pipeline.observer import Observer
 from indexer.readers import ReadOptions, from_records, to_record
 from indexer.readers.limits import TEXT_CHARACTERS
+from indexer.report.labels import REPORT_LANGUAGES
+from indexer.report.page import render
 from indexer.results import Answer
 from indexer.search.options import Search
 
 MOST_IN_UPLOAD = 100
-_LANGUAGES = ("vi", "en")
-_ONE_READER = threading.Lock()  # PDFium must not be entered by two threads
+ONE_READER = threading.Lock()  # PDFium must not be entered by two threads
 
 record_of = to_record
 
@@ -53,7 +54,7 @@ def check_upload(
     """A summary of each document in a file, and the report in each language. With no name it is one text."""
     items: list[Document | Rejected] = []
     characters = 0
-    with _ONE_READER:
+    with ONE_READER:
         for item in _without_ids(name, content):
             items.append(item)
             characters += len(item.text) if isinstance(item, Document) else 0
@@ -72,12 +73,13 @@ def check_upload(
         raise InputError(
             f"{observer.rejections[0]}." if empty else f"{name} holds no document. Send another file."
         )
+    scope = scope_of(index, [search, scoring, evidence])
     return {
         "documents": list(map(_summary_of, answers)),
         "rejected": list(map(str, observer.rejections)),
         "html": {
-            language: report_html(answers, language, index, [search, scoring, evidence])
-            for language in _LANGUAGES
+            language: "".join(render(answers, language, scope, observer.rejections))
+            for language in REPORT_LANGUAGES
         },
     }
 
@@ -99,9 +101,9 @@ def _without_ids(name: str, content: bytes) -> Iterator[Document | Rejected]:
 
 
 def _summary_of(answer: Answer) -> dict[str, Any]:
+    whole = answer.to_dict()
     return {
         "name": answer.query,
-        "copied": answer.to_dict()["copied"],
+        **{share: whole[share] for share in ("copied", "reworded", "translated", "discounted", "warnings")},
         "verdict": next((match.verdict for match in answer.matches if match.verdict != "related"), None),
-        "warnings": [warning._asdict() for warning in answer.warnings],
     }

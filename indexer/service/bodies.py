@@ -1,11 +1,12 @@
 """The bodies of requests. Their options are made from the API's option classes, and so stay in step."""
 
 from dataclasses import fields, replace
-from typing import TYPE_CHECKING, Annotated, Any, TypeVar, get_type_hints
+from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeVar, get_type_hints
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, create_model
 
-from indexer import Evidence, ReadOptions, Scoring, Search
+from indexer import Evidence, InputError, ReadOptions, Scoring, Search
+from indexer.api.uploaded_class import ClassFiles, File
 from indexer.matching.options import MEASURES
 from indexer.search.options import MODES
 
@@ -31,6 +32,40 @@ _FLAG_NAMES = {"rules": "rule", "weights": "weight", "heading_weights": "heading
 """Where a flag is named for one of the values that its field holds."""
 _CHOICES = {"mode": MODES, "measure": MEASURES}
 _NOT_FOR_JSON = ("encoding",)
+
+
+_EXTRA = Field(
+    "", max_length=320, pattern=r"^([0-9]{1,10}:[^\n]*)?$", description="Its bytes and name: SIZE:NAME."
+)
+
+
+class Upload(BaseModel):
+    """What an address says of the file that is its body."""
+
+    name: str = Field("", max_length=300, description="With none, the body is one text in UTF-8.")
+    language: Literal["vi", "en"] = Field("en", description="That of a `bad_input` error.")
+
+
+class ClassUpload(BaseModel):
+    """The body is the class's ZIP, and after it each of these files that is given, in this order."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    name: str = Field("class.zip", min_length=1, max_length=300)
+    language: Literal["vi", "en"] = Field("vi", description="That of the pages, and of a `bad_input` error.")
+    roster: str = _EXTRA
+    ignore: str = _EXTRA
+    decisions: str = _EXTRA
+
+    def files_in(self, body: bytes) -> ClassFiles:
+        extras, end = {}, len(body)
+        for role in ("decisions", "ignore", "roster"):
+            if given := getattr(self, role):
+                size, _, name = given.partition(":")
+                if int(size) > end:
+                    raise InputError(f"The body is too short for `{role}`. Give each file's size in bytes.")
+                extras[role], end = File(name, body[end - int(size) : end]), end - int(size)
+        return ClassFiles(File(self.name, body[:end]), **extras)
 
 
 class _Body(BaseModel):

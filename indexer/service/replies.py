@@ -108,6 +108,9 @@ class Health(BaseModel):
 class Checked(BaseModel):
     name: str
     copied: float
+    reworded: float
+    translated: float
+    discounted: float
     verdict: Verdict | None = Field(description="That of the closest copy, if it has one.")
     warnings: list[ReadWarning]
 
@@ -120,6 +123,25 @@ class Report(BaseModel):
     html: dict[str, str] = Field(description="The report as a whole page, by language.")
 
 
+class Stage(BaseModel):
+    stage: str
+    done: int
+    total: int | None
+
+
+class Page(BaseModel):
+    page: str = Field(description="Its path in the folder.")
+    html: str
+
+
+class Folder(BaseModel):
+    submissions: list[dict[str, Any]] = Field(description="The rows that `review --format jsonl` prints.")
+    folder: str = Field(description="All that `review` writes, as a ZIP in Base64.")
+
+
+ReviewLine = Stage | Page | Folder | Failure
+
+
 def failures(*statuses: int) -> dict[int | str, dict[str, Any]]:
     causes = {
         400: "The body is not JSON",
@@ -127,7 +149,7 @@ def failures(*statuses: int) -> dict[int | str, dict[str, Any]]:
         403: "Called by a page of another site, or by another host name",
         404: "There is no such document",
         408: "The body stopped coming",
-        409: "The index has not been made yet",
+        409: "The index has no documents yet",
         413: "The body is too large",
         415: "The body is of another type",
         422: "An option or the record cannot be used",

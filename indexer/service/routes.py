@@ -1,9 +1,9 @@
 """The routes. Each reads its request, calls the API on a worker thread, and sends what that returns."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, contextmanager
 from importlib.metadata import version
 from typing import Annotated, Any
 
@@ -11,19 +11,22 @@ from fastapi import Body, FastAPI, Query, Request, Response
 from fastapi.responses import HTMLResponse
 from starlette.convertors import PathConvertor, register_url_convertor
 
-from indexer import Index, ReadOptions, TrunglapError, UnknownIndexError, compare
+from indexer import Index, InputError, ReadOptions, TrunglapError, UnknownIndexError, compare
 from indexer.api.requests import check_upload, document_from, put_record, record_of, require_index
+from indexer.api.uploaded_class import review_upload
+from indexer.report.labels import Labels
 from indexer.service import replies
-from indexer.service.bodies import CompareBody, QueryBody, Record
+from indexer.service.bodies import ClassUpload, CompareBody, QueryBody, Record, Upload
 from indexer.service.failures import Refusal, answer_failures, json_response
 from indexer.service.guard import AT_ONCE, UPLOAD_PATH, UPLOAD_TYPE, Guard
-from indexer.service.page import PAGE_HEADERS, page_html
+from indexer.service.page import page_for
 from indexer.service.settings import Settings
+from indexer.service.streaming import Progress, streamed
 
 _BY_ID = replies.failures(401, 403, 404, 409, 422, 429, 503)
 _WITH_BODY = replies.failures(400, 401, 403, 408, 409, 413, 415, 422, 429, 503)
 _UPLOAD = {"required": True, "content": {UPLOAD_TYPE: {"schema": {"type": "string", "format": "binary"}}}}
-_NAME = "The file's name. With none, the body is one text in UTF-8."
+_LINES = {"model": replies.ReviewLine, "description": "Lines of JSON. The last is the folder or a failure."}
 _OPEN: dict[str, Any] = {"security": []}
 
 
@@ -39,7 +42,7 @@ register_url_convertor("anything", _Anything())
 class _Service:
     def __init__(self, index: Index, settings: Settings, index_exists: bool) -> None:
         self._index, self._settings, self._index_has_existed = index, settings, index_exists
-        self._page = page_html(settings)
+        self._page, self._page_headers = page_for(settings)
         # Health has a thread of its own, so that a busy service is not taken for a dead one.
         self._workers, self._prober = ThreadPoolExecutor(AT_ONCE), ThreadPoolExecutor(1)
         self._probe: asyncio.Future[dict[str, Any]] | None = None
@@ -83,13 +86,28 @@ class _Service:
             lambda: {"id": id, "result": "deleted"} if self._index.delete([id]) else _no_document(id)
         )
 
-    async def report(
-        self, request: Request, name: Annotated[str, Query(max_length=300, description=_NAME)] = ""
-    ) -> Response:
+    async def report(self, request: Request, upload: Annotated[Upload, Query()]) -> Response:
         """Check the documents in a file, which is the body, and store nothing. The page calls this."""
         content, settings = await request.body(), self._settings
-        options = settings.search, settings.scoring, settings.evidence
-        return await self._reply(lambda: check_upload(self._index, name, content, *options))
+
+        def work() -> dict[str, Any]:
+            with _worded_for(upload):
+                options = settings.search, settings.scoring, settings.evidence
+                return check_upload(self._index, upload.name, content, *options)
+
+        return await self._reply(work)
+
+    async def review(self, request: Request, upload: Annotated[ClassUpload, Query()]) -> Response:
+        """Review a class, and store nothing. The body is its ZIP, then any roster, ignore and decisions."""
+        files = upload.files_in(await request.body())
+
+        def work(progress: Progress) -> None:
+            with self._index_failures(), _worded_for(upload):
+                against = self._index if self._status()["documents"] else None
+                for line in review_upload(files, against, self._settings.evidence, upload.language, progress):
+                    progress.send(line)
+
+        return await streamed(work, self._workers)
 
     async def health(self, request: Request) -> Response:
         """Whether the store answers. It needs no token."""
@@ -105,7 +123,7 @@ class _Service:
 
     async def page(self) -> Response:
         """A page for checking texts and files in a browser. It needs no token."""
-        return HTMLResponse(self._page, headers=PAGE_HEADERS)
+        return HTMLResponse(self._page, headers=self._page_headers)
 
     def _status(self) -> dict[str, Any]:
         try:
@@ -141,13 +159,34 @@ class _Service:
         return await self._reply(work)
 
     async def _reply(self, work: Callable[[], Any]) -> Response:
+        def reply() -> Response:
+            with self._index_failures():
+                return json_response(work())
+
+        return await asyncio.get_running_loop().run_in_executor(self._workers, reply)
+
+    @contextmanager
+    def _index_failures(self) -> Iterator[None]:
+        """Tells an index that is empty, or not made yet, from one that was lost."""
         try:
-            return await asyncio.get_running_loop().run_in_executor(
-                self._workers, lambda: json_response(work())
-            )
+            yield
         except UnknownIndexError as error:
-            status, code = (503, "store_failed") if self._index_has_existed else (409, "no_index")
-            raise Refusal(status, code, str(error)) from None
+            try:
+                self._status()
+            except UnknownIndexError:
+                raise Refusal(503, "store_failed", str(error)) from None
+            raise Refusal(409, "no_index", str(error)) from None
+
+
+@contextmanager
+def _worded_for(upload: Upload | ClassUpload) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        if upload.language == "en" or isinstance(error, UnknownIndexError):
+            raise
+        cause = Labels(upload.language).cause(str(error).replace(upload.name, ""))
+        raise InputError(f"{cause[0].upper()}{cause[1:]}.") from None
 
 
 def _no_document(id: str) -> Any:
@@ -179,6 +218,9 @@ def create_app(index: Index, settings: Settings, index_exists: bool) -> FastAPI:
         responses=_WITH_BODY,
         openapi_extra={"requestBody": _UPLOAD},
     )(service.report)
+    app.post("/review", responses=_WITH_BODY | {200: _LINES}, openapi_extra={"requestBody": _UPLOAD})(
+        service.review
+    )
     app.get(
         "/health", response_model=replies.Health, responses=replies.failures(403, 503), openapi_extra=_OPEN
     )(service.health)

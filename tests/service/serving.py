@@ -1,7 +1,9 @@
 """The service on a loopback port: as a process of its own, or in a thread beside an Index of the test's."""
 
+import io
 import socket
 import threading
+import zipfile
 from contextlib import contextmanager
 
 import httpx
@@ -62,6 +64,13 @@ def held(index, monkeypatch, method="query"):
         yield entered
     finally:
         ended.set()
+
+
+def zipped(contents):
+    with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
+        for name, content in contents.items():
+            archive.writestr(name, content)
+    return packed.getvalue()
 
 
 def failure_of(reply):

@@ -44,7 +44,7 @@ def test_a_document_is_put_found_read_and_deleted(index):
         assert failure_of(client.put(path, json={"text": "…"})) == (422, "bad_input")
         assert client.delete(path).json() == {"id": id, "result": "deleted"}
         assert {failure_of(client.get(path)), failure_of(client.delete(path))} == {(404, "no_such_document")}
-        assert copies_in(client.post("/query", json=query)) == []
+        assert failure_of(client.post("/query", json=query)) == (409, "no_index")
         index.drop()
         lost = [client.put(path, json={"text": A})]
         lost += [client.post(route, json=query) for route in ("/admit", "/query")]

@@ -9,7 +9,8 @@ _CAUSES = {
     # A class, its roster and its decisions
     "No submission could be read": "không đọc được bài nộp nào; hãy dùng tệp ZIP chứa bài của sinh viên",
     "nothing to compare it with": "chỉ có một bài nộp nên không có gì để so sánh; hãy gửi bài của cả lớp",
-    "nothing to check against": "kho chưa có tài liệu nào nên không có gì để đối chiếu",
+    "text to ignore": "không đọc được tệp đề bài; hãy lưu lại dạng .docx hoặc PDF",
+    "vectors|reindex": "kho tài liệu cần được cập nhật; hãy báo người quản trị",
     "[Dd]ecisions": "tệp quyết định không đúng dạng; hãy lưu lại tệp này từ bảng của lớp",
     "roster.*row (\\d+) .* lost its digits": "danh sách lớp, dòng {0}: mã số bị cụt; hãy để cột ở dạng chữ",
     "roster.* both have the number (\\S+);": "danh sách lớp có hai người cùng mã số {0}; hãy sửa lại một mã",

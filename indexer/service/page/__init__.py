@@ -1,25 +1,23 @@
-"""The page for a browser: plain files, sent as one."""
+"""The page for a browser: plain files, sent as one with the styles and scripts of the reports it shows."""
 
 from importlib.resources import files
 
+from indexer.report.templating import assets, policy_for
 from indexer.service.settings import Settings
 
-PAGE_HEADERS = {
-    # The report's frame inherits this policy and adds a stricter one, so inline code must be allowed here.
-    "content-security-policy": (
-        "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data:; "
-        "connect-src 'self'; frame-src blob:; frame-ancestors 'none'; base-uri 'none'; form-action 'none'"
-    ),
-    "referrer-policy": "same-origin",
-}
 
-
-def page_html(settings: Settings) -> str:
-    html, style, script, labels = (
-        files(__name__).joinpath(name).read_text("utf-8")
-        for name in ("page.html", "page.css", "page.js", "labels.json")
-    )
-    parts = {"STYLE": style, "SCRIPT": script, "LABELS": labels, "MAX_BYTES": str(settings.max_body_bytes)}
+def page_for(settings: Settings) -> tuple[str, dict[str, str]]:
+    """Its HTML, and the headers under which no other script runs in it."""
+    style = assets("base.css", "report.css", "class.css") + _own("page.css")
+    script = assets("decisions.js", "report.js", "table.js", "class.js")
+    script += _own("checks.js", "reading.js", "page.js")
+    parts = {"STYLE": style, "SCRIPT": script, "LABELS": _own("labels.json")}
+    html = _own("page.html").replace("%MAX_BYTES%", str(settings.max_body_bytes))
     for name, part in parts.items():
         html = html.replace(f"%{name}%", part)
-    return html
+    policy = f"{policy_for(style, script)}; img-src data:; connect-src 'self'; frame-ancestors 'none'"
+    return html, {"content-security-policy": policy, "referrer-policy": "same-origin"}
+
+
+def _own(*names: str) -> str:
+    return "".join(files(__name__).joinpath(name).read_text("utf-8") for name in names)

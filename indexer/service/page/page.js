@@ -1,212 +1,173 @@
-// Files are sent one at a time. All that is shown is drawn from `state`, and set as text, never as markup.
+// The forms and the list of checks. All is drawn from `state`, and names are set as text, never as markup.
 const byId = (id) => document.getElementById(id);
 const LABELS = JSON.parse(byId("labels").textContent);
-const MAX_BYTES = Number(document.body.dataset.maxBytes);
-const BUSY_PAUSE = 1000;
-
-const state = {
-  language: localStorage.getItem("language") ?? (navigator.language.startsWith("en") ? "en" : "vi"),
-  token: sessionStorage.getItem("token") ?? "",
-  needsToken: false,
-  health: null,
-  checks: [], // each has a name, a body, a stage and a row; then a reply, or a failure
-  shown: null,
-  framed: null,
-  isSending: false,
-};
+const classInputs = [...byId("class-input").querySelectorAll("input")];
+const rows = new WeakMap(); // by check
 
 function label(key, values = {}) {
   const all = { limit: MAX_BYTES / 1e6, ...values };
   return LABELS[state.language][key].replace(/{(\w+)}/g, (_, name) => all[name].toLocaleString(state.language));
 }
 
-// As in the report, a share is never rounded to none or to all.
-function percent(share) {
-  const whole = Math.round(100 * share);
-  if (share > 0 && whole === 0) return "<1%";
-  return share < 1 && whole === 100 ? ">99%" : `${whole}%`;
+const nameOf = (check) => (check.opening ? `${label("pasted")}: ${check.opening}…` : check.name);
+const wordsOf = (element) => element.textContent.replace(/\s+/g, " ").replace(/^ ?—/, "").trim();
+const progressOf = ({ stage, done, total }) =>
+  label(stage in LABELS.en ? stage : "checking", { done, total, share: percent(done / total || 0) });
+
+// A row is read off its own report, so the two cannot disagree.
+function outcomeOf(view) {
+  const table = rowsOf(view);
+  if (table.length) {
+    const count = view.querySelectorAll("td[data-use=copied]:not(.nil)").length;
+    return { count, words: label("class_outcome", { count, total: table.length }) };
+  }
+  const articles = [...view.querySelectorAll("article[data-findings]")];
+  const shares = articles.map((article) => {
+    const { findings, claims } = stateOf(article);
+    return WORDINGS.map((use) => ({ use, share: shareOf(findings, claims, use) })).filter(({ share }) => share);
+  });
+  const count = shares.filter((own) => own.length).length;
+  if (articles.length > 1) return { count, words: label("several", { count, total: articles.length }) };
+  if (count) return { count, words: shares[0].map(({ use, share }) => label(use, { share: percent(share) })).join(", ") };
+  if (view.querySelector(".unchecked")) return { count, words: wordsOf(view.querySelector(".unchecked")) };
+  return { count, words: view.querySelector(".comparison") ? label("copied", { share: percent(0) }) : label("no_copies") };
 }
 
-function call(method, path, body = null, onProgress = null) {
-  return new Promise((resolve) => {
-    const request = new XMLHttpRequest();
-    request.open(method, path);
-    request.responseType = "json";
-    if (state.token) request.setRequestHeader("Authorization", `Bearer ${state.token}`);
-    if (body) request.setRequestHeader("Content-Type", "application/octet-stream");
-    request.upload.onprogress = onProgress;
-    request.onloadend = () => {
-      const ok = request.status === 200 && request.response !== null;
-      const code = request.status === 413 ? "too_large" : "unreachable"; // where a proxy answered
-      resolve({ ok, reply: request.response ?? { code } });
-    };
-    request.send(body);
+function notesOf(view) {
+  const isSeveral = view.querySelector("#overview");
+  const notes = view.querySelectorAll(`.card > .warning, article > .warning${isSeveral ? ", .unchecked" : ""}`);
+  return [...notes].map((note) => {
+    const name = isSeveral && note.closest("article")?.querySelector("h2");
+    return name ? `${wordsOf(name)}: ${wordsOf(note)}` : wordsOf(note);
   });
 }
 
-async function askHealth() {
-  const { ok, reply } = await call("GET", "health");
-  state.health = ok ? reply : { failure: reply.code };
-  if (ok) state.needsToken = reply.documents === undefined;
-  draw();
-  sendWaiting();
-}
+// The service words only bad input in the page's language.
+const causeOf = ({ code, error }) => (code === "bad_input" ? error : label(code in LABELS.en ? code : "fault"));
 
-// `opening` is how a pasted text begins. A file has none.
-function add(name, body, opening = null) {
-  const row = byId("check-row").content.firstElementChild.cloneNode(true);
-  const check = { name, body, opening, row, stage: "waiting" };
-  row.querySelector("button").onclick = () => (check.reply ? show(check) : retry(check));
-  if (!state.checks.some(isUnderWay)) state.shown = null;
-  state.checks.push(check);
-  byId("checks").append(row);
-  requestAnimationFrame(() => row.scrollIntoView({ block: "nearest" }));
-}
-
-const isUnderWay = (check) => !["done", "failed"].includes(check.stage);
-
-function retry(check) {
-  check.stage = "waiting";
-  sendWaiting();
-}
-
-function show(check) {
-  state.shown = check;
-  draw();
-  byId("reading").scrollIntoView({ behavior: "smooth" });
-}
-
-async function sendWaiting() {
-  draw();
-  if (state.isSending) return;
-  state.isSending = true;
-  let check;
-  while (!state.needsToken && (check = state.checks.find((one) => one.stage === "waiting"))) {
-    await send(check);
-    draw();
+function rowOf(check) {
+  if (!rows.has(check)) {
+    const row = byId("check-row").content.firstElementChild.cloneNode(true);
+    row.querySelector("button").onclick = () => (check.stage === "done" ? show(check) : resend((one) => one === check));
+    rows.set(check, byId("checks").appendChild(row));
   }
-  state.isSending = false;
+  return rows.get(check);
 }
 
-async function send(check) {
-  const update = (changes) => drawRow(Object.assign(check, changes));
-  if (check.body.size > MAX_BYTES) return update({ stage: "failed", failure: { code: "too_large" } });
-  update({ stage: "sending", sent: 0 });
-  const path = check.opening ? "report" : `report?name=${encodeURIComponent(check.name)}`;
-  const { ok, reply } = await call("POST", path, check.body, ({ loaded, total }) =>
-    update({ stage: loaded < total ? "sending" : "checking", sent: loaded / total }),
-  );
-  if (ok) {
-    update({ stage: "done", reply });
-    state.shown ??= check;
-  } else if (reply.code === "busy" || reply.code === "bad_token") {
-    update({ stage: "waiting" });
-    state.needsToken = reply.code === "bad_token";
-    await new Promise((resolve) => setTimeout(resolve, state.needsToken ? 0 : BUSY_PAUSE));
-  } else {
-    update({ stage: "failed", failure: reply });
-  }
-}
-
-function outcomeOf({ documents }) {
-  const sharing = documents.filter((one) => one.verdict !== null);
-  if (documents.length > 1) return label("several", { count: sharing.length, total: documents.length });
-  return sharing.length ? label("copied", { share: percent(sharing[0].copied) }) : label("no_copies");
-}
-
-function notesOf({ stage, reply, failure }) {
-  if (stage === "failed") return [failure.code in LABELS.en && label(failure.code), failure.error].filter(Boolean);
-  if (stage !== "done") return [];
-  const warnings = reply.documents.flatMap((one) => one.warnings.map(({ message }) => `${one.name}: ${message}`));
-  return [
-    ...reply.rejected.map((cause) => `${label("unread")}: ${cause}`),
-    ...warnings.map((warning) => `${label("warning")}: ${warning}`),
-  ];
-}
-
-const nameOf = (check) => (check.opening ? `${label("pasted")}: ${check.opening}…` : check.name);
-
-function drawRow(check) {
-  const { row, stage, reply } = check;
-  const [name, outcome, button, notes] = row.children;
-  row.ariaCurrent = String(check === state.shown);
+function drawProgress(check) {
+  const { stage, failure } = check;
+  const [name, outcome, button, notes] = rowOf(check).children;
+  const view = stage === "done" && viewOf(check);
+  const { count, words } = view ? outcomeOf(view) : { words: progressOf(check) };
+  const said = view ? notesOf(view) : stage === "failed" ? [causeOf(failure)] : [];
+  rowOf(check).ariaCurrent = String(check === shown()?.check);
   name.textContent = nameOf(check);
-  outcome.textContent = stage === "done" ? outcomeOf(reply) : label(stage, { share: percent(check.sent ?? 0) });
+  outcome.textContent = words;
   outcome.classList.toggle("failure", stage === "failed");
-  outcome.classList.toggle("found", stage === "done" && reply.documents.some((one) => one.verdict !== null));
-  button.hidden = isUnderWay(check) || (stage === "failed" && ["too_large", "bad_input"].includes(check.failure.code));
-  button.textContent = label(reply ? "show" : "retry");
-  notes.replaceChildren(...notesOf(check).map((note) => Object.assign(document.createElement("li"), { textContent: note })));
+  outcome.classList.toggle("found", count > 0);
+  button.hidden = isUnderWay(check) || ["too_large", "bad_input"].includes(failure?.code);
+  button.textContent = label(view ? "show" : "retry");
+  notes.replaceChildren(...said.map((textContent) => Object.assign(document.createElement("li"), { textContent })));
+  if (check === shown()?.check) byId("updating").textContent = view ? "" : [words, ...said].join(". ");
+
+  const [total, done] = [state.checks.length, state.checks.filter((one) => !isUnderWay(one)).length];
+  byId("progress-text").textContent = label("progress", { done, total });
+  const value = done + (["Reviewing", "Writing reports"].includes(stage) ? check.done / check.total : 0);
+  Object.assign(byId("progress"), { max: total, value, hidden: done === total });
+  if (!value) byId("progress").removeAttribute("value");
 }
 
-function drawReport() {
-  const html = state.shown?.reply.html[state.language] ?? null;
-  byId("reading").hidden = html === null;
-  if (html === null) return;
-  byId("report-name").textContent = byId("report").title = `${label("report")} · ${nameOf(state.shown)}`;
-  byId("save").download = `${state.shown.name.replace(/\.\w+$/, "")}.trunglap.html`;
-  if (html === state.framed) return;
-  state.framed = html;
-  URL.revokeObjectURL(byId("save").href);
-  byId("save").href = byId("report").src = URL.createObjectURL(new Blob([html], { type: "text/html" }));
+function drawReading() {
+  const { check, path } = shown() ?? {};
+  byId("reading").hidden = !check;
+  if (!check) return;
+  const [view, isCopy] = [viewOf(check, path), path.startsWith("students/")];
+  if (!view.isConnected) byId("report").replaceChildren(view);
+  byId("report-name").textContent = nameOf(check);
+  byId("show-table").hidden = !isCopy;
+  byId("save").hidden = check.files && !isCopy;
+  byId("save-folder").hidden = !check.files;
 }
 
-function libraryNote() {
-  const { failure, documents } = state.health ?? {};
-  if (failure) return label(failure === "store_failed" ? failure : "unreachable");
-  if (documents === undefined) return "";
-  return label(documents ? "library" : "empty_library", { count: documents });
+function drawForms() {
+  byId("sign-in").hidden = !state.needsToken;
+  byId("token-error").textContent = state.token && state.needsToken ? label("bad_token") : "";
+  byId("check").disabled = !byId("text").value.trim();
+  byId("review").disabled = !classInputs[0].files.length;
+  for (const { files, parentElement: picker } of classInputs) {
+    picker.classList.toggle("chosen", files.length > 0);
+    picker.querySelector("small").textContent = files[0]?.name ?? label(picker.matches(".optional") ? "optional" : "class_kinds");
+  }
+}
+
+function libraryNote({ code, documents }) {
+  if (code) return label(code === "store_failed" ? code : "unreachable");
+  return documents === undefined ? "" : label(documents ? "library" : "empty_library", { count: documents });
 }
 
 function draw() {
   document.documentElement.lang = state.language;
   document.title = `${label("heading")} · trunglap`;
   for (const element of document.querySelectorAll("[data-label]")) element.textContent = label(element.dataset.label);
-  for (const button of document.querySelectorAll("[data-language]")) {
-    button.ariaPressed = String(button.dataset.language === state.language);
-  }
-  byId("library").textContent = libraryNote();
-  byId("sign-in").hidden = !state.needsToken;
-  byId("token-error").textContent = state.token ? label("bad_token") : "";
-  byId("check").disabled = !byId("text").value.trim();
-
-  const [total, done] = [state.checks.length, state.checks.filter((check) => !isUnderWay(check)).length];
-  byId("results").hidden = !total;
-  byId("progress-text").textContent = label("progress", { done, total });
-  Object.assign(byId("progress"), { max: total || 1, value: done, hidden: done === total });
-  if (!done) byId("progress").removeAttribute("value");
-  state.checks.forEach(drawRow);
-  drawReport();
+  for (const button of byId("languages").children) button.ariaPressed = String(button.lang === state.language);
+  byId("library").textContent = libraryNote(state.health);
+  byId("results").hidden = !state.checks.length;
+  drawForms();
+  state.checks.forEach(drawProgress);
+  drawReading();
 }
 
 function addFiles(files) {
-  for (const file of files) add(file.name, file);
+  for (const file of files) add({ name: file.name, body: file });
   sendWaiting();
 }
 
-for (const button of document.querySelectorAll("[data-language]")) {
-  button.onclick = () => {
-    localStorage.setItem("language", (state.language = button.dataset.language));
-    draw();
-  };
+// A file that is dropped on the class's form goes to the place it fell on, or else to the first that takes its kind.
+function chooseForClass(files, target) {
+  for (const file of files) {
+    const takes = (input) => input.accept.split(",").some((suffix) => file.name.toLowerCase().endsWith(suffix));
+    const under = files.length === 1 && target.closest(".picker")?.control;
+    const choice = new DataTransfer();
+    choice.items.add(file);
+    (under || classInputs.find((input) => input.accept && takes(input)) || byId("class-input").ignore).files = choice.files;
+  }
+  drawForms();
 }
-byId("text").oninput = () => (byId("check").disabled = !byId("text").value.trim());
-byId("input").onsubmit = (event) => {
-  event.preventDefault();
-  const text = byId("text").value;
-  add("text", new Blob([text]), [...text.trim().slice(0, 100)].slice(0, 40).join(""));
-  sendWaiting();
+
+byId("languages").onclick = ({ target }) => {
+  if (!target.matches("button") || target.lang === state.language) return;
+  localStorage.setItem("language", (state.language = target.lang));
+  resend((check) => check.pages || check.failure?.code === "bad_input");
 };
 byId("sign-in").onsubmit = (event) => {
   event.preventDefault();
   // A header takes only plain letters. Any other makes a wrong token, not an exception.
   sessionStorage.setItem("token", (state.token = byId("token").value.trim().replace(/[^!-~]/g, "?")));
+  state.needsToken = false; // until the service says otherwise, which it cannot while its index is down
   askHealth();
+};
+byId("forms").oninput = drawForms;
+byId("input").onsubmit = (event) => {
+  event.preventDefault();
+  const text = byId("text").value;
+  add({ name: "text", body: new Blob([text]), opening: [...text.trim().slice(0, 100)].slice(0, 40).join("") });
+  sendWaiting();
 };
 byId("files").onchange = ({ target }) => {
   addFiles([...target.files]);
   target.value = "";
 };
+byId("class-input").onreset = () => setTimeout(drawForms);
+byId("class-input").onsubmit = (event) => {
+  event.preventDefault();
+  const files = Object.fromEntries(classInputs.map((input) => [input.name, input.files[0]]));
+  add({ name: files.submissions.name, files });
+  event.target.reset(); // or this class's roster would go with the next
+  sendWaiting();
+};
+byId("show-table").onclick = () => show(shown().check);
+byId("save").onclick = () => savePage(shown());
+byId("save-folder").onclick = () => saveFolder(shown());
 document.ondragover = (event) => {
   if (!event.dataTransfer.types.includes("Files")) return;
   event.preventDefault();
@@ -214,11 +175,15 @@ document.ondragover = (event) => {
 };
 document.ondragleave = () => document.body.classList.remove("dragging");
 document.ondrop = (event) => {
-  if (!event.dataTransfer.files.length) return;
+  const files = [...event.dataTransfer.files];
+  if (!files.length) return;
   event.preventDefault();
   document.body.classList.remove("dragging");
-  addFiles([...event.dataTransfer.files]);
+  if (event.target.closest("#class-input")) chooseForClass(files, event.target);
+  else addFiles(files);
 };
+addEventListener("popstate", draw);
+addEventListener("decided", () => drawProgress(shown().check));
 
 draw();
 askHealth();
