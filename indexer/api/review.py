@@ -6,6 +6,7 @@ from pathlib import Path
 from indexer.api.index import Index, searcher_of, workers_of
 from indexer.api.outputs import scope_of
 from indexer.api.sources import Name, input_names
+from indexer.errors import UnknownIndexError
 from indexer.matching.compared_text import ComparedText
 from indexer.matching.matcher import Matcher
 from indexer.matching.options import ONE_SENTENCE, Evidence
@@ -49,8 +50,11 @@ def review(
     folder = None if output is None else Path(output)
     if folder:
         check_folder(folder)
-    if against:
-        against.status()  # and so does an unknown index
+    if against and not against.status().documents:  # and so does an unknown or empty index
+        raise UnknownIndexError(
+            "The index holds no documents, so there is nothing to check against. "
+            "Add some with `trunglap index`, or leave out --against."
+        )
     dismissals = read_decisions(decisions)
 
     def is_no_work(path: Path) -> bool:

@@ -1,12 +1,15 @@
 """Stored documents as candidates: a profile at once, and an analysed text only when it is asked for."""
 
-from collections import OrderedDict
+from collections import OrderedDict, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
-from typing import NamedTuple
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple, TypeVar
+
+import numpy as np
 
 from indexer.analysis.analyser import analyse, syllables_of
-from indexer.analysis.results import Analysis
+from indexer.analysis.arrays import Ints, Mask, true_runs
+from indexer.analysis.results import Analysis, Part, Syllables, Words
 from indexer.document import Document
 from indexer.indexing.profile import Profile
 from indexer.matching.alignment.prefilter import outline_of
@@ -20,7 +23,13 @@ from indexer.topics.centroids import Centroids
 
 _FETCH = 256
 _REMEMBERED = 100_000  # syllables of analysed texts, or about 20 MB
+_LONG = 3000  # syllables
+_BLOCK, _MARGIN = 32, 8  # a place is read with so many blocks of so many syllables on each side
+_MOST = 0.5
+_NOWHERE = np.zeros(0, np.int64)
+_BETWEEN_EXCERPTS = "\n\n"
 
+_Placed = TypeVar("_Placed", Syllables, Words)
 _Wording = tuple[str, str, str | None]
 
 
@@ -38,6 +47,12 @@ class Candidate:
     """None until `Candidates.load`, and after it if the document has been deleted."""
     words: StoredWords | None = None
     """None until `Candidates.load_words`, and after it if its text is needed."""
+    places: Ints = field(default_factory=lambda: _NOWHERE)
+    """The syllables around which its text is to be read. With none, all of it is."""
+
+    @property
+    def is_long(self) -> bool:
+        return len(self.profile.outline) > _LONG
 
 
 class Candidates:
@@ -77,6 +92,8 @@ class Candidates:
     def load(self, candidates: Iterable[Candidate]) -> None:
         """Give each its analysed text."""
         lacking = [candidate for candidate in candidates if candidate.text is None]
+        self._load_excerpts([candidate for candidate in lacking if len(candidate.places)])
+        lacking = [candidate for candidate in lacking if candidate.text is None]
         texts: dict[str, ComparedText] = {}
         for batch in self._fetched([candidate.id for candidate in lacking]):
             texts |= {stored.id: text for stored in batch if (text := self._recalled(stored))}
@@ -106,6 +123,25 @@ class Candidates:
     def cluster_of(self, label: str | None) -> int | None:
         return self._centroids.cluster_of(label) if self._centroids else None
 
+    def _load_excerpts(self, candidates: Sequence[Candidate]) -> None:
+        """One whose excerpts would be most of it is left to be read whole, as is one that has changed."""
+        by_id = defaultdict(list)
+        for candidate in candidates:
+            if (blocks := _blocks_to_read(candidate)).mean() < _MOST:
+                by_id[candidate.id].append((candidate, true_runs(blocks)))
+        for batch in self._fetched(list(by_id)):
+            excerpts = {
+                candidate: _Excerpts(stored.document, syllables, *runs)
+                for stored, syllables in zip(
+                    batch, syllables_of([one.document.text for one in batch]), strict=True
+                )
+                for candidate, runs in by_id[stored.id]
+                if outline_of(syllables) == candidate.profile.outline
+            }
+            analyses = analyse([one.joined() for one in excerpts.values()])
+            for (candidate, own), analysis in zip(excerpts.items(), analyses, strict=True):
+                candidate.text = replace(self._matcher.prepare(analysis), analysis=own.put_back(analysis))
+
     def _fetched(self, ids: Sequence[str]) -> Iterator[Sequence[Stored]]:
         for part in _in_parts(ids):
             yield from batched(self._store.get(part).values())
@@ -130,6 +166,39 @@ class Candidates:
         self._syllables += len(text)
         while self._syllables > _REMEMBERED:
             self._syllables -= len(self._remembered.popitem(last=False)[1][1])
+
+
+class _Excerpts:
+    """Runs of a document's blocks, which are analysed as one text."""
+
+    def __init__(self, document: Document, syllables: Syllables, firsts: Ints, ends: Ints) -> None:
+        self._document = document
+        bounds = np.concatenate(([0], syllables.starts[_BLOCK::_BLOCK], [len(document.text)]))
+        self._starts, self._ends = bounds[firsts], bounds[ends]
+        lengths = self._ends - self._starts + len(_BETWEEN_EXCERPTS)
+        self._joined_starts = lengths.cumsum() - lengths
+
+    def joined(self) -> Document:
+        whole = self._document
+        pieces = (whole.text[start:end] for start, end in zip(self._starts, self._ends, strict=True))
+        return Document(_BETWEEN_EXCERPTS.join(pieces), title=whole.title, language=whole.language)
+
+    def put_back(self, analysis: Analysis) -> Analysis:
+        """Their analysis, with offsets into the whole document."""
+        body = Part(self._moved(analysis.body.syllables), self._moved(analysis.body.words), {})
+        return replace(analysis, document=self._document, body=body)
+
+    def _moved(self, found: _Placed) -> _Placed:
+        excerpts = self._joined_starts.searchsorted(found.starts, "right") - 1
+        by = (self._starts - self._joined_starts)[excerpts]
+        return replace(found, starts=found.starts + by, ends=found.ends + by)
+
+
+def _blocks_to_read(candidate: Candidate) -> Mask:
+    blocks = np.zeros(-(-len(candidate.profile.outline) // _BLOCK), bool)
+    near = np.unique(candidate.places // _BLOCK)[:, None] + np.arange(-_MARGIN, _MARGIN + 1)
+    blocks.put(near, True, mode="clip")
+    return blocks
 
 
 def _wording_of(document: Document) -> _Wording:

@@ -24,6 +24,7 @@ _EXACT_BOOST = 100.0
 _PIECE = 500  # syllables; in a longer one, a short passage is outscored by stock phrases
 _OVERLAP = 30
 _PIECE_HITS = 10
+_SHORT_PIECE, _SHORT_PIECE_HITS = 50, 5  # where one sentence, with a fingerprint or two, must stand out
 
 _FACT_FIELDS = ("number", "proper", "entity")
 _FACTS_KEPT = 12
@@ -54,14 +55,23 @@ def _shortlist(terms: str, kept: int) -> list[str]:
 
 def passage_probes(folded: Hashes, masked: Mask) -> Iterator[Probe]:
     """For passages: the fingerprints of each piece of the text that is not masked."""
+    return (_piece_probe(piece, _PIECE_HITS) for piece in _pieces(folded, masked, _PIECE, _OVERLAP))
+
+
+def run_probes(folded: Hashes, masked: Mask, length: int) -> Iterator[Probe]:
+    """For unbroken runs of this length, which is that of a sentence."""
+    return (_piece_probe(piece, _SHORT_PIECE_HITS) for piece in _pieces(folded, masked, _SHORT_PIECE, length))
+
+
+def _pieces(folded: Hashes, masked: Mask, usual: int, overlap: int) -> Iterator[Hashes]:
     starts, ends = true_runs(~masked)
     for start, end in zip(starts.tolist(), ends.tolist(), strict=True):
         if end - start < min(SHINGLE + WINDOW, len(folded)):
             continue
-        pieces = max(round((end - start) / _PIECE), 1)
+        pieces = max(round((end - start) / usual), 1)
         size = -((start - end) // pieces)
         for first in range(start, end, size):
-            yield _piece_probe(folded[first : min(first + size + _OVERLAP, end)])
+            yield folded[first : min(first + size + overlap, end)]
 
 
 def sentence_probes(folded: Hashes, masked: Mask) -> Iterator[Probe]:
@@ -70,9 +80,9 @@ def sentence_probes(folded: Hashes, masked: Mask) -> Iterator[Probe]:
         yield Probe([Clause("body_hash", clause.terms) for clause in probe.clauses], probe.limit)
 
 
-def _piece_probe(folded: Hashes) -> Probe:
+def _piece_probe(folded: Hashes, hits: int) -> Probe:
     terms = as_terms(possible_fingerprints(folded, 1 if len(folded) < SHORT_TEXT else 0.25)).split()
-    return Probe([Clause("fingerprints", terms)], _PIECE_HITS)
+    return Probe([Clause("fingerprints", terms)], hits)
 
 
 def fact_probe(analysis: Analysis) -> Probe:

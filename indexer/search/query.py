@@ -21,6 +21,8 @@ class Query:
     """The nearest, as many as are probed. Empty where the index has none."""
     own_id: str | None
     """The stored document that is no match, since it is the query."""
+    in_excerpts: bool = False
+    """Whether only passages are wanted, so that a long candidate need not be read whole."""
 
     @property
     def document(self) -> Document:

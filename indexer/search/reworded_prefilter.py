@@ -24,6 +24,7 @@ class Squares(NamedTuple):
     candidates: Ints
     places: Ints
     """The syllable of the query where its two bands meet."""
+    their_places: Ints
     weights: Floats
 
 
@@ -47,6 +48,7 @@ class RewordingScreen:
         self._firsts, self._counts = np.zeros(1 << 16, np.int32), np.zeros(1 << 16, np.uint8)
         distinct = pairs[bounds[:-1]]
         self._firsts[distinct], self._counts[distinct] = bounds[:-1], counts * (counts <= _PARTNERS)
+        self._pairs = pairs
         self._bands, self._weights = places // BAND, weights[places] / counts.repeat(counts)
         self._height = len(query) // BAND + 2
 
@@ -60,13 +62,15 @@ class RewordingScreen:
         padded = [outline + bytes(BAND + -len(outline) % BAND) for outline in outlines]
         owners = np.arange(len(padded)).repeat([len(outline) // BAND for outline in padded])
         pairs = _pairs_of(b"".join(padded))
-        places = (self._counts.take(pairs) > 0).nonzero()[0]
+        is_sought, asked = self._bands_at(sought), np.zeros(1 << 16, bool)
+        asked[self._pairs[np.logical_or.reduce(is_sought)[self._bands]]] = True
+        places = asked.take(pairs).nonzero()[0]
         pairs, bands = pairs[places], places // BAND
         _, kinds = distinct_places((owners[bands] << 16 | pairs).view(np.uint64))
         firsts, counts = self._firsts.take(pairs).astype(np.int64), self._counts.take(pairs).astype(np.int64)
         ours = ranges(firsts, counts)
         bands, repeats = bands.repeat(counts), np.bincount(kinds)[kinds].repeat(counts)
-        wanted = self._bands_at(sought)[owners[bands], self._bands[ours]].nonzero()[0]
+        wanted = is_sought[owners[bands], self._bands[ours]].nonzero()[0]
         ours, bands, repeats = ours[wanted], bands[wanted], repeats[wanted]
 
         cells = bands * self._height + self._bands[ours]
@@ -75,7 +79,9 @@ class RewordingScreen:
         weights = np.bincount(square_of, np.tile(self._weights[ours] / repeats, 4))
         heavy = weights >= least
         theirs, ours = np.divmod(squares[heavy], self._height)
-        return Squares(owners.take(theirs, mode="clip"), ours * BAND, weights[heavy].astype(np.float64))
+        candidates = owners.take(theirs, mode="clip")
+        theirs -= owners.searchsorted(candidates)
+        return Squares(candidates, ours * BAND, theirs * BAND, weights[heavy].astype(np.float64))
 
     def _bands_at(self, sought: Sequence[Sequence[range]]) -> Mask:
         """For each candidate, the query's bands that a square at one of its places can hold."""

@@ -16,11 +16,13 @@ import numpy as np
 
 from indexer.analysis.arrays import Mask
 from indexer.analysis.words.word_types import WORD_TYPES
+from indexer.matching.alignment.prefilter import in_parts
 from indexer.matching.compared_text import ComparedText
 from indexer.matching.matcher import Matcher
 from indexer.matching.reworded.rewording import Stretch
 from indexer.matching.verdicts.judgement import Judgement
 from indexer.search.candidates import Candidate, Candidates
+from indexer.search.filters import found_by
 from indexer.search.findings import Copy, Findings, is_listed
 from indexer.search.options import Search
 from indexer.search.query import Query
@@ -54,6 +56,15 @@ class _Lead(NamedTuple):
         return range(self.window.start - BAND // 2, self.window.stop + BAND // 2)
 
 
+class _Sign(NamedTuple):
+    """A square that passed the screen for one window of the query."""
+
+    weight: float
+    window: range
+    place: int
+    their_place: int
+
+
 class _Sources:
     """One query's copies, as reworded passages and their sources are added."""
 
@@ -67,7 +78,17 @@ class _Sources:
                 self._copies[candidate.id] = Copy(candidate, judgement)
 
     def is_new(self, id: str) -> bool:
-        return id not in (self.query.own_id, self._same_file) and id not in self._copies
+        """Whether it has yet to be searched whole."""
+        is_read = id in self._copies and not len(self._copies[id].candidate.places)
+        return id not in (self.query.own_id, self._same_file) and not is_read
+
+    def to_read(self, candidate: Candidate, signs: Iterable[_Sign]) -> Candidate:
+        """If excerpts will do: with its likeliest place for each window, and those that were read before."""
+        if not (self.query.in_excerpts and candidate.is_long):
+            return candidate
+        known = self._copies[candidate.id].candidate.places.tolist() if candidate.id in self._copies else []
+        best = {one.window: one.their_place for one in sorted(signs, key=attrgetter("weight"))}
+        return replace(candidate, places=np.array([*known, *best.values()]))
 
     def seek(self, candidate: Candidate, elsewhere: Mask) -> None:
         """It may add a `partial` copy. `elsewhere` is where the screen saw no sign of this candidate."""
@@ -127,16 +148,16 @@ def _follow(
     """Read the candidates that pass the screen, and look for reworded passages in them."""
     screens = {one: RewordingScreen(one.query.text, mask) for one, mask in left_out.items()}
     due = (
-        (sources, candidate, places)
+        (sources, sources.to_read(candidate, signs), signs)
         for sources, own in leads
         if sources in screens
-        for candidate, places in _screened(sources, screens[sources], own).items()
+        for candidate, signs in _screened(sources, screens[sources], own).items()
     )
     while part := list(islice(due, _LOAD)):
         candidates.load(candidate for _, candidate, _ in part)
-        for sources, candidate, places in part:
+        for sources, candidate, signs in part:
             elsewhere = np.ones(len(sources.query.text), bool)
-            for place in places:
+            for _, _, place, _ in signs:
                 elsewhere[max(place - _REACH, 0) : place + _REACH] = False
             sources.seek(candidate, elsewhere)
 
@@ -168,7 +189,7 @@ def _retrieved(
         for window, probe in window_probes(sources.query.text, mask, len(bars) + 1)  # one may be the query
     )
     while part := list(islice(lookups, _PROBES)):
-        found = store.find([probe for _, _, probe in part])
+        found = found_by(store, [probe for _, _, probe in part])
         by_id = candidates.of_hits(hit for hits in found for hit in hits)
         leads: dict[_Sources, list[_Lead]] = defaultdict(list)
         for (sources, window, _), hits in zip(part, found, strict=True):
@@ -184,17 +205,19 @@ def _anywhere(sources: _Sources, scanned: Sequence[Candidate]) -> tuple[_Sources
 
 def _screened(
     sources: _Sources, screen: RewordingScreen, leads: Sequence[_Lead]
-) -> dict[Candidate, set[int]]:
-    """The candidates that pass, each with the places in the query where it does."""
+) -> dict[Candidate, list[_Sign]]:
+    """The candidates that pass, each with the places where it does."""
     by_candidate = defaultdict(list)
     for lead in leads:
         by_candidate[lead.candidate].append(lead)
-    candidates, passed = list(by_candidate), defaultdict(set)
+    candidates, passed = list(by_candidate), defaultdict(list)
     more = _PER_LENGTH * math.log(max(len(sources.query.text) / _USUAL_LENGTH, 1))
     sought = [[lead.places for lead in own] for own in by_candidate.values()]
-    squares = screen.squares([one.profile.outline for one in candidates], sought, _BARS[0] + more)
-    for number, place, weight in zip(*(column.tolist() for column in squares), strict=True):
-        for lead in by_candidate[candidates[number]]:
-            if weight >= lead.bar + more and place in lead.places:
-                passed[lead.candidate].add(place)
+    outlines = [one.profile.outline for one in candidates]
+    for part in in_parts(outlines):
+        squares = screen.squares(outlines[part], sought[part], _BARS[0] + more)
+        for number, place, theirs, weight in zip(*(column.tolist() for column in squares), strict=True):
+            for lead in by_candidate[candidates[part.start + number]]:
+                if weight >= lead.bar + more and place in lead.places:
+                    passed[lead.candidate].append(_Sign(weight, lead.window, place, theirs))
     return passed

@@ -8,7 +8,14 @@ import numpy as np
 
 from indexer.analysis.arrays import Mask
 from indexer.search.options import MAX_COPIES
-from indexer.search.probes import EVERY_SENTENCE, fact_probe, passage_probes, sentence_probes, word_probe
+from indexer.search.probes import (
+    EVERY_SENTENCE,
+    fact_probe,
+    passage_probes,
+    run_probes,
+    sentence_probes,
+    word_probe,
+)
 from indexer.search.query import Query
 from indexer.stores.protocol import Probe
 
@@ -20,7 +27,7 @@ _DEEPENED = ("words", "passages", "sentences")
 
 
 class Lookup(NamedTuple):
-    by: Literal["words", "passages", "shortness", "sentences", "facts"]
+    by: Literal["words", "passages", "runs", "shortness", "sentences", "facts"]
     probe: Probe
 
 
@@ -86,4 +93,6 @@ def next_round(query: Query, last: Round, hits: Sequence[Sequence[str]], progres
 
 
 def _by_passages(query: Query, masked: Mask) -> list[Lookup]:
-    return [Lookup("passages", probe) for probe in passage_probes(query.text.strand.hashes, masked)]
+    folded, shortest = query.text.strand.hashes, query.prefilter.shortest_run
+    runs = [Lookup("runs", probe) for probe in run_probes(folded, masked, shortest)] if shortest else []
+    return [Lookup("passages", probe) for probe in passage_probes(folded, masked)] + runs

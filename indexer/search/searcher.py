@@ -50,6 +50,7 @@ class Searcher:
     search: Search
     store: Store = field(repr=False)
     rounds: int = _ROUNDS
+    in_excerpts: bool = False
 
     def __getstate__(self) -> dict[str, Any]:
         bound = ("store", "_candidates", "_ranker")
@@ -122,6 +123,7 @@ class Searcher:
             self.filters.for_query(analysis.document),
             self.centroids.nearest(analysis)[: self.search.probe] if self.centroids else [],
             None if self.search.include_self else analysis.document.id,
+            self.in_excerpts,
         )
 
     def _find(self, batch: Sequence[Sifting], top: int) -> list[Findings]:
@@ -177,7 +179,11 @@ def answer_all(
 def answer_texts(
     searcher: Searcher, texts: Sequence[ComparedText], workers: int | None
 ) -> Generator[Answer, None, None]:
-    """In order, for a job that has prepared its own texts, and may leave more of them out."""
+    """In order, for a job that has prepared its own texts, and may leave more of them out.
+
+    It needs passages only: a long source's scores and coverage are those of the excerpts that were read.
+    """
+    searcher = replace(searcher, in_excerpts=True)
     remaining = iter(texts)
     documents = batched((text.analysis.document for text in texts), *_BATCH[searcher.search.mode])
     batches = (list(islice(remaining, len(batch))) for batch in documents)

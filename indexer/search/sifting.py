@@ -11,6 +11,7 @@ from indexer.matching.verdicts.judgement import Boilerplate, Pair
 from indexer.results import SAFE_TO_DROP, VERDICTS
 from indexer.search.candidates import Candidate
 from indexer.search.findings import Copy, Findings, is_listed
+from indexer.search.long_sources import LongSources
 from indexer.search.options import Search
 from indexer.search.query import Query
 from indexer.search.rounds import MAX_CANDIDATES, Progress
@@ -38,10 +39,14 @@ class Sifting:
         self._forgot_copies = False
         self._judged = _Judged(boilerplate_of(query.text, []), {})
         self._unjudged: list[str] = []
+        self._long = LongSources(query, matcher.evidence.min_passage) if query.in_excerpts else None
 
     def screen(self, candidates: Sequence[Candidate]) -> None:
         """Let the new candidates that may be copies wait their turn, or with `exact` or `near` go first."""
         new = [one for one in candidates if one.id != self.query.own_id]
+        if self._long:
+            new, has_left_some = self._long.chosen(new)
+            self._forgot_copies |= has_left_some
         likenesses = self.query.prefilter.screen([one.profile.outline for one in new]) if new else []
         is_partly_ignored = self.query.text.ignored.any()  # then a `near` copy may share little of it
         for candidate, likeness in zip(new, likenesses, strict=True):

@@ -62,6 +62,12 @@ class Prefilter:
         """For each candidate, None if it cannot be a copy."""
         return [likeness for part in in_parts(outlines) for likeness in self._screen(outlines[part])]
 
+    def held_in(self, outline: bytes) -> tuple[Ints, Ints]:
+        """The places of a candidate whose shingle the query has, and those that lie close together."""
+        places = self._held.take(self._slots_of(_shingles_of(outline))).nonzero()[0]
+        starts = np.append(-2 * self._firm, self._dense_starts(places))
+        return places, places[places - starts[starts.searchsorted(places, "right") - 1] < 2 * self._firm]
+
     def _screen(self, outlines: Sequence[bytes]) -> list[Likeness | None]:
         """The outlines are joined, and looked up all at once.
 
