@@ -60,6 +60,23 @@ def test_another_question_in_the_same_frame_stays():
     assert leaks(rows, ITEMS) == {}
 
 
+@pytest.mark.parametrize(
+    "label", ["{}/ ", "#{} ", "Q.{} ", "{} - ", "Câu II.{}. ", "Câu {}a) ", "C{}: ", "[{}] "]
+)
+@pytest.mark.parametrize("form", ["\n{} {}", "\n{} - {}", " {}/ {}"])
+def test_an_items_own_labels_do_not_count_however_they_are_written(label, form):
+    rows = as_records(leak=question(label.format(17), OPTIONS[::-1], form))
+    assert leaks(rows, as_records(item=question(label.format(4), OPTIONS, form))) == {"leak": {"item"}}
+
+
+def test_another_operator_or_first_figure_makes_another_question():
+    items = as_records(
+        sum="What is 7 × 8?", part="12 : 4 bằng mấy?", law="Điều 5 Luật Đất đai nói về việc gì?"
+    )
+    rows = as_records(same="What is 7*8? 56", sum="What is 7 + 8?", part="16 : 4 bằng mấy?")
+    assert leaks([*rows, {"text": "Điều 6 Luật Đất đai nói về việc gì?"}], items) == {"same": {"sum"}}
+
+
 def test_an_instruction_that_items_share_is_a_frame(embedded):
     items = [{"id": f"item{n}", "text": f"{INSTRUCTION}\n{article(n, 20)}"} for n in range(2)]
     rows = as_records(bare=INSTRUCTION, other=f"{INSTRUCTION}\n{article(9, 20)}", unframed=article(1, 20))

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
+import regex
 from numpy.typing import NDArray
 
 from indexer.analysis.analyser import analyse, syllables_of
@@ -36,15 +37,24 @@ _SLOTS = 16  # in a sieve, for each key
 
 _END = re.compile(r"[.!?:;|…。？！][\"”’')\]]*\s|[\n\t]")
 _WORD = (
-    r"câu(?: hỏi)?|bài(?: tập)?|hỏi|đáp án(?: đúng)?(?: là)?|trả lời"
-    r"|question|problem|exercise|item|q|answer|options|choices|вопрос|задание|задача|ответ"
+    r"câu(?: hỏi)?|bài(?: tập)?|ví dụ|hỏi|đáp án(?: đúng)?(?: là)?|trả lời"
+    r"|question|problem|exercise|example|task|item|no|q|answer|options|choices|вопрос|задание|задача|ответ"
 )
+_NUMBER = r"(?:[IVX]+\.)?\d+(?:\.\d+)*[a-z]?\b"
 _LABEL = re.compile(
-    rf"^[^\w\n]*(?:(?:{_WORD})(?: ?(?:số|no\.?|#|№)? ?\d+(?:\.\d+)*\b(?: ?\([^()\n]{{1,20}}\))?| ?:)"
-    r"|(?:[^\W\d]+ ){0,2}\d+(?:\.\d+)* ?[.:)\]](?!\d))",
+    rf"^[^\w\n]*(?:{_WORD})(?:\.? ?(?:số|no\.?|#|№)? ?{_NUMBER}(?: ?\([^()\n]{{1,20}}\))?| ?:)",
     re.IGNORECASE | re.MULTILINE,
 )
-_OPTION = re.compile(r"(?<![^\s(\[*])([A-Ja-jА-Га-г1-9])[.):\]](?!(?<=\d.)\d)")
+# At the very start, a number with no known word is told by what follows it: `4/ Sông`, but not `12 : 4`.
+_OPENING = regex.compile(
+    rf"\W*(?:(?:\p{{L}}+ ?){{0,2}}?{_NUMBER}(?:[.)\]]\s| ?[.:)\]/](?=\s+\D|\p{{Lu}}))"
+    rf"|{_NUMBER}(?=[\s–-]+\p{{Lu}}))"
+)
+_OPTION = re.compile(
+    r"(?<![^\s(\[*])([A-Ja-jА-Га-г1-9])(?:[.):\]](?!(?<=\d.)\d)|/ |(?<=^[A-J])[ \t])", re.MULTILINE
+)
+_OPERATOR = re.compile(r"[-+*/<>=^−×÷≤≥≠]")
+_SPELLINGS = {"−": "-", "×": "*", "÷": "/"}
 _SERIES = ("ABCDEFGHIJ", "abcdefghij", "АБВГ", "абвг", "123456789")
 
 
@@ -55,6 +65,7 @@ class Tables(NamedTuple):
     """The syllables of every item, end to end."""
     facts: Mask
     """The numbers and names among them."""
+    operators: NDArray[np.uint16]
     pieces: Rows
     items: Rows
     anchors: Hashes
@@ -101,6 +112,15 @@ def openings(written: str, text: Syllables) -> Mask:
     return opens[:-1]
 
 
+def operators_in(written: str, text: Syllables) -> NDArray[np.uint16]:
+    """For each syllable, the last operator that stands before it, or 0."""
+    operators = np.zeros(len(text) + 1, np.uint16)
+    if found := list(_OPERATOR.finditer(written)):
+        places = text.starts.searchsorted([one.end() for one in found])
+        operators[places] = [ord(_SPELLINGS.get(one[0], one[0])) for one in found]
+    return operators[:-1]
+
+
 def run_keys(folded: Hashes, size: int) -> Hashes:
     """Hashes of the runs, whose high bits depend on every syllable."""
     return shingles(folded, size) * MULTIPLIER
@@ -111,7 +131,7 @@ def slots_in(sieve: Mask, keys: Hashes) -> Ints:
 
 
 def tables_of(documents: Iterable[Document], evidence: Evidence) -> Tables:
-    folded, facts, counted, opens, lengths, texts = _columns(documents, evidence)
+    folded, facts, operators, counted, opens, lengths, texts = _columns(documents, evidence)
     items = np.zeros(len(lengths), ITEM)
     items["end"], items["text"] = lengths.cumsum(), texts
     items["start"] = items["end"] - lengths
@@ -147,21 +167,32 @@ def tables_of(documents: Iterable[Document], evidence: Evidence) -> Tables:
     counts = np.bincount(anchor_items, minlength=len(items))
     items["anchors_needed"] = np.maximum(counts - ANCHOR * items["edits"], (counts + 1) // 2)
     return Tables(
-        folded, facts, pieces, items, anchors, anchor_items, _sieve(anchors), runs, run_places, _sieve(runs)
+        folded,
+        facts,
+        operators,
+        pieces,
+        items,
+        anchors,
+        anchor_items,
+        _sieve(anchors),
+        runs,
+        run_places,
+        _sieve(runs),
     )
 
 
 def _columns(documents: Iterable[Document], evidence: Evidence) -> list[NDArray[Any]]:
-    """Each syllable, whether it is a fact, counts, and opens a piece; then each item's length and key."""
+    """Each syllable's hash, fact, operator, counting and opening; then each item's length and key."""
     matcher = Matcher(evidence=evidence)
-    columns: list[list[Any]] = [[np.empty(0, kind)] for kind in ("u8", "?", "?", "?", "i8", "u8")]
+    columns: list[list[Any]] = [[np.empty(0, kind)] for kind in ("u8", "?", "u2", "?", "?", "i8", "u8")]
     for batch in batched(documents):
         for document, text, excluded in _syllables(batch, matcher):
             labels = text.within(_labels(document.text))
             counted = ~excluded if (labels | excluded).all() else ~(labels | excluded)
             opens = openings(document.text, text)
             facts = text.shapes & (shapes.NUMBER | shapes.CAPITAL_FIRST * ~opens) != 0
-            row = text.folded, facts, counted, opens, [len(text)], [np.uint64(text_key(document.text))]
+            operators, key = operators_in(document.text, text), np.uint64(text_key(document.text))
+            row = text.folded, facts, operators, counted, opens, [len(text)], [key]
             for column, value in zip(columns, row, strict=True):
                 column.append(value)
     return list(map(np.concatenate, columns))
@@ -184,7 +215,8 @@ def _labels(text: str) -> list[tuple[int, int]]:
     for series in _SERIES if len(found) > 1 else ():
         if found.issuperset(series[:2]):
             letters += series
-    return [one.span() for one in (*_LABEL.finditer(text), *(one for one in marks if one[1] in letters))]
+    options = (one for one in marks if one[1] in letters)
+    return [one.span() for one in (_OPENING.match(text), *_LABEL.finditer(text), *options) if one]
 
 
 def _pieces(folded: Hashes, counted: Mask, opens: Mask) -> tuple[Rows, Hashes]:

@@ -7,16 +7,18 @@ no leak.
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from difflib import SequenceMatcher
+from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from indexer.analysis.arrays import Hashes, Ints, Mask, ranges, run_bounds
 from indexer.analysis.hashing import shingles
 from indexer.analysis.results import Syllables
 from indexer.analysis.tokenising import shapes
-from indexer.deduplication.stages.items import ANCHOR, RUN, Tables, run_keys, slots_in, text_key
+from indexer.deduplication.stages.items import ANCHOR, RUN, Tables, operators_in, run_keys, slots_in, text_key
 from indexer.matching.held import HOLDERS
 
 _GAP = 3  # syllables that may be edited at one place of a passage
@@ -24,6 +26,7 @@ _BREAK = 10  # syllables that each such place costs, so that a form with other f
 _SHORT = 12  # syllables: a shorter item may be the end of another sentence
 _REWORDED = 40  # syllables: in a shorter item, one word for another makes another question
 _LABELS = 4  # syllables beside an item of one or two
+_CASE = shapes.CAPITAL_FIRST | shapes.ALL_CAPITALS
 _MOST = 0.8  # of an item: so much is no frame, however many records hold it
 
 
@@ -128,7 +131,8 @@ class LeakTest:
         held, longest = length, max(needed, key=lambda piece: piece[1] - piece[0])
         for start, end, is_shared in needed:
             piece, is_short = tables.folded[start:end], length < _SHORT and start == longest[0]
-            if any(not is_short or text.is_apart(at, at + len(piece)) for at in text.places_of(piece)):
+            places = text.places_of(piece, tables.operators[start:end])
+            if any(not is_short or text.is_apart(at, at + len(piece)) for at in places):
                 continue
             edits = text.edits_to(piece, tables.facts[start:end], spare[is_shared], length < _REWORDED)
             if not 0 < edits <= spare[is_shared]:
@@ -146,10 +150,17 @@ class _Text:
         self._folded = syllables.folded[first:end]
         self._bytes = self._folded.tobytes()
 
-    def places_of(self, piece: Hashes) -> Iterator[int]:
-        sought, at = piece.tobytes(), -1
+    @cached_property
+    def _operators(self) -> NDArray[np.uint16]:
+        return operators_in(self._written, self._syllables)
+
+    def places_of(self, piece: Hashes, operators: NDArray[np.uint16]) -> Iterator[int]:
+        """Where it stands with no operator replaced. One before its first syllable may be a bullet."""
+        sought, at, within = piece.tobytes(), -1, np.flatnonzero(operators[1:]) + 1
         while (at := self._bytes.find(sought, at + 1)) >= 0:
-            yield self._first + at // piece.itemsize
+            place = self._first + at // piece.itemsize
+            if not len(within) or all(self._operators[place + one] in (0, operators[one]) for one in within):
+                yield place
 
     def is_apart(self, first: int, end: int) -> bool:
         """Whether these syllables are a clause of their own, and not the middle of another."""
@@ -160,7 +171,8 @@ class _Text:
         if not 0 < place < len(syllables):
             return True
         between = self._written[syllables.ends[place - 1] : syllables.starts[place]]
-        is_capital = syllables.shapes[place] & ~syllables.shapes[place - 1] & shapes.CAPITAL_FIRST
+        before, shape = syllables.shapes[place - 1 : place + 1].tolist()
+        is_capital = shape & shapes.CAPITAL_FIRST and (before ^ shape) & _CASE
         return bool(between.strip(" ") or is_capital or syllables.numbers[place - 1])
 
     def edits_to(self, piece: Hashes, facts: Mask, most: int, is_strict: bool) -> int:

@@ -22,7 +22,7 @@ from indexer.drafts import drafted
 from indexer.errors import InputError
 from indexer.lock import Lock
 
-_LAYOUT = 2
+_LAYOUT = 3
 """Raise it with any change to what a stage writes."""
 _LOCK = "trunglap-work.lock"
 _PAGES = 1 << 16  # bytes
