@@ -24,6 +24,7 @@ def groups(
     *,
     keep: Annotated[str, Option(metavar="RULE", help=_KEEP + _BY_FIELD)] = "longest",
     date_field: DateField = None,
+    timezone: Timezone = None,
     min_coverage: MinCoverage = None,
     format: Format = "table",
     workers: Workers = None,
@@ -44,6 +45,7 @@ def groups(
             observer=reporter,
             min_coverage=min_coverage,
             date_field=date_field,
+            timezone=timezone,
         )
     print_groups(format, found)
 
