@@ -95,7 +95,7 @@ class Grouping:
     ) -> Grouped:
         """Only what the folder does not hold yet is done."""
         self.folder.keep_only("read", [unit.place for unit in units])
-        parts, syllables, rejected = self.sketched(units, items)
+        parts, syllables, rejected = self._sketched(units, items)
         state = against.state() if against and self.folder.durable else None
         searched = self.folder.keyed("against", parts, state)
         place = self.folder.keyed("group", parts, state, self.policy, items and items.place)
@@ -130,9 +130,7 @@ class Grouping:
         _warn_of_notices((place / "notices").load())
         return grouped
 
-    def sketched(
-        self, units: Sequence[Unit], items: Items | None = None
-    ) -> tuple[list[Part], list[int], int]:
+    def _sketched(self, units: Sequence[Unit], items: Items | None) -> tuple[list[Part], list[int], int]:
         """Every part, how many syllables each has, and how many records were rejected."""
         parts: list[Part] = []
         syllables: list[int] = []

@@ -114,15 +114,23 @@ def _band_keys(sketches: Rows, policy: Policy) -> Hashes:
 
 
 def _run_members(corpus: Corpus, numbers: Ints, ranks: NDArray[np.uint32]) -> Iterator[bytes]:
-    """Each text offers its winnowed runs, and asks who else has a few of them, taken from all along it."""
     batches = batched(corpus.documents(numbers))
     texts = (text for batch in batches for text in syllables_of([document.text for document in batch]))
     for text, number, rank in zip(texts, numbers, ranks, strict=True):
-        if len(runs := shingles(text.folded, _RUN)) >= _WINDOW:
-            least = np.lib.stride_tricks.sliding_window_view(runs, _WINDOW).min(axis=1)
-            asked = least[np.arange(1, 2 * ASKED, 2) * len(least) // (2 * ASKED)]
-            yield as_rows(MEMBER, mixed(np.unique(least)), rank, number).tobytes()
-            yield as_rows(MEMBER, mixed(asked), rank | _ASKS, number).tobytes()
+        yield run_members(text.folded, rank, number)
+
+
+def run_members(text: Hashes, rank: int, number: int) -> bytes:
+    """A text offers its winnowed runs, and asks who else has a few of them, taken from all along it."""
+    least, window = shingles(text, _RUN), 1
+    if len(least) < _WINDOW:
+        return b""
+    while window < _WINDOW:  # the least in a window is the lesser of those in its halves
+        least, window = np.minimum(least[:-window], least[window:]), 2 * window
+    asked = least[np.arange(1, 2 * ASKED, 2) * len(least) // (2 * ASKED)]
+    members = as_rows(MEMBER, mixed(np.concatenate((asked, np.unique(least)))), rank, number)
+    members["rank"][:ASKED] |= _ASKS
+    return members.tobytes()
 
 
 def pair_up(buckets: Buckets, members: Shuffle, _: Place, partition: int) -> None:
