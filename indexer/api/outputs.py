@@ -39,16 +39,6 @@ def write_report(
     write_whole([(Path(path), (chunk.encode(errors="replace") for chunk in page))])
 
 
-def report_html(
-    answers: Iterable[Answer],
-    language: str,
-    index: Index | None = None,
-    options: Sequence[Search | Scoring | Evidence] = (),
-) -> str:
-    """The page that `write_report` writes."""
-    return "".join(render(answers, language, scope_of(index, options)))
-
-
 def check_report(path: Path, inputs: Sequence[Name]) -> None:
     """Refuse before any work is done."""
     check_outputs([path], inputs)
