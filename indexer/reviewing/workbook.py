@@ -12,8 +12,8 @@ from indexer.report.labels import LEAST_SHARE, Labels, rounded
 from indexer.report.plain_text import without_controls
 from indexer.reviewing.results import SHARES, Reviewed, top_source_name
 
-APART = tuple(use for use in USES if use not in SHARES)
-_WIDTHS = {
+APART: tuple[str, ...] = tuple(use for use in USES if use not in SHARES)
+_WIDTHS: dict[str, int] = {
     "name": 28,
     **dict.fromkeys(SHARES, 14),
     "top_source": 36,

@@ -27,7 +27,7 @@ class _HungUp(Exception):
 class Progress(Observer):
     """A job's end of the reply. Once the caller has hung up, sending stops the job."""
 
-    def __init__(self, deliver: Callable[[bytes], object]) -> None:
+    def __init__(self, deliver: Callable[[str], object]) -> None:
         super().__init__()
         self._deliver, self.is_unheard = deliver, threading.Event()
         self._stage: dict[str, Any] = {}
@@ -51,7 +51,7 @@ async def streamed(job: Callable[[Progress], None], workers: Executor) -> Stream
     lines = _lines_of(job, workers)
     first = await anext(lines)
 
-    async def body() -> AsyncIterator[bytes]:
+    async def body() -> AsyncIterator[str]:
         async with aclosing(lines):
             yield first
             try:
@@ -60,13 +60,13 @@ async def streamed(job: Callable[[Progress], None], workers: Executor) -> Stream
             except Exception as error:
                 if (refusal := refusal_for(error)).code == "fault":
                     log.exception("A job failed.")
-                yield bytes(refusal.response().body)
+                yield bytes(refusal.response().body).decode()
 
     return StreamingResponse(body(), headers=_UNBUFFERED, media_type=LINES_TYPE)
 
 
-async def _lines_of(job: Callable[[Progress], None], workers: Executor) -> AsyncGenerator[bytes]:
-    loop, queue = asyncio.get_running_loop(), asyncio.Queue[bytes]()
+async def _lines_of(job: Callable[[Progress], None], workers: Executor) -> AsyncGenerator[str]:
+    loop, queue = asyncio.get_running_loop(), asyncio.Queue[str]()
     progress = Progress(lambda line: loop.call_soon_threadsafe(queue.put_nowait, line))
 
     def work() -> None:
@@ -74,7 +74,7 @@ async def _lines_of(job: Callable[[Progress], None], workers: Executor) -> Async
             job(progress)
 
     ended = loop.run_in_executor(workers, work)
-    ended.add_done_callback(lambda _: queue.put_nowait(b""))
+    ended.add_done_callback(lambda _: queue.put_nowait(""))
     try:
         while line := await queue.get():
             yield line

@@ -71,6 +71,19 @@ def test_a_vietnamese_class_has_no_english_for_an_unreadable_file(tmp_path):
         assert "bai.pdf: tệp bị hỏng" in shown and "corrupt" not in shown
 
 
+def test_namesakes_are_told_apart_in_the_table_the_workbook_and_each_others_reports(tmp_path):
+    for number in ("20210001", "20210002"):
+        (folder := tmp_path / "class" / f"{number} - {NAMES[0]}").mkdir(parents=True)
+        (folder / "bai.txt").write_text(SHARED, "utf-8")
+    first, _ = review(tmp_path / "class", out := tmp_path / "out").submissions
+
+    shown = [one.text_content() for one in lxml.html.parse(out / "index.html").getroot().find_class("name")]
+    _, *cells = openpyxl.load_workbook(out / "class.xlsx").active.values
+    assert shown == [row[0] for row in cells] == [f"{NAMES[0]} (2021000{n})" for n in (1, 2)]
+    assert shown[1] in (out / "lecturer" / first.report.name).read_text("utf-8")
+    assert "20210002" not in first.report.read_text("utf-8")
+
+
 def test_names_sort_as_in_a_class_list():
     listed = ["Vũ An", "Lê Anh", "Trần Anh", "Hà Ánh", "Ngô Ân", "Lê Dung (20210002)", "Bùi Đạt", "Đỗ Yến"]
     assert sorted(listed[3:] + listed[2::-1], key=name_order) == listed

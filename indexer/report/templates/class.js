@@ -32,6 +32,7 @@ function reviseTable(root) {
   const rows = rowsOf(root);
   if (!rows.length) return;
   rows.forEach(reviseRow);
+  root.querySelector("#with-copies").textContent = root.querySelectorAll("td[data-use=copied]:not(.nil)").length;
   root.querySelector("#pending").hidden = !rows.some((row) => row.matches(".pending"));
   root.querySelector("#saving").hidden = !decisionsIn(root).length && root.querySelector("#pending").hidden;
 }

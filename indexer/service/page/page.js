@@ -18,7 +18,7 @@ const progressOf = ({ stage, done, total }) =>
 function outcomeOf(view) {
   const table = rowsOf(view);
   if (table.length) {
-    const count = view.querySelectorAll("td[data-use=copied]:not(.nil)").length;
+    const count = Number(view.querySelector("#with-copies").textContent);
     return { count, words: label("class_outcome", { count, total: table.length }) };
   }
   const articles = [...view.querySelectorAll("article[data-findings]")];
