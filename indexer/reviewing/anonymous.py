@@ -6,11 +6,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from indexer import document as documents
 from indexer.analysis.analyser import syllables_of
 from indexer.analysis.arrays import among, true_runs
 from indexer.analysis.hashing import shingles
-from indexer.document import Document, ReadWarning
+from indexer.document import Document
 from indexer.report.findings import Dismissal
 from indexer.report.labels import Labels
 from indexer.report.templating import title_of, web_address
@@ -18,17 +17,6 @@ from indexer.results import Answer, Coverage, Match, Passage
 from indexer.reviewing.results import Reviewed, Source
 
 _OMITTED = "…"
-# These speak of the student's own files. Any other warning's message might name someone else.
-_OWN_WARNINGS = (
-    documents.HIDDEN_TEXT,
-    documents.INVISIBLE_CHARACTERS,
-    documents.MIXED_ALPHABETS,
-    documents.LOST_LETTERS,
-    documents.BROKEN_SYLLABLES,
-    documents.UNREAD_PARTS,
-    "unreadable",
-    "unreadable_file",
-)
 
 
 def students_copy(
@@ -41,12 +29,11 @@ def students_copy(
         for source, cover in zip(row.sources, covers, strict=True)
         if not source.dismissed
     )
-    warnings = tuple(one if one.code in _OWN_WARNINGS else ReadWarning(one.code, "") for one in own.warnings)
     answer = Answer(
         ", ".join(file.rpartition("/")[2] for file in row.files) or row.name,
         tuple(source.match for source in sources),
         row.answer.copied,
-        Document(own.text, title=row.name, headings=own.headings, pages=own.pages, warnings=warnings),
+        Document(own.text, title=row.name, headings=own.headings, pages=own.pages, warnings=own.warnings),
         discounted=row.answer.discounted,
         discounts=row.answer.discounts,
         reworded=row.answer.reworded,

@@ -79,7 +79,7 @@ def test_namesakes_are_told_apart_in_the_table_the_workbook_and_each_others_repo
 
     shown = [one.text_content() for one in lxml.html.parse(out / "index.html").getroot().find_class("name")]
     _, *cells = openpyxl.load_workbook(out / "class.xlsx").active.values
-    assert shown == [row[0] for row in cells] == [f"{NAMES[0]} (2021000{n})" for n in (1, 2)]
+    assert shown == [row[0] for row in cells] == [f"2021000{n} - {NAMES[0]}" for n in (1, 2)]
     assert shown[1] in (out / "lecturer" / first.report.name).read_text("utf-8")
     assert "20210002" not in first.report.read_text("utf-8")
 
