@@ -10,6 +10,7 @@ _EXPORTS = {
     "api.comparison": ("Word", "analyze", "compare"),
     "api.deduplication": ("dedupe",),
     "api.outputs": ("write_report",),
+    "api.reprints": ("reprints",),
     "api.review": ("review",),
     "api.sources": ("read",),
     "api.index": ("Index",),
@@ -22,8 +23,10 @@ _EXPORTS = {
     "topics.clustering": ("Cluster", "Clustering"),
     "deduplication.files": ("Deduplicated",),
     "deduplication.groups": ("Duplicate", "Group"),
+    "harvesting.harvest": ("Harvested",),
     "indexing.ingest": ("Indexed",),
     "pipeline.observer": ("Observer",),
+    "reprinting.results": ("Outlet", "Reprint", "Reprints"),
     "reviewing.results": ("Review", "Reviewed"),
     "search.options": ("Search",),
     "sync.options": ("SyncOptions",),
@@ -36,6 +39,7 @@ if TYPE_CHECKING:
     from indexer.api.deduplication import dedupe as dedupe
     from indexer.api.index import Index as Index
     from indexer.api.outputs import write_report as write_report
+    from indexer.api.reprints import reprints as reprints
     from indexer.api.review import review as review
     from indexer.api.sources import read as read
     from indexer.deduplication.files import Deduplicated as Deduplicated
@@ -52,11 +56,13 @@ if TYPE_CHECKING:
         TrunglapError as TrunglapError,
         UnknownIndexError as UnknownIndexError,
     )
+    from indexer.harvesting.harvest import Harvested as Harvested
     from indexer.indexing.ingest import Indexed as Indexed
     from indexer.indexing.status import Status as Status
     from indexer.matching.options import Evidence as Evidence, Scoring as Scoring
     from indexer.pipeline.observer import Observer as Observer
     from indexer.readers.options import ReadOptions as ReadOptions
+    from indexer.reprinting.results import Outlet as Outlet, Reprint as Reprint, Reprints as Reprints
     from indexer.results import (
         Answer as Answer,
         Coverage as Coverage,

@@ -89,19 +89,20 @@ def dated(value: object, zone: tzinfo | None = None) -> Dated | None:
 
 def lacks_zone(value: object) -> bool:
     """Whether it is a date that names no zone."""
-    written = _as_written(value)
+    written = as_written(value)
     return written is not None and written.tzinfo is None
 
 
 def parse_date(value: object, zone: tzinfo | None = None) -> datetime | None:
     """The moment, or None unless all of the text is understood. With no zone it is in `zone`, or else UTC."""
-    moment = _as_written(value)
+    moment = as_written(value)
     with suppress(ValueError, OverflowError):
         return moment and moment.replace(tzinfo=moment.tzinfo or zone or UTC).astimezone(UTC)
     return None
 
 
-def _as_written(value: object) -> datetime | None:
+def as_written(value: object) -> datetime | None:
+    """The time by its writer's clock, with the zone that it names, if any."""
     text = str(value).strip()
     if len(text) > _LONGEST or not _HAS_NUMBER.search(text):
         return None

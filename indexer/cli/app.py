@@ -6,13 +6,14 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperGroup
 
-from indexer.cli.commands import comparison, deduplication, indexing, review, search, serve, sync
+from indexer.cli.commands import comparison, deduplication, indexing, reprints, review, search, serve, sync
 from indexer.cli.exits import with_exit_codes
 from indexer.cli.options.common import with_option_groups
 
 _JOBS = {
     "Check texts": (search.query, search.admit, comparison.compare, review.review, comparison.analyze),
     "Clean a corpus": (deduplication.dedupe, deduplication.groups),
+    "Follow the news": (reprints.reprints,),
     "Run beside your own systems": (sync.sync, serve.serve),
     "Fill an index and look after it": (
         indexing.index,
