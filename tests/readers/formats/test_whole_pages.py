@@ -2,6 +2,7 @@
 
 import pytest
 
+import indexer
 from tests.readers.formats.written import codes, quotations
 from tests.readers.samples import FERRY, LIBRARY, MARKET, cause, document
 
@@ -9,6 +10,12 @@ HEADLINE = "<h1>Làng ven sông trước ngày có cầu mới</h1>"
 PARAGRAPHS = [
     f"Ngày {n}: {' '.join(text.split()[:: 1 - 2 * (n % 2)])}."
     for n, text in enumerate([FERRY, LIBRARY, MARKET] * 2)
+]
+OTHER_PROSE = [
+    "Nồi nước dùng được ninh suốt đêm trên bếp than, rồi lọc qua hai lần vải trước khi hàng phở mở cửa đón "
+    "những người khách đi làm sớm nhất phố. ",
+    "Đàn cò trắng thường bay về rặng tràm lúc chạng vạng, đậu kín các ngọn cây và chỉ chịu im tiếng khi mặt "
+    "trăng đã lên khỏi cánh đồng nước nổi. ",
 ]
 
 
@@ -151,3 +158,66 @@ def test_a_page_that_only_introduces_a_scan_is_partly_unread(saved, name, text, 
 
 def test_markup_that_a_site_exported_as_a_doc(saved):
     assert document(saved("a.doc", f"<meta charset=utf-8><div><p>{FERRY}</p></div>")).text == FERRY
+
+
+def is_droppable(one, other):
+    return indexer.compare(one, other).verdict in ("exact", "near")
+
+
+@pytest.mark.parametrize(
+    ("layout", "css"),
+    [
+        ("<article>{head}{start}<aside><p>{own}</p></aside>{end}</article>", ""),
+        ("<article>{head}{start}{end}<aside>{own}</aside></article>", ""),
+        ('<div>{head}{start}<div class="sidebar"><p>{own}</p></div>{end}</div>', ""),
+        ('<article>{head}{start}<p class="more">{own}</p>{end}</article>', ".more {display: none}"),
+        ("<aside><p>{own}</p><p>{own}</p><p>{own}</p></aside><div>{start}</div>", ""),
+        ("<footer><p>{own}</p><p>{own}</p><p>{own}</p></footer><p>Đang tải</p>", ""),
+    ],
+)
+def test_pages_that_differ_in_prose_that_was_left_out_are_not_copies(read, layout, css):
+    parts = {"head": HEADLINE, "start": tagged("p", PARAGRAPHS[:2]), "end": tagged("p", PARAGRAPHS[2:4])}
+    one, other = (read(layout.format(own=own, **parts), css) for own in OTHER_PROSE)
+    assert not is_droppable(one, other)
+    assert is_droppable(one, read(f"<nav>Trang chủ</nav>{layout.format(own=OTHER_PROSE[0], **parts)}", css))
+
+
+@pytest.mark.parametrize(
+    "layout",
+    [
+        "<article>{head}{start}{end}</article><aside>{own}</aside>",
+        '<div class="sidebar">{own}</div><div>{head}{start}{end}</div><footer>{own}</footer>',
+        '<article>{head}{start}<aside class="newsletter">{own}</aside>{end}</article>',
+        '<article>{head}{start}<aside><a href="/a">Một bài khác của báo</a>{own}</aside>{end}</article>',
+    ],
+)
+def test_a_sites_own_prose_does_not_keep_a_reprint(read, layout):
+    parts = {"head": HEADLINE, "start": tagged("p", PARAGRAPHS[:1]), "end": tagged("p", PARAGRAPHS[1:2])}
+    one, other = (read(layout.format(own=own * 4, **parts)) for own in OTHER_PROSE)
+    assert is_droppable(one, other)
+
+
+@pytest.mark.parametrize(
+    ("formula", "text"),
+    [
+        ("<math><mi>y</mi><mo>=</mo><msup><mi>x</mi><mn>2</mn></msup></math>", "y = x^2"),
+        (
+            "<math><semantics><mfrac><mrow><mi>a</mi><mo>+</mo><mn>1</mn></mrow><msqrt><mn>2</mn></msqrt>"
+            "</mfrac><annotation>tex</annotation></semantics></math><img class=math alt=again>",
+            "(a + 1)/(√2)",
+        ),
+        ('<script type="math/tex">x < 2</script>', "x < 2"),
+        ('<img class="latex" alt="x^3" src="a.png">', "x^3"),
+    ],
+)
+def test_a_formula_is_text(read, formula, text):
+    found = read(f"<article>{HEADLINE}<p>{FERRY} Cho {formula} nhé.</p><p>{MARKET}</p></article>")
+    assert found.text == f"{FERRY} Cho {text} nhé.\n{MARKET}"
+
+
+@pytest.mark.parametrize(
+    ("selector", "is_hidden"), [(".a > p", False), (".a>div>p", True), ("article > div p", True)]
+)
+def test_a_child_selector_reaches_only_children(read, selector, is_hidden):
+    body = f'<article><p>{FERRY}</p><div class="a"><div><p>{LIBRARY}</p></div></div><p>{MARKET}</p></article>'
+    assert (LIBRARY not in read(body, f"{selector} {{display: none}}").text) == is_hidden

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any, NamedTuple
 
-from lxml.etree import XPath
+from lxml.etree import XPath, strip_tags
 
 from indexer.document import Document, Heading
 from indexer.readers import limits
@@ -67,22 +67,25 @@ def article_of(html: str, origin: str, title: str = "") -> Article:
     unseen = hide_unseen(page)
     if _awaits_script(page, unseen):
         page, unseen = markup.parse_as_shown(html), []
-    markup.make_divs(page, PLAIN_BLOCKS)
+    is_whole = bool(_WHOLE_PAGE.search(html))
+    markup.make_divs(page, PLAIN_BLOCKS if is_whole else PLAIN_BLOCKS | {"aside"})
+    strip_tags(page, "math")  # which trafilatura would drop
     markup.flatten(page)
     metadata, headline = _metadata_of(page), _headline_of(page)
     _drop_comments(page)
     _space_labels(page)
     placed = list(markup.placed_blocks(page))
-    blocks = [each.block for each in placed]
+    blocks = [each.block for each in placed if not each.is_apart]
     limits.check_length(_length(blocks))
-    if _WHOLE_PAGE.search(html):
+    if is_whole:
         main = _with_lead(_without_story_links(_main_blocks(page, headline), page), blocks, page)
         blocks = main or blocks
+        omissions.aside = [each.block.text for each in placed if each.is_apart and is_prose(each)]
         if not blocks or (not _DECLARED_ARTICLE.search(html) and _is_listing(page, blocks)):
             log.warning("%s: this page seems to hold no article; give the articles' own pages", origin)
             unseen = []
         elif main:
-            blocks, omissions.aside = completed(blocks, placed, headline)
+            blocks, omissions.skipped, omissions.aside = completed(blocks, placed, headline)
         elsewhere, unseen = unseen, _within_article(unseen, blocks, placed)
         if _length(blocks) < _TEASER and not unseen:
             omissions.aside += (each.text for each in elsewhere if len(each.text.strip()) >= PROSE)
@@ -101,11 +104,12 @@ def _without_titles(blocks: list[Block], *titles: str) -> list[Block]:
 
 def _awaits_script(page: Any, unseen: list[Unseen]) -> bool:
     """A page whose prose is all hidden is one that a script uncovers."""
-    if unseen and not any(markup.placed_blocks(page)):
+    if unseen and not markup.blocks_of(page):
         return True
     if sum(len(each.text) for each in unseen if len(each.text.strip()) >= PROSE) < _TEASER:
         return False
-    return sum(len(each.block.text) for each in markup.placed_blocks(page) if is_prose(each)) < 2 * PROSE
+    prose = (each.block for each in markup.placed_blocks(page) if is_prose(each) and not each.is_apart)
+    return _length(list(prose)) < 2 * PROSE
 
 
 def _within_article(unseen: list[Unseen], article: list[Block], placed: list[Placed]) -> list[Unseen]:

@@ -12,60 +12,76 @@ from indexer.readers.formats.layout.outline import Block
 
 _VERSE_LINE = 20  # characters, on average
 _STORY_LINK = 15  # characters of link: the text after it is a teaser
-_NOT_ARTICLE = re.compile(
-    r"relat|lien-?quan|sidebar|widget|footer|menu|nav|share|social|promo|banner|advert|\bads?\b|sponsor|author|"
-    r"\bbio|caption|photo|popup|modal|cookie|consent|subscri|newsletter|recommend|teaser|copyright|disclaim|"
-    r"breadcrumb|\btags?\b|other|more|login|signup|note|\bform|figure|quang-?cao|most|popular|latest"
+_CHROME = re.compile(
+    r"relat|lien-?quan|menu|nav|share|social|promo|banner|advert|\bads?\b|sponsor|author|\bbio|caption|photo|"
+    r"popup|modal|cookie|consent|subscri|newsletter|recommend|teaser|copyright|disclaim|breadcrumb|\btags?\b|"
+    r"login|signup|\bform|figure|quang-?cao|most|popular|latest"
 )
+_BOX = re.compile(r"aside|sidebar|widget|footer|other|more|note")
+"""Beside an article such a box is the site's; inside one it may be the writer's."""
 
 
 class Completed(NamedTuple):
     blocks: list[Block]
-    left_out: list[str]
-    """Prose that may be the article's, but was not taken."""
+    skipped: list[str]
+    """Prose inside the article that was not taken."""
+    outside: list[str]
+    """Prose elsewhere that may be the article."""
 
 
 def completed(main: list[Block], everything: list[Placed], headline: str) -> Completed:
     """`main`, with the other prose of the smallest element that holds both it and the headline."""
-    is_read = _are_read(main, everything)
-    runs_on = _are_prose(everything)
-    anchors = [place for place in range(len(everything)) if is_read[place] and runs_on[place]]
-    titles = [
-        place for place, each in enumerate(everything) if each.block.level and each.block.text == headline
+    is_read, runs_on = _are_read(main, everything), _are_prose(everything)
+    flowing = [place for place, each in enumerate(everything) if not each.is_apart]
+    anchors = [place for place in flowing if is_read[place] and runs_on[place]]
+    headings = (place for place in flowing if everything[place].block.level)
+    titles = [place for place in headings if everything[place].block.text == headline]
+    unread = [
+        place
+        for place in range(len(everything))
+        if runs_on[place] and not is_read[place] and not _is_teaser(everything, place)
     ]
     if not anchors:
-        return Completed(main, [each.block.text for each in everything if is_prose(each)])
+        return Completed(main, [], [everything[place].block.text for place in unread])
     first = min(anchors[0], titles[0]) if titles else anchors[0]
     round_article = {ancestor for place in anchors for ancestor in _lineage(everything[place].element)}
     last_lineage = set(_lineage(everything[anchors[-1]].element))
     scope = next(each for each in _lineage(everything[first].element) if each in last_lineage)
-    if not titles:
-        scope = _widened(scope)
-
+    if not titles:  # with no headline to go by, the article is what the page calls one
+        scope = next((each for each in _lineage(scope) if each.tag in ("article", "main")), scope)
     footers = {each.element for each in everything if "©" in each.block.text} - round_article
 
     @cache
     def standing(element: Any) -> str:
         parent = element.getparent()
+        outer = "inside" if element is scope else "outside" if parent is None else standing(parent)
         names = f"{element.tag} {element.get('class', '')} {element.get('id', '')}".lower().replace("_", "-")
-        if element in footers or (element not in round_article and _NOT_ARTICLE.search(names)):
-            return "furniture"
-        return "inside" if element is scope else "outside" if parent is None else standing(parent)
+        if element in round_article:
+            return outer
+        if outer == "chrome" or element in footers or _CHROME.search(names):
+            return "chrome"
+        return "box" if _BOX.search(names) else outer
 
-    missed, left_out = [], []
-    for place, each in enumerate(everything):
-        if not is_read[place] and runs_on[place] and not _is_teaser(everything, place):
-            if standing(each.element) == "inside" and (place > first or not titles):
-                missed.append(place)
-            elif standing(each.element) != "furniture":
-                left_out.append(each.block.text)
+    # Where nothing marks what was read as the article, a box's name does not show that the box is not.
+    is_marked = scope.tag in ("article", "main") or (bool(titles) and scope.tag != "body")
+    missed, skipped, outside = [], [], []
+    for place in unread:
+        text, element = everything[place].block.text, everything[place].element
+        stands = standing(element)
+        is_enclosed = scope.tag == "article" and scope in element.iterancestors()
+        if stands == "inside" and (place > first or not titles):
+            missed.append(place)
+        elif stands == "box" and (first < place < anchors[-1] or is_enclosed):
+            skipped.append(text)
+        elif stands in ("inside", "outside") or not is_marked:
+            outside.append(text)
     if not missed:
-        return Completed(main, left_out)
+        return Completed(main, skipped, outside)
     prose = sorted({*anchors, *missed})
     kept = {*prose, *(place for place in range(min(first, prose[0]), len(everything)) if is_read[place])}
     kept |= {place for place in _short_lines(everything, prose, set(missed)) if not runs_on[place]}
     inside = (everything[place] for place in sorted(kept) if standing(everything[place].element) == "inside")
-    return Completed([each.block for each in inside], left_out)
+    return Completed([each.block for each in inside], skipped, outside)
 
 
 def _short_lines(everything: list[Placed], prose: list[int], missed: set[int]) -> Iterator[int]:
@@ -81,11 +97,6 @@ def _short_lines(everything: list[Placed], prose: list[int], missed: set[int]) -
 
 def _lineage(element: Any) -> list[Any]:
     return [element, *element.iterancestors()]
-
-
-def _widened(scope: Any) -> Any:
-    """With no headline to go by, the article is what the page calls one."""
-    return next((each for each in _lineage(scope) if each.tag in ("article", "main")), scope)
 
 
 def _are_read(main: list[Block], everything: list[Placed]) -> list[bool]:

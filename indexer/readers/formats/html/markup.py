@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
+from operator import add
 from typing import Any, NamedTuple
 
 import lxml.etree
@@ -19,13 +20,18 @@ from indexer.readers.formats.html.tags import BLOCKS, CELLS, FURNITURE, LEVELS, 
 from indexer.readers.formats.layout.looks import points_in
 from indexer.readers.formats.layout.omissions import Omissions
 from indexer.readers.formats.layout.outline import Block
-from indexer.readers.formats.layout.symbols import RAISED
+from indexer.readers.formats.layout.symbols import RAISED, grouped
 from indexer.readers.source import Source
 
 _CAPTION = 300  # characters
 _SCAN_WIDTH = 375  # points
 _END_OF_PAGE = re.compile(r"</(?:body|html)\s*>", re.IGNORECASE)
 _DEPTH = 150  # trafilatura parses parts of a page again, with a parser that stops at 255 levels
+
+_FORMULAS = "//math[not(ancestor::math)] | //script[starts-with(@type, 'math/')]"
+_PICTURED_FORMULA = re.compile(r"latex|math(?![a-z])|formula(?![a-z-])|\btex\b", re.IGNORECASE)
+_MATH_SIGNS = {"mfrac": "/", "mroot": "√", "msup": "^", "msub": "_", "msubsup": "_^"}
+_MATH_SIGNS |= {"mover": "^", "munder": "_", "munderover": "_^"}
 
 _CHARSET = re.compile(rb"""<meta[^>]{0,200}charset\s*=\s*["']?([\w-]+)""", re.IGNORECASE)
 _WEB_ARCHIVE = re.compile(rb"[^<]*?^(?:MIME-Version:|Content-Type: *multipart/)", re.I | re.M)
@@ -37,6 +43,8 @@ class Placed(NamedTuple):
     """The innermost block element round it."""
     linked: int
     """How many of its characters are in links."""
+    is_apart: bool
+    """Whether it is in a `nav`, `footer` or `aside`."""
 
 
 def parse(html: str) -> Any:
@@ -58,7 +66,21 @@ def parse_as_shown(html: str) -> Any:
         before = power.getparent().text if previous is None else previous.tail
         if (before or "")[-1:].isdigit() and (power.text or "").isdigit():
             power.text = power.text.translate(RAISED)
+    pictures = (each for each in page.iter("img") if _PICTURED_FORMULA.search(each.get("class", "")))
+    for formula in page.xpath(_FORMULAS) or list(pictures):  # a page may have each formula in both ways
+        formula.text, formula[:], formula.tag = f" {formula.get('alt') or _linear(formula)} ", [], "math"
     return page
+
+
+def _linear(formula: Any) -> str:
+    """MathML on one line, as Word's equations are: `(a+b)/2`, `x^2`."""
+    for element in reversed(list(formula.iter())):
+        parts = [part.text for part in element if not part.tag.startswith("annotation")]
+        if signs := _MATH_SIGNS.get(element.tag):
+            parts = ["".join(map(add, ["", *signs], map(grouped, parts)))]
+        text = (element.text or "").strip() + " ".join(parts).strip()
+        element.text = f"√{grouped(text)}" if element.tag == "msqrt" else text
+    return str(formula.text)
 
 
 def make_divs(page: Any, tags: set[str]) -> None:
@@ -121,22 +143,24 @@ def note_scans(page: Any, characters_read: int, omissions: Omissions) -> None:
 
 
 def blocks_of(root: Any) -> list[Block]:
-    return [placed.block for placed in placed_blocks(root)]
+    return [placed.block for placed in placed_blocks(root) if not placed.is_apart]
 
 
 def placed_blocks(root: Any) -> Iterator[Placed]:
     pieces: list[str] = []
     levels, holders = [0], [root]
-    links = linked = quotes = 0
+    links = linked = quotes = apart = 0
     walk = lxml.etree.iterwalk(root, events=("start", "end"))
     for event, element in walk:
         tag, step = element.tag, 1 if event == "start" else -1
         if tag in BLOCKS or element is root:
             if text := " ".join("".join(pieces).split()):
-                yield Placed(Block(text, levels[-1], (text,) if quotes else ()), holders[-1], linked)
+                block = Block(text, levels[-1], (text,) if quotes else ())
+                yield Placed(block, holders[-1], linked, apart > 0)
             pieces.clear()
             linked = 0
         links += step * (tag == "a")
+        apart += step * (tag in FURNITURE)
         quotes += step * (tag in QUOTES)
         if event == "end":
             levels.pop()
@@ -145,7 +169,7 @@ def placed_blocks(root: Any) -> Iterator[Placed]:
         else:
             levels.append(LEVELS.get(element.get("rend", tag), levels[-1]))
             holders.append(element if tag in BLOCKS else holders[-1])
-            if tag in NOT_TEXT or tag in FURNITURE:
+            if tag in NOT_TEXT:
                 walk.skip_subtree()
                 continue
             pieces.append(element.text or "")

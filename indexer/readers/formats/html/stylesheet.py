@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 _DECLARATION = re.compile(
@@ -22,8 +22,8 @@ Declarations = dict[str, str]
 
 class Rule(NamedTuple):
     weight: tuple[int, ...]
-    compounds: list[frozenset[str]]
-    """The names, such as `p` and `.note`, of the element and then of some ancestors, upwards."""
+    compounds: list[tuple[frozenset[str], bool]]
+    """The names, such as `p` and `.note`, of the element and some ancestors; and whether each is a child."""
     declarations: Declarations
     is_certain: bool
     """False where it depends on the screen, a pseudo-class, a sibling or an attribute."""
@@ -42,17 +42,14 @@ class Stylesheet:
 
     def _add(self, selector: str, order: int, declarations: Declarations, is_certain: bool) -> None:
         plain = _CONDITION.sub("", selector)
-        compounds = re.split("[+~]", plain)[-1].replace(">", " ").split()
-        if (
-            not compounds
-            or re.search("::|:before|:after", selector)
-            or not all(map(_COMPOUND.fullmatch, compounds))
-        ):
+        compounds = re.findall(r"(>?)\s*([^\s>]+)", re.split("[+~]", plain)[-1])[::-1]
+        is_known = compounds and all(_COMPOUND.fullmatch(compound) for _, compound in compounds)
+        if not is_known or re.search("::|:before|:after", selector):
             return
-        names = [frozenset(re.findall(r"[.#]?[\w-]+", compound)) for compound in reversed(compounds)]
+        names = [(frozenset(re.findall(r"[.#]?[\w-]+", each)), bool(sign)) for sign, each in compounds]
         is_certain = is_certain and plain == selector and not re.search("[+~]", plain)
         rule = Rule((plain.count("#"), plain.count("."), len(names), order), names, declarations, is_certain)
-        self._rules[min(names[0], default="*")].append(rule)
+        self._rules[min(names[0][0], default="*")].append(rule)
 
     def matching(self, lineage: list[frozenset[str]]) -> list[Rule]:
         """The rules for the last of these elements, the weakest first."""
@@ -80,10 +77,12 @@ def _of_use(selectors: str, classes: set[str]) -> list[str]:
 
 
 def _matches(rule: Rule, lineage: list[frozenset[str]]) -> bool:
-    if not rule.compounds[0] <= lineage[-1]:
-        return False
-    ancestors = iter(lineage[-2::-1])
-    return all(any(names <= ancestor for ancestor in ancestors) for names in rule.compounds[1:])
+    places: Iterable[int] = [len(lineage) - 1]
+    for names, is_child in rule.compounds:
+        if not (found := [place for place in places if names <= lineage[place]]):
+            return False
+        places = [place - 1 for place in found if place] if is_child else range(max(found))
+    return True
 
 
 def _rule_sets(css: str) -> Iterator[tuple[str, str, bool]]:
