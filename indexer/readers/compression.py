@@ -9,6 +9,7 @@ import re
 import sys
 import zipfile
 import zlib
+from contextlib import suppress
 from typing import IO, Any
 
 from indexer.readers import limits
@@ -36,8 +37,21 @@ def unpacked(stream: IO[bytes], allowance: limits.Allowance | None = None) -> IO
     if re.match(rb"BZh\d1AY&SY", magic):
         return checked(bz2.BZ2File(stream), allowance)
     if _ZSTANDARD.match(magic):
-        return checked(zstd.ZstdFile(stream, options=_LONG_WINDOW), allowance)
+        return checked(zstd.ZstdFile(stream, options=_LONG_WINDOW, zstd_dict=_dictionary(stream)), allowance)
     return stream
+
+
+def _dictionary(stream: IO[bytes]) -> zstd.ZstdDict | None:
+    """A `.warc.zst` may begin with the dictionary of its records, in a frame that decoders skip."""
+    head = stream.read(8)
+    size = int.from_bytes(head[4:], "little") if head.startswith(b"\x5d\x2a\x4d\x18") else 0
+    content = stream.read(min(size, limits.TEXT_BYTES))
+    stream.seek(0)
+    if _ZSTANDARD.match(content):
+        content = limits.read_whole(checked(zstd.ZstdFile(io.BytesIO(content))))
+    with suppress(ValueError):  # any other frame
+        return zstd.ZstdDict(content)
+    return None
 
 
 def checked(content: Any, allowance: limits.Allowance | None = None, step: int = _STEP) -> IO[bytes]:

@@ -147,6 +147,8 @@ def _zipped_kind(source: Source, expected: str | None) -> str:
     is_package = "[Content_Types].xml" in members or members[:1] == ["mimetype"]
     if not is_package and expected in (None, "archive"):
         return "archive"
+    if "encrypted-package" in members:
+        raise Unreadable("the document is encrypted; save a copy without the password")
     if any(member.startswith("word/") for member in members):
         return "word"
     if any(member.startswith("xl/") for member in members) or source.name.lower().endswith(".ods"):

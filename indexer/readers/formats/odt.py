@@ -183,7 +183,7 @@ class _Walker:
                 self.notes += self.blocks(element, self._styles.page._replace(hidden=look.hidden))
             elif formula := self._formula(attributes_of(child(element, "object")).get("href", "")):
                 yield Run(formula, look)
-            elif tag in _ASIDE or element.tag.startswith(_DRAWING):
+            elif tag == "annotation" or element.tag.startswith(_DRAWING):
                 after += self.blocks([element], self._styles.page._replace(hidden=look.hidden))
             elif tag not in _NOT_TEXT:
                 inner = self._styles.look("text", given.get("style-name", ""), look)

@@ -69,6 +69,8 @@ class _Group:
     is_deleted: bool = False
     in_table: bool = False
     fallback_length: int = 1
+    unicode_for: str = ""
+    """Where text is given twice, the destination of the second, which has all its letters."""
 
 
 @dataclass(slots=True)
@@ -106,6 +108,7 @@ class _Reader:
         self._picture: dict[str, int] = {}
         self._to_skip = self._length = 0
         self._is_optional = self._has_shapes = self._has_backdrop = self._row_is_shaded = False
+        self._is_drop_cap = False
 
     def read(self, content: bytes) -> list[Block]:
         position = max(content.find(b"{"), 0)
@@ -136,7 +139,7 @@ class _Reader:
             self._entry = 0
 
     def _close(self) -> None:
-        if self._group.destination != self._outer[-1].destination:
+        if self._group.destination not in (self._outer[-1].destination, self._outer[-1].unicode_for):
             if self._group.destination == _NOTE:
                 self._end_row()
             elif self._group.destination == "pict":
@@ -151,6 +154,11 @@ class _Reader:
 
     def _control(self, word: str, number: int) -> None:
         group, is_optional, self._is_optional = self._group, self._is_optional, word == "*"
+        if word == "ud" and group.unicode_for:
+            group.destination = group.unicode_for
+            return
+        if word == "upr":
+            group.destination, group.unicode_for = _SKIPPED, group.destination
         if group.destination == _SKIPPED:
             return
         self._has_backdrop |= word == "background"
@@ -174,14 +182,18 @@ class _Reader:
             self._format(word, number)
         elif word in ("f", "s", "cs", "ts", "ds") and (word == "f") == (group.destination == "fonttbl"):
             self._entry = number
-        elif word == "fcharset" and number in _CODE_PAGES:
-            self._font_pages[self._entry] = _CODE_PAGES[number]
+        elif word == "cpg" or (word == "fcharset" and number in _CODE_PAGES):
+            self._font_pages[self._entry] = number if word == "cpg" else _CODE_PAGES[number]
         else:
             (self._picture if group.destination == "pict" else self._channels)[word] = number
 
     def _structure(self, word: str, number: int) -> None:
         group = self._group
         match word:
+            case "dropcapli":
+                self._is_drop_cap = True
+            case "par" if self._is_drop_cap:  # it has a paragraph to itself
+                self._is_drop_cap = False
             case "par" | "sect" | "\n" | "\r":
                 self._end_paragraph()
             case "cell":

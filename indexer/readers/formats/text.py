@@ -17,7 +17,7 @@ _NOT_A_CUE = re.compile(r"(?:WEBVTT|NOTE|STYLE|REGION)(?:\s|$)")
 _TAG = re.compile(
     r"<rt>[^<]*|</?(?:[biusc]|v|font|lang|ruby|rt)(?:[\s.][^<>]*)?>|<[\d:.]+>|\{\\[^{}]*\}", re.I
 )
-_WORD_TIME = re.compile(r"<\d+:[\d:.]+>")
+_ROLLED = 4  # lines: no more are on the screen
 
 _FRONT_MATTER = re.compile(r"\s*--- *\n(\w[\w-]*:.*?)\n(?:---|\.\.\.) *(?:\n|$)", re.DOTALL)
 _SIMPLE_FIELD = re.compile(r"^([\w-]+): +([^|>\s].*)$", re.MULTILINE)
@@ -34,30 +34,35 @@ def _whole(source: Source) -> str:
 
 def read_subtitles(source: Source) -> Iterator[Document]:
     """Subtitles give what is said, without cue numbers, times and tags."""
-    text = _whole(source)
-    is_rolling = bool(_WORD_TIME.search(text))  # automatic captions show each line again in the next cue
-    said: list[str] = []
-    for line in tidied(html.unescape(_TAG.sub("", line)) for line in _cue_lines(text)):
-        if line and not (is_rolling and said[-1:] == [line]):
-            said.append(line)
+    cues = _cues(_whole(source))
+    # Captions that roll up show the last lines of each cue again in the next.
+    again = [0, *map(_overlap, cues, cues[1:])]
+    is_rolling = 2 * sum(map(bool, again)) >= len(cues) and any(len(cue) > 1 for cue in cues)
+    said = tidied(line for cue, shown in zip(cues, again, strict=False) for line in cue[shown * is_rolling :])
     # A cue ends wherever the screen is full, so only the end of a sentence ends a line.
     flowed = "".join(line + ("\n" if line.endswith((".", "!", "?", "…")) else " ") for line in said)
     yield source.document(flowed.rstrip())
 
 
-def _cue_lines(text: str) -> Iterator[str]:
-    lines = ["", *text.split("\n"), ""]
+def _overlap(cue: list[str], following: list[str]) -> int:
+    return max((n for n in range(1, min(len(cue), _ROLLED) + 1) if cue[-n:] == following[:n]), default=0)
+
+
+def _cues(text: str) -> list[list[str]]:
+    lines, cues = ["", *text.split("\n"), ""], [list[str]()]
     is_vtt, is_skipped = text.lstrip().startswith("WEBVTT"), False
     for before, line, after in zip(lines, lines[1:], lines[2:], strict=False):
         if _TIMING.match(line):
             is_skipped = False
+            cues.append([])
             continue
         begins_block = not before.strip()
         if begins_block and line.strip():
             is_skipped = is_vtt and bool(_NOT_A_CUE.match(line))
         is_label = _TIMING.match(after) and (line.strip().isdigit() or (is_vtt and begins_block))
-        if not (is_skipped or is_label):
-            yield line
+        if not (is_skipped or is_label) and (said := html.unescape(_TAG.sub("", line)).strip()):
+            cues[-1].append(said)
+    return list(filter(None, cues))
 
 
 def read_markdown(source: Source) -> Iterator[Document]:

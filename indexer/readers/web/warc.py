@@ -4,8 +4,10 @@ import io
 import logging
 import math
 import re
+import zlib
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from typing import IO, Any
 
@@ -18,9 +20,18 @@ from indexer.readers.failures import Damaged, Unreadable, needs_corpus_extra
 from indexer.readers.source import LeftOut, Source
 from indexer.readers.web.addresses import parse_content_type, shown
 
+try:
+    import brotli
+    from warcio.archiveiterator import WARCIterator
+    from warcio.bufferedreaders import ChunkedDataReader
+    from warcio.exceptions import ArchiveLoadFailed
+except ImportError:
+    raise needs_corpus_extra("WARC") from None
+
 log = logging.getLogger(__name__)
 
 _HEADER_BYTES = limits.MB
+_PAST_LIMIT = limits.TEXT_BYTES + 1
 _WITH_CONTENT = ("response", "resource", "conversion")
 _NO_DOCUMENT = re.compile(r"(image|audio|video|font)/.*|text/(css|dns)|.*(script|font|wasm).*")
 _DATA = re.compile(r"(?!.*html).*[/+](xml|json|zip)")
@@ -60,11 +71,6 @@ class _Guarded:
 
 
 def _records(source: Source) -> Iterator[tuple[int, Any]]:
-    try:
-        from warcio.archiveiterator import WARCIterator
-        from warcio.exceptions import ArchiveLoadFailed
-    except ImportError:
-        raise needs_corpus_extra("WARC") from None
     stream = _Guarded(source.stream)
     records, number = WARCIterator(stream), 0
     records.INC_RECORD = ""  # a note that it would print; `err_count` tells the same
@@ -133,12 +139,26 @@ def _document(record: Any, source: Source) -> Document | str:
 
 def _payload(record: Any) -> bytes:
     """The body, out of its chunks and its compression."""
-    if record.http_headers and "gzip" in record.http_headers.get_header("Content-Encoding", "").lower():
-        record.http_headers.remove_header("Content-Encoding")  # warcio would pass over damage in it
-    content = limits.read_whole(record.content_stream())
+    http = record.http_headers or record.rec_headers
+    is_chunked = "chunked" in http.get_header("Transfer-Encoding", "").lower()
+    content = limits.read_whole(ChunkedDataReader(record.raw_stream) if is_chunked else record.raw_stream)
     if _missing_bytes(record):
         raise Damaged("the WARC file is cut short inside its last record; copy it again")
+    content = _decoded(content, http.get_header("Content-Encoding", "").lower())
     try:
         return limits.read_whole(unpacked(io.BytesIO(content)))
     except Damaged:
         raise Unreadable("the page was saved corrupt or cut short; fetch it again") from None
+
+
+def _decoded(content: bytes, coding: str) -> bytes:
+    """Out of the codings that have no signature. A crawler may have undone one, and left its header."""
+    if coding == "br":
+        with suppress(brotli.error):
+            page: bytes = (decoder := brotli.Decompressor()).process(content, output_buffer_limit=_PAST_LIMIT)
+            return page if decoder.is_finished() or len(page) >= _PAST_LIMIT else content
+    for bits in (zlib.MAX_WBITS, -zlib.MAX_WBITS) if coding == "deflate" else ():
+        with suppress(zlib.error):
+            page = (inflater := zlib.decompressobj(bits)).decompress(content, _PAST_LIMIT)
+            return page if inflater.eof or len(page) >= _PAST_LIMIT else content
+    return content

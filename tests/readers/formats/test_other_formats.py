@@ -3,7 +3,7 @@
 import pytest
 
 from tests.readers.formats.written import codes, odt, quotations, rtf
-from tests.readers.samples import FERRY, as_windows_1258, cause, document, headings
+from tests.readers.samples import FERRY, as_windows_1258, cause, document, headings, zipped
 
 
 def odt_style(name, properties, family="text", parent="", kind="text"):
@@ -59,6 +59,13 @@ def test_white_text_can_lie_only_on_a_shape_that_text_runs_over(saved, wrap, num
 def test_an_encrypted_odt(saved):
     manifest = {"META-INF/manifest.xml": "<manifest><encryption-data/></manifest>"}
     assert "encrypted" in cause(saved("a.odt", odt("", **manifest)))
+    assert "password" in cause(saved("b.odt", zipped({"mimetype": "", "encrypted-package": "x", **manifest})))
+
+
+def test_an_odts_title_field_is_text_and_a_pictures_title_is_not(saved):
+    frame = "<draw:frame><svg:title>Ảnh</svg:title></draw:frame>"
+    body = f"<text:p>Bài <text:title>Phà</text:title>{frame}</text:p>"
+    assert document(saved("a.odt", odt(body))).text == "Bài Phà"
 
 
 def escaped(content):
@@ -77,6 +84,9 @@ def escaped(content):
         (r"\trowd\clcbpat2\intbl{\cf1 sáng}\cell 6\cell\row\pard Hết", "sáng\t6\nHết"),
         (r"5{\field{\*\fldinst {EQ \\f(1,}{2)}}{\fldrslt}}kg", "5 1/2 kg"),
         (r"\cbpat2\cf1 Bến phà", "Bến phà"),
+        (r"Ở {\upr{B?n}{\*\ud{Bến}}} phà{\footnote a {\upr{?}{\*\ud{ở}}} b}", "Ở Bến phà\na ở b"),
+        (rf"{{\fonttbl{{\f9\cpg1251 Arial;}}}}\f9 {escaped('Берег'.encode('cp1251'))}", "Берег"),
+        (r"\dropcapli3\dropcapt1 B\par\pard ến phà\par cũ", "Bến phà\ncũ"),
     ],
 )
 def test_rtf_is_as_word_shows_it(saved, body, text):
@@ -118,3 +128,17 @@ SUBTITLES = {
 @pytest.mark.parametrize("name", SUBTITLES)
 def test_subtitles_give_only_what_is_said(saved, name):
     assert document(saved(name, SUBTITLES[name])).text == "Phà có từ năm 1975 và 2 < 3."
+
+
+@pytest.mark.parametrize(
+    ("cues", "text"),
+    [
+        (["một", "một", "một\nhai", "hai", "hai\nba"], "một hai ba"),
+        (["một", "một\nhai", "một\nhai\nba", "hai\nba\nbốn"], "một hai ba bốn"),
+        (["đi", "đi", "đi"], "đi đi đi"),
+        (["một\nhai", "hai", "ba", "bốn"], "một hai hai ba bốn"),
+    ],
+)
+def test_a_line_is_read_once_only_where_captions_roll(saved, cues, text):
+    srt = "".join(f"{n}\n00:00:0{n},000 --> 00:00:0{n},900\n{cue}\n\n" for n, cue in enumerate(cues, 1))
+    assert document(saved("a.srt", srt)).text == text

@@ -127,3 +127,42 @@ def test_real_journals_have_their_titles_and_whole_sentences():
     assert climate.title.startswith("Biến đổi khí hậu có thể")
     assert "là cần thiết để tăng cường" in costs.text
     assert "cháy rừng, bão, lũ lụt" in climate.text
+
+
+@pytest.mark.parametrize("spacing", [2, 6])
+def test_letters_that_are_spaced_out_make_words(read, spacing):
+    def spaced(text, y):
+        return [shown(letter, y, 20 + (6 + spacing) * n) for n, letter in enumerate(text) if letter != " "]
+
+    found = read([*spaced("Bến phà cũ ở cuối làng", 600), *spaced("ngừng.", 586), *spaced("1 2 3 4", 500)])
+    assert found.text == "Bến phà cũ ở cuối làng ngừng.\n1 2 3 4"
+
+
+@pytest.mark.parametrize("is_drawn_first", [True, False])
+@pytest.mark.parametrize("text", [FERRY, f"Ở đây {LIBRARY}"])
+def test_a_drop_capital_begins_its_word(read, text, is_drawn_first):
+    initial, rest = [shown(text[0], 586, size=34)], prose(text[1:], x=72)
+    found = read([*prose(MARKET, 700), *(initial + rest if is_drawn_first else rest + initial)])
+    assert flat(found) == f"{MARKET} {text}"
+
+
+@pytest.mark.parametrize(
+    ("state", "size", "is_text"),
+    [
+        ("0.8 0.6 -0.6 0.8 200 0 cm", 30, False),
+        ("0.8 g 0.8 0.6 -0.6 0.8 200 0 cm", 10, False),
+        ("0 1 -1 0 320 0 cm", 20, False),
+        ("/Sheer gs", 30, False),
+        ("0.8 0.6 -0.6 0.8 200 0 cm", 10, True),
+        ("0.7 g", 30, True),
+    ],
+)
+def test_a_watermark_is_neither_text_nor_title(read, state, size, is_text):
+    found = read([*prose(FERRY), shown("Bản lưu hành nội bộ", 300, size=size, state=state)])
+    assert (FERRY in flat(found), "nội bộ" in found.text + found.title, codes(found)) == (True, is_text, [])
+
+
+def test_a_page_that_lies_on_its_side_keeps_its_heading(read):
+    side = "0 1 -1 0 700 0 cm"
+    found = read([shown("Làng cũ đổi khác", 650, size=20, state=side), *prose(FERRY, state=side)])
+    assert flat(found) == f"Làng cũ đổi khác {FERRY}"

@@ -262,3 +262,8 @@ def test_an_old_file_is_read_through_libreoffice_with_no_link_fetched(saved, tmp
         server.shutdown()
     assert (found.text, headings(found)) == (f"Bến phà\n{FERRY}", [("Bến phà", 1)])
     assert (codes(found), requests) == (["hidden_text"], [])
+
+
+def test_a_drop_capital_begins_its_word(read):
+    initial = para("B", properties='<w:framePr w:dropCap="drop"/>')
+    assert read(initial + para(FERRY[1:]) + initial).text == f"{FERRY}\nB"

@@ -1,12 +1,15 @@
 import gzip
 import io
 import sys
+import zlib
 
+import brotli
 import pytest
 from warcio.statusandheaders import StatusAndHeaders
 from warcio.warcwriter import WARCWriter
 
 from indexer.document import Document, Rejected
+from indexer.readers.compression import zstd
 from tests.readers.samples import (
     FERRY,
     LIBRARY,
@@ -121,4 +124,33 @@ def test_headers_that_go_on_and_on_are_refused_but_a_long_body_is_not(saved):
 
 def test_without_the_extra_the_error_names_the_command(saved, monkeypatch):
     monkeypatch.setitem(sys.modules, "warcio.archiveiterator", None)
+    monkeypatch.delitem(sys.modules, "indexer.readers.web.warc", raising=False)
+    monkeypatch.delattr("indexer.readers.web.warc", raising=False)
     assert "pip install 'trunglap[corpus]'" in cause(saved("a.warc", record(PAGE)))
+
+
+@pytest.mark.parametrize(
+    ("coding", "packed"),
+    [
+        ("br", brotli.compress(PAGE)),
+        ("zstd", zstd.compress(PAGE)),
+        ("Deflate", zlib.compress(PAGE)),
+        ("deflate", zlib.compress(PAGE, wbits=-15)),
+    ],
+)
+def test_a_page_is_read_whole_in_any_coding_or_not_at_all(saved, coding, packed):
+    http = {"Content-Encoding": coding, "Transfer-Encoding": "Chunked"}
+    chunked = b"%x\r\n%b\r\n0\r\n\r\n" % (len(packed), packed)
+    content = b"".join(record(body, http=http) for body in (chunked, PAGE, packed[:-20]))
+    sent, undone_by_the_crawler, cut = outcomes(saved("a.warc", content))
+    assert sent.text == undone_by_the_crawler.text == f"{FERRY}\n{MARKET}"
+    assert isinstance(cut, Rejected)
+
+
+@pytest.mark.parametrize("stored", [bytes, zstd.compress])
+def test_a_zstandard_crawl_may_begin_with_its_dictionary(saved, stored):
+    dictionary = zstd.train_dict([record(b"%d " % n + PAGE) for n in range(20)], 2000)
+    head = stored(dictionary.dict_content)
+    frames = (zstd.compress(record(PAGE), zstd_dict=dictionary) for _ in range(3))
+    content = b"\x5d\x2a\x4d\x18" + len(head).to_bytes(4, "little") + head + b"".join(frames)
+    assert [one.text for one in documents(saved("a.warc.zst", content))] == [f"{FERRY}\n{MARKET}"] * 3

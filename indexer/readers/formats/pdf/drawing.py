@@ -1,7 +1,8 @@
-"""What a page draws: its pictures, and the text that cannot be seen on it."""
+"""What a page draws: its pictures, its watermarks, and the text that cannot be seen on it."""
 
 import ctypes
 import math
+from collections import Counter
 from collections.abc import Iterator
 from functools import cache
 from typing import Any, NamedTuple
@@ -10,11 +11,21 @@ import numpy as np
 import pypdfium2 as pdfium
 import pypdfium2.raw as pdfium_c
 
-from indexer.readers.formats.layout.looks import NARROW, SAME_COLOUR, WHITE, Colour, Visibility, are_alike
+from indexer.readers.formats.layout.looks import (
+    BLACK,
+    NARROW,
+    SAME_COLOUR,
+    WHITE,
+    Colour,
+    Visibility,
+    are_alike,
+)
 
 _TINY = 2.1  # points: less than in a word processor, since the labels of a scaled figure are small
 _UNPAINTED = (pdfium_c.FPDF_TEXTRENDERMODE_INVISIBLE, pdfium_c.FPDF_TEXTRENDERMODE_CLIP)
 _OUTLINED = (pdfium_c.FPDF_TEXTRENDERMODE_STROKE, pdfium_c.FPDF_TEXTRENDERMODE_FILL_STROKE)
+_LARGE = 18  # points
+_PALE = 150  # of 255, in the mean of the channels
 _INTRICATE = 100  # shapes
 _PIXELS = 800  # along the longer side, when the background is rendered
 
@@ -23,17 +34,28 @@ Box = tuple[float, float, float, float]
 
 
 class Ink(NamedTuple):
-    """How a text that may be unseen is drawn."""
+    """How a text is drawn."""
 
     colour: Colour | None
     """None where it is not painted."""
     is_tiny: bool = False
+    is_large: bool = False
+    is_sheer: bool = False
+    turn: int = 0
+    """To the nearest 15 degrees."""
+
+    def is_stamp(self, usual_turn: int) -> bool:
+        """Whether it has two of the three marks of a watermark: it is turned, large or faint."""
+        if self.turn % 90 or self.turn not in (0, usual_turn):
+            return self.is_large or self.is_sheer or sum(self.colour or ()) > 3 * _PALE
+        return self.is_large and self.is_sheer
 
 
 class Drawing(NamedTuple):
     texts: list[Any]
     doubtful: dict[int, Ink]
-    """By the address of the text object."""
+    """The texts that may be unseen, by their addresses."""
+    stamps: set[int]
     pictures: list[Box]
     pictured: float
     is_intricate: bool
@@ -45,18 +67,30 @@ class Drawing(NamedTuple):
 
 
 def survey(page: Any) -> Drawing:
-    texts, doubtful, pictures, shapes = [], {}, [], 0
+    texts, inks, pictures, shapes = [], {}, [], 0
     for drawn, kind, outer in _objects(page, pdfium.PdfMatrix(), is_form=False):
         if kind == pdfium_c.FPDF_PAGEOBJ_TEXT:
             texts.append(drawn)
-            if ink := _doubtful_ink(drawn, outer):
-                doubtful[_address(drawn)] = ink
+            inks[_address(drawn)] = _ink(drawn, outer)
         elif kind == pdfium_c.FPDF_PAGEOBJ_IMAGE:
             pictures.append(_matrix(drawn).multiply(outer).on_rect(0, 0, 1, 1))
         else:
             shapes += max(pdfium_c.FPDFPath_CountSegments(drawn) // 20, 1)
     pictured = sum(map(_area, pictures)) / max(_area(page.get_bbox()), 1)
-    return Drawing(texts, doubtful, pictures, min(pictured, 1), shapes >= _INTRICATE)
+    doubtful = {at: ink for at, ink in inks.items() if not ink.colour or are_alike(ink.colour, WHITE)}
+    [(usual_turn, _)] = Counter(ink.turn for ink in inks.values()).most_common(1) or [(0, 0)]
+    stamps = {at for at, ink in inks.items() if ink.is_stamp(usual_turn)}
+    return Drawing(texts, doubtful, stamps, pictures, min(pictured, 1), shapes >= _INTRICATE)
+
+
+def lift_stamps(characters: Any, letters: list[str], drawing: Drawing) -> str:
+    """Takes the watermarks out of the letters, and returns them."""
+    lifted = []
+    for place, letter in enumerate(letters if drawing.stamps else ()):
+        if letter not in "\r\n" and _drawn_at(characters, place) in drawing.stamps:
+            lifted.append(letter)
+            letters[place] = ""
+    return "".join(lifted)
 
 
 def visibilities(page: Any, characters: Any, letters: list[str], drawing: Drawing) -> list[Visibility]:
@@ -69,7 +103,7 @@ def visibilities(page: Any, characters: Any, letters: list[str], drawing: Drawin
         return _Background(page, drawing.texts)
 
     def visibility(place: int) -> Visibility:
-        ink = drawing.doubtful.get(_address(pdfium_c.FPDFText_GetTextObject(characters, place)))
+        ink = drawing.doubtful.get(_drawn_at(characters, place))
         if not ink or not letters[place].strip():
             return Visibility.SEEN
         if ink.is_tiny:
@@ -116,7 +150,7 @@ def _objects(holder: Any, outer: Any, is_form: bool) -> Iterator[tuple[Any, int,
             yield drawn, kind, outer
 
 
-def _doubtful_ink(text: Any, outer: Any) -> Ink | None:
+def _ink(text: Any, outer: Any) -> Ink:
     size, matrix = ctypes.c_float(), _matrix(text).multiply(outer)
     pdfium_c.FPDFTextObj_GetFontSize(text, size)
     across, up = math.hypot(matrix.a, matrix.b), math.hypot(matrix.c, matrix.d)
@@ -129,8 +163,9 @@ def _doubtful_ink(text: Any, outer: Any) -> Ink | None:
     is_known = paint(text, red, green, blue, alpha)
     if mode in _UNPAINTED or (is_known and alpha.value < 10):
         return Ink(None)
-    colour = (red.value, green.value, blue.value)
-    return Ink(colour) if is_known and are_alike(colour, WHITE) else None
+    colour = (red.value, green.value, blue.value) if is_known else BLACK
+    turn = round(math.degrees(math.atan2(matrix.b, matrix.a)) / 15) * 15 % 360
+    return Ink(colour, False, abs(size.value) * up >= _LARGE, is_known and alpha.value < 128, turn)
 
 
 def _has_named_font(text: Any) -> bool:
@@ -145,6 +180,10 @@ def _matrix(drawn: Any) -> Any:
 
 def _address(pointer: Any) -> int:
     return ctypes.cast(pointer, ctypes.c_void_p).value or 0
+
+
+def _drawn_at(characters: Any, place: int) -> int:
+    return _address(pdfium_c.FPDFText_GetTextObject(characters, place))
 
 
 def _area(box: Box) -> float:

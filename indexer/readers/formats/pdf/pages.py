@@ -12,8 +12,8 @@ import pypdfium2.raw as pdfium_c
 from indexer.readers import limits
 from indexer.readers.formats.layout.looks import Visibility
 from indexer.readers.formats.layout.omissions import Omissions
-from indexer.readers.formats.pdf.drawing import survey, visibilities
-from indexer.readers.formats.pdf.marks import seat_marks
+from indexer.readers.formats.pdf.drawing import lift_stamps, survey, visibilities
+from indexer.readers.formats.pdf.placing import close_up, seat_initials, seat_marks
 from indexer.readers.formats.pdf.typed import typed_on
 
 _MARGIN = 0.12  # of the page's height, at the top and at the bottom
@@ -47,7 +47,9 @@ def read_page(page: Any, number: int, omissions: Omissions) -> Page:
         letters, drawing = _letters(characters), survey(page)
         if seen := visibilities(page, characters, letters, drawing):
             letters = omissions.shown(list(zip(letters, seen, strict=True)))
+        omissions.aside += dict.fromkeys(lift_stamps(characters, letters, drawing).split())
         seat_marks(characters, letters)
+        seat_initials(characters, letters)
         lines = list(_lines(characters, letters, number, page.get_bbox()))
     lines = _on_the_page(lines, page.get_bbox(), omissions)
     for text, left, top in typed_on(page, omissions):
@@ -83,6 +85,7 @@ def _lines(characters: Any, letters: list[str], page: int, page_box: tuple[float
     for start, end in zip([0, *ends], [*ends, len(letters)], strict=True):
         if not (inked := [place for place in range(start, end) if letters[place].strip()]):
             continue
+        close_up(characters, letters, inked)
         text = "".join(letters[inked[0] : inked[-1] + 1])
         text = text.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "replace")
         left, right = characters.get_charbox(inked[0], True)[0], characters.get_charbox(inked[-1], True)[2]

@@ -38,6 +38,8 @@ class Walker:
         self._instruction: list[str] = []
         self._over_drawing = 0
         self._in_shaded_table = False
+        self._drop_cap: list[Run] = []
+        """Word gives it a paragraph of its own, before the rest of its word."""
 
     def blocks(self, root: Any) -> list[Block]:
         return list(self._blocks(root, self._styles.page))
@@ -77,7 +79,10 @@ class Walker:
         after: list[Block] = []
         self._fields.clear()  # a result may outlast its paragraph, but an instruction does not
         self._instruction.clear()
-        runs = list(self._runs(content, look, after))
+        runs, self._drop_cap = [*self._drop_cap, *self._runs(content, look, after)], []
+        is_initial = attributes_of(child(properties, "framePr")).get("dropCap", "none") != "none"
+        if is_initial and next(content.itersiblings("{*}p"), None) is not None:
+            runs, self._drop_cap = [], runs
         yield from paragraph(runs, level, self._omissions, self._over_drawing > 0 or self._in_shaded_table)
         yield from after
         self._over_drawing -= 1
