@@ -31,6 +31,7 @@ MIXED_ALPHABETS = "mixed_alphabets"
 LOST_LETTERS = "lost_letters"
 BROKEN_SYLLABLES = "broken_syllables"
 UNREAD_PARTS = "unread_parts"
+RECOGNISED_TEXT = "recognised_text"
 
 
 @dataclass(frozen=True, slots=True)

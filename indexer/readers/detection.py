@@ -35,7 +35,7 @@ _SUFFIXES = {
 }
 _BY_SUFFIX = {suffix: kind for kind, suffixes in _SUFFIXES.items() for suffix in suffixes.split()}
 _UNSUPPORTED = {
-    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\0|MM\0\*|RIFF....WEBP": "this is a picture; run OCR on it first",
+    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\0|MM\0\*|RIFF....WEBP": "a picture; save it as PDF for OCR",
     rb"Rar!\x1a|7z\xbc\xaf|\x28\xb5\x2f\xfd|\x1f\x8b|.{257}ustar": "this archive is no ZIP; unpack it first",
 }
 _BY_SIGNATURE = {

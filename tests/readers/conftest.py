@@ -13,3 +13,9 @@ def saved(tmp_path, monkeypatch):
         return name
 
     return save
+
+
+@pytest.fixture(autouse=True)
+def without_the_ocr_extra(monkeypatch):
+    """Scans are read in tests/test_ocr.py."""
+    monkeypatch.setattr("indexer.ocr.find_spec", lambda name: None)

@@ -134,12 +134,12 @@ def test_letters_that_are_spaced_out_make_words(read, spacing):
     def spaced(text, y):
         return [shown(letter, y, 20 + (6 + spacing) * n) for n, letter in enumerate(text) if letter != " "]
 
-    found = read([*spaced("Bến phà cũ ở cuối làng", 600), *spaced("ngừng.", 586), *spaced("1 2 3 4", 500)])
-    assert found.text == "Bến phà cũ ở cuối làng ngừng.\n1 2 3 4"
+    found = read([*spaced("Trên sân nhà có cây", 600), *spaced("bàng.", 586), *spaced("1 2 3 4", 500)])
+    assert found.text == "Trên sân nhà có cây bàng.\n1 2 3 4"
 
 
 @pytest.mark.parametrize("is_drawn_first", [True, False])
-@pytest.mark.parametrize("text", [FERRY, f"Ở đây {LIBRARY}"])
+@pytest.mark.parametrize("text", [FERRY, f"Ô tô {LIBRARY}"])
 def test_a_drop_capital_begins_its_word(read, text, is_drawn_first):
     initial, rest = [shown(text[0], 586, size=34)], prose(text[1:], x=72)
     found = read([*prose(MARKET, 700), *(initial + rest if is_drawn_first else rest + initial)])

@@ -96,8 +96,8 @@ def drawn(*pages, annotations=(), title=""):
     for number, page in enumerate(pages):
         objects.append(
             "<< /Type /Page /Parent 2 0 R /MediaBox [0 0 600 800] /Resources << /Font << /F 3 0 R >> "
-            f"/ExtGState << /Clear << /ca 0 >> /Sheer << /ca 0.2 >> >> >> /Annots [{'' if number else notes}] "
-            f"/Contents {len(objects) + 2} 0 R >>"
+            "/ExtGState << /Clear << /ca 0 >> /Sheer << /ca 0.2 >> >> >> "
+            f"/Annots [{'' if number else notes}] /Contents {len(objects) + 2} 0 R >>"
         )
         objects.append(stream("\n".join(page)))
     objects += [f"<< /Type /Annot {annotation} >>" for annotation in annotations]

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from indexer.document import HIDDEN_TEXT, UNREAD_PARTS, ReadWarning
+from indexer.document import HIDDEN_TEXT, RECOGNISED_TEXT, UNREAD_PARTS, ReadWarning
 from indexer.readers.encodings.syllables import composed, is_syllable
 from indexer.readers.formats.layout.looks import Visibility
 from indexer.readers.source import LeftOut
@@ -34,6 +34,7 @@ class Omissions:
     def __init__(self) -> None:
         self.unread: Counter[str] = Counter()
         """How many there are of each kind of part that cannot be read."""
+        self.recognised_pages = 0
         self.picture_area = 0.0
         self._small_pictures = 0
         self.aside: list[str] = []
@@ -70,8 +71,11 @@ class Omissions:
             warnings.append(
                 ReadWarning(HIDDEN_TEXT, f"{what} were left out, beginning {self._sample.strip()!r}")
             )
+        if self.recognised_pages:
+            what = f"{self.recognised_pages:,} page(s) were read by OCR"
+            warnings.append(ReadWarning(RECOGNISED_TEXT, f"{what}, so some words and numbers may be wrong"))
         parts = list(self._opaque_parts(characters_read))
-        is_opaque = bool(parts)
+        is_opaque = bool(parts or self.recognised_pages)
         words = [*self.skipped, *(self._folded if self._hidden[Visibility.HIDDEN] >= PROSE else ())]
         if self.skipped:
             parts.append(f"prose set apart inside the article, beginning {self.skipped[0][:40]!r}")
@@ -86,7 +90,7 @@ class Omissions:
         yield from (f"{count:,} {kind}" for kind, count in self.unread.items())
         pages = self.picture_area / PAGE_AREA
         if pages >= _LEAST_PICTURES and pages * _PAGE_TEXT > characters_read:
-            yield "the pictures that make up most of it (if they are scans, run OCR first)"
+            yield "the pictures that make up most of it (OCR reads only whole pages of a PDF)"
         if self._small_pictures >= max(3, characters_read / _FORMULA_EVERY):
             yield f"{self._small_pictures:,} small pictures, which may be formulas"
 

@@ -5,10 +5,12 @@ import threading
 from collections.abc import Iterator
 from contextlib import closing
 from functools import partial
+from typing import Any
 
 import pypdfium2 as pdfium
 import pypdfium2.raw as pdfium_c
 
+from indexer import ocr
 from indexer.document import Document
 from indexer.readers import limits
 from indexer.readers.encodings.syllables import is_syllable
@@ -16,9 +18,10 @@ from indexer.readers.failures import Unreadable
 from indexer.readers.formats.layout.omissions import Omissions
 from indexer.readers.formats.layout.outline import OPTIONAL_HYPHEN, tidied
 from indexer.readers.formats.layout.symbols import as_drawn
+from indexer.readers.formats.pdf.drawing import survey, unpaint
 from indexer.readers.formats.pdf.flow import flowed, in_reading_order, title_lines
 from indexer.readers.formats.pdf.furniture import running_heads, without_scans
-from indexer.readers.formats.pdf.pages import Line, Page, read_page
+from indexer.readers.formats.pdf.pages import Line, Page, read_page, recognised_line
 from indexer.readers.formats.pdf.typed import wide_string
 from indexer.readers.source import Source
 
@@ -43,9 +46,7 @@ def read_pdf(source: Source) -> Iterator[Document]:
             raise Unreadable("the PDF is encrypted; save a copy without the password") from None
         raise Unreadable("the PDF is corrupt or cut short; copy or export it again") from None
 
-    lines = _spelled(without_scans(pages, omissions), omissions)
-    if not lines:
-        raise Unreadable("the PDF has no text, and is probably scanned; run OCR on it first")
+    lines = _lines_of(pages, source, omissions)
     heads = running_heads(lines)
     lines = [line for line in lines if line not in heads] or lines
     title = title_lines(lines, heads, tidied([declared_title])[0])
@@ -73,15 +74,40 @@ def _read_pages(pdf: pdfium.PdfDocument, omissions: Omissions) -> list[Page]:
     return pages
 
 
+def _lines_of(pages: list[Page], source: Source, omissions: Omissions) -> list[Line]:
+    """The lines of the text layer, and those that OCR finds where there is none that can be read."""
+    lines, scans = without_scans(pages, omissions)
+    fault, whole = "the PDF has no text, and is probably scanned", "".join(line.text for line in lines)
+    if is_garbled := len(_UNMAPPED.findall(_SOFT_HYPHEN.sub("", whole))) > len(whole) / 5:
+        fault, lines, scans = "the PDF's fonts do not say which letters they draw", [], [*range(len(pages))]
+
+    def picture_of(number: int) -> Any:
+        with _PDFIUM, closing(pdfium.PdfDocument(source.stream)) as pdf, closing(pdf[number]) as page:
+            unpaint([] if is_garbled else survey(page).texts)  # on a scan they are stamps, or read already
+            return page.render(ocr.PIXELS / max(*page.get_size(), 1), grayscale=True).to_pil().copy()
+
+    found, fix = {}, "OCR finds no text there, so give the original or a clearer scan"
+    try:
+        found = ocr.recognise(scans, picture_of, source.options.language) if scans else {}
+    except ocr.CannotRecognise as error:
+        fix = str(error)
+    omissions.recognised_pages = len(found)
+    if unread := [number for number in scans if number not in found]:
+        what = f"of {len(pages):,} pages, from page {unread[0] + 1}, which are pictures ({fix})"
+        omissions.unread[what] = len(unread)
+    lines = [line for line in lines if not (line.page in found and pages[line.page].is_recognised)]
+    lines += (recognised_line(line, number) for number in found for line in found[number])
+    if not (lines := _spelled(sorted(lines, key=lambda line: line.page), omissions)):
+        raise Unreadable(f"{fault}; {fix}")
+    return lines
+
+
 def _spelled(lines: list[Line], omissions: Omissions) -> list[Line]:
     """The lines with what their fonts got wrong put right, or else left out."""
     texts = [_LINE_END_HYPHEN.sub(_unhyphenated, line.text) for line in lines]
     texts = [_SOFT_HYPHEN.sub(OPTIONAL_HYPHEN, text) for text in texts]
-    whole = "".join(texts)
-    if len(_UNMAPPED.findall(whole)) > len(whole) / 5:
-        raise Unreadable("the PDF's fonts do not say which letters they draw; run OCR on it first")
     texts = [_SYMBOL.sub(lambda sign: as_drawn(sign[0], "symbol"), text) for text in texts]
-    if (lost := sum(len(_UNMAPPED.findall(text, 1)) for text in texts)) > max(len(whole) / 50, 5):
+    if (lost := sum(len(_UNMAPPED.findall(text, 1)) for text in texts)) > max(sum(map(len, texts)) / 50, 5):
         omissions.unread["character(s) that their font does not name"] += lost
     texts = tidied(_UNMAPPED.sub("", text) for text in texts)
     return [line._replace(text=text) for line, text in zip(lines, texts, strict=False) if text]

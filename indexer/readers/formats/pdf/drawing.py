@@ -118,12 +118,16 @@ def visibilities(page: Any, characters: Any, letters: list[str], drawing: Drawin
     return list(map(visibility, range(len(letters))))
 
 
+def unpaint(texts: list[Any]) -> None:
+    for text in texts:
+        pdfium_c.FPDFTextObj_SetTextRenderMode(text, pdfium_c.FPDF_TEXTRENDERMODE_INVISIBLE)
+
+
 class _Background:
     """The page as it looks with no text on it."""
 
     def __init__(self, page: Any, texts: list[Any]) -> None:
-        for text in texts:
-            pdfium_c.FPDFTextObj_SetTextRenderMode(text, pdfium_c.FPDF_TEXTRENDERMODE_INVISIBLE)
+        unpaint(texts)
         bitmap = page.render(scale=_PIXELS / max(*page.get_size(), 1), rev_byteorder=True)
         self._pixels = bitmap.to_numpy()[..., :3].astype(np.int16)
         self._to_pixel = bitmap.get_posconv(page).to_bitmap

@@ -82,9 +82,7 @@ def flowed(lines: list[Line], page_count: int) -> tuple[str, tuple[int, ...]]:
 
 
 def _joint(line: Line, following: Line, column_width: float) -> str:
-    if re.search(r"\w[/-]$", line.text) or re.match(
-        r"[.,;](?: |$)", following.text
-    ):  # as after a note's mark
+    if re.search(r"\w[/-]$", line.text) or re.match(r"[.,;](?: |$)", following.text):  # after a note's mark
         return ""
     if following.text[0].islower() and not re.match(r"\w[).] ", following.text):
         return " "

@@ -53,14 +53,14 @@ def _set_with_body(lines: list[Line], recurring: set[Line]) -> set[Line]:
     return recurring - apart
 
 
-def without_scans(pages: list[Page], omissions: Omissions) -> list[Line]:
-    """The lines of the pages that have text of their own. There are none if the whole file is a scan."""
+def without_scans(pages: list[Page], omissions: Omissions) -> tuple[list[Line], list[int]]:
+    """The lines of the pages that have text of their own, and the numbers of those that are pictures."""
     pages_with = Counter(form for page in pages for form in {_form(line) for line in page.lines})
     own = [_own_length(page, pages_with) for page in pages]
     in_use = [number for number, page in enumerate(pages) if page.lines or page.pictured]
     is_slides = len(in_use) > 1 and all(own[number] >= 20 for number in in_use)
     if sum(own) < _STAMP and not is_slides and all(pages[number].pictured >= _MOSTLY for number in in_use):
-        return []
+        return [], [number for number, page in enumerate(pages) if page.pictured or page.is_drawn]
     lines, scanned = [], []
     for number, page in enumerate(pages):
         is_bare = page.pictured >= _MOSTLY or all(line.in_margin for line in page.lines)
@@ -68,16 +68,11 @@ def without_scans(pages: list[Page], omissions: Omissions) -> list[Line]:
             scanned.append(number)
             continue
         lines += page.lines
-        if (
-            own[number] < _STAMP and page.pictured >= _SCAN and number and not is_slides
-        ):  # the first is a cover
+        if own[number] < _STAMP and page.pictured >= _SCAN and number and not is_slides:  # 0 is a cover
             scanned.append(number)
         elif own[number] < (_NOTICE if page.pictured >= _SCAN and not page.is_recognised else _STAMP):
             omissions.picture_area += page.pictured * PAGE_AREA
-    if scanned:
-        what = f"of {len(pages):,} pages, from page {scanned[0] + 1}, which are pictures"
-        omissions.unread[f"{what} (if they are scans, run OCR first)"] += len(scanned)
-    return lines
+    return lines, scanned
 
 
 def _own_length(page: Page, pages_with: Counter[str]) -> int:

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 import pypdfium2.raw as pdfium_c
 
+from indexer import ocr
 from indexer.readers import limits
 from indexer.readers.formats.layout.looks import Visibility
 from indexer.readers.formats.layout.omissions import Omissions
@@ -58,6 +59,13 @@ def read_page(page: Any, number: int, omissions: Omissions) -> Page:
         lines[place:place] = [Line(part, number, left, top - 10, 0, 0, False) for part in text.splitlines()]
     lines = [line for line in lines if line.text.strip()]
     return Page(lines, drawing.pictured, drawing.is_intricate, drawing.is_recognised)
+
+
+def recognised_line(line: ocr.Line, page: int) -> Line:
+    """As if on A4, and in one size of type: what OCR measures varies too much to tell headings by."""
+    text, left, right, bottom, _ = line
+    in_margin = not _MARGIN < bottom < 1 - _MARGIN
+    return Line(text, page, 595 * left, 842 * (1 - bottom), 595 * (right - left), 12, in_margin)
 
 
 def _on_the_page(lines: list[Line], page_box: tuple[float, ...], omissions: Omissions) -> list[Line]:

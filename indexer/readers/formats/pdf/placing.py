@@ -76,7 +76,7 @@ def seat_initials(characters: Any, letters: list[str]) -> None:
     """Moves each drop capital, wherever it was drawn, to the first line that stands beside it."""
     inked = [place for place, letter in enumerate(letters) if letter.strip()]
     box = cache(lambda place: characters.get_charbox(place, True))
-    tall = _INITIAL * median([box(place)[3] - box(place)[1] for place in inked[:: len(inked) // 15 + 1]] or [0])
+    tall = _INITIAL * median([box(at)[3] - box(at)[1] for at in inked[:: len(inked) // 15 + 1]] or [0])
     initials = [
         place
         for n, place in enumerate(inked)
