@@ -31,7 +31,7 @@ Record = Annotated[
 _FLAG_NAMES = {"rules": "rule", "weights": "weight", "heading_weights": "heading_weight"}
 """Where a flag is named for one of the values that its field holds."""
 _CHOICES = {"mode": MODES, "measure": MEASURES}
-_NOT_FOR_JSON = ("encoding",)
+_NOT_FOR_JSON = ("encoding", "translation_model")  # a caller may name no path
 
 
 _EXTRA = Field(

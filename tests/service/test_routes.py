@@ -75,9 +75,8 @@ def test_replies_are_the_apis_own_and_fit_their_schemas(client, library):
 
 def test_every_flag_of_a_search_is_an_option_of_a_request(client):
     options = client.get("/openapi.json").json()["components"]["schemas"]["QueryBody"]["properties"]
-    assert {flag.name for group in (Searching, Judging, Measuring) for flag in group.parameters()} <= set(
-        options
-    )
+    flags = {flag.name for group in (Searching, Judging, Measuring) for flag in group.parameters()}
+    assert flags - set(options) <= {"translation_model"}
 
 
 def test_the_services_options_hold_until_a_request_gives_its_own(library):
@@ -172,6 +171,8 @@ def test_no_request_reads_a_path_or_fetches_a_url(client, tmp_path):
             assert (
                 client.post("/query", json={"document": DRAFT, "ignore": [place]}).json()["discounted"] == 0
             )
+            chosen = client.post("/query", json={"document": DRAFT, "translation_model": place})
+            assert "no such option" in chosen.json()["error"]
             for reply in (upload(client, place, place), upload(client, place), upload(client, feed, "a.xml")):
                 assert not any(one["verdict"] for one in reply.json().get("documents", ()))
         assert site.requests == []
