@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import MISSING, dataclass, field, fields
 from datetime import datetime
+from pathlib import Path
 from typing import Any, Literal
 
 _ALWAYS_SHOWN = ("min_passage",)
@@ -35,6 +36,8 @@ def _flags(options: Any) -> Iterator[str]:
             yield f"--{name}" if value else f"--no-{name}"
         elif one.name == "ignore":
             yield f"--ignore ×{len(value)}"
+        elif one.name == "translation_model":  # a path of this machine is not for a report's readers
+            yield f"--{name} {Path(value).name}"
         elif isinstance(value, Mapping):
             yield from (f"--{name.removesuffix('s')} {key}={inner}" for key, inner in value.items())
         elif isinstance(value, list | tuple):

@@ -101,7 +101,7 @@ def _add_sheet(
                     number, column, without_controls(value) + " " * value.endswith("</r>"), text
                 )
             elif key in _PERCENTAGES:  # the very figure that the pages show
-                style = least if 0 < value < LEAST_SHARE else tenths if 0 < value < 0.01 else whole
+                style = least if 0 < value < LEAST_SHARE else tenths if 0 < rounded(value) < 0.01 else whole
                 sheet.write_number(number, column, rounded(value), style)
             else:
                 sheet.write_number(number, column, value)

@@ -72,7 +72,15 @@ def test_an_unknown_language_is_refused_before_anything_is_written():
 
 @pytest.mark.parametrize(
     ("share", "shown"),
-    [(0, "0%"), (0.0002, "<0,1%"), (0.004, "0,4%"), (0.414, "41%"), (0.999, "99%"), (1, "100%")],
+    [
+        (0, "0%"),
+        (0.0002, "<0,1%"),
+        (0.004, "0,4%"),
+        (0.0096, "1%"),
+        (0.414, "41%"),
+        (0.999, "99%"),
+        (1, "100%"),
+    ],
 )
 def test_rounding_never_says_none_or_all_wrongly(share, shown):
     assert Labels("vi").percent(share) == shown

@@ -61,13 +61,13 @@ class Labels:
         return self("page", page=first) if first == last else self("pages", first=first, last=last)
 
     def percent(self, share: float) -> str:
-        digits = 1 if 0 < share < 0.01 else 0
+        digits = 1 if 0 < rounded(share) < 0.01 else 0
         figure = f"{rounded(share):.{digits}%}".replace(".", self("decimal_point"))
         return "<" * (0 < share < LEAST_SHARE) + figure
 
 
 def rounded(share: float) -> float:
     """A share as it is shown: never some as none, or most as all. A paragraph of a thesis is under 1%."""
-    if 0 < share < 0.01:
+    if 0 < share < 0.0095:
         return max(math.floor(share * 1000 + 0.5) / 1000, LEAST_SHARE)
     return min(math.floor(share * 100 + 0.5), 100 if share >= 1 else 99) / 100

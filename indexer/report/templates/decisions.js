@@ -5,7 +5,7 @@ const unkept = new Map(); // stands in where the browser refuses to store
 
 // As Labels.percent does it: rounding never turns some into none, or most into all.
 function percent(share) {
-  if (share > 0 && share < 0.01) {
+  if (share > 0 && share < 0.0095) {
     const tenths = Math.max(Math.round(share * 1000), 1) / 10;
     return `${share < 0.001 ? "<" : ""}${tenths.toLocaleString(document.documentElement.lang, { minimumFractionDigits: 1 })}%`;
   }
