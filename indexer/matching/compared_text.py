@@ -9,11 +9,11 @@ from indexer.analysis.arrays import Hashes, Ints, Mask, true_places
 from indexer.analysis.hashing import shingles
 from indexer.analysis.results import Analysis, Syllables
 from indexer.matching.alignment.seeds import Strand
-from indexer.matching.alignment.stretches import UNBROKEN
 from indexer.matching.parts import Parts
 from indexer.matching.reworded.sentences import Sentences
 from indexer.matching.scoring.word_counts import Counting, WordCounts
 from indexer.matching.verdicts.facts import Facts
+from indexer.matching.verdicts.layout import Layout
 from indexer.matching.verdicts.signs import Signs
 from indexer.results import Discount
 
@@ -33,6 +33,7 @@ class ComparedText:
     """The syllables that many different documents are known to hold. Sharing them makes no text droppable."""
     word_counts: dict[Counting, WordCounts] = field(default_factory=dict)
     _sentences: dict[bool, Sentences] = field(default_factory=dict, init=False)
+    _runs: dict[int, Hashes] = field(default_factory=dict, init=False)
 
     def __len__(self) -> int:
         return len(self.excluded)
@@ -60,17 +61,13 @@ class ComparedText:
         """Whether a fifth of it, or more, is numbers."""
         return bool(5 * np.count_nonzero(self.syllables.numbers) >= len(self))
 
-    @cached_property
-    def phrases(self) -> Hashes:
-        """The short runs of its body and title, sorted."""
-        parts = filter(None, (self.analysis.body, self.analysis.title))
-        return np.sort(np.concatenate([shingles(part.syllables.folded, UNBROKEN) for part in parts]))
-
-    @cached_property
-    def pairs(self) -> set[int]:
-        """The pairs of syllables of its body and title."""
-        parts = filter(None, (self.analysis.body, self.analysis.title))
-        return {pair for part in parts for pair in shingles(part.syllables.folded, 2).tolist()}
+    def runs(self, length: int) -> Hashes:
+        """The runs of so many syllables in its body and title, sorted."""
+        if length not in self._runs:
+            parts = filter(None, (self.analysis.body, self.analysis.title))
+            runs = [shingles(part.syllables.folded, length) for part in parts]
+            self._runs[length] = np.sort(np.concatenate(runs))
+        return self._runs[length]
 
     @cached_property
     def credits(self) -> Mask:
@@ -87,4 +84,14 @@ class ComparedText:
 
     @cached_property
     def facts(self) -> Facts:
-        return Facts(self.analysis.document.text, self.analysis.body, self.credits)
+        return Facts(self.analysis.document.text, self.analysis.body, self.signs, self.credits)
+
+    @cached_property
+    def title(self) -> Facts | None:
+        text, part = self.analysis.document.title, self.analysis.title
+        return Facts(text, part, Signs(text, part.syllables)) if part else None
+
+    @cached_property
+    def layout(self) -> Layout:
+        page_numbers = self.parts.mask("contents") & self.syllables.numbers
+        return Layout(self.analysis.document.text, self.syllables, self.signs, page_numbers)

@@ -15,6 +15,7 @@ from indexer.matching.parts import FRONT_MATTER, Parts
 from indexer.matching.reworded.passages import Stretch, nested, reworded_stretches
 from indexer.matching.scoring.measures import Measures, similarity_of
 from indexer.matching.scoring.word_counts import Counting, WordCounts, count_words
+from indexer.matching.verdicts.differences import listed
 from indexer.matching.verdicts.identity import is_identical
 from indexer.matching.verdicts.judgement import Judgement, Pair
 from indexer.results import Coverage, Match, Passage, Span, Why
@@ -109,10 +110,11 @@ class Matcher:
                 int(np.count_nonzero(in_query)) / len(query), int(np.count_nonzero(in_match)) / len(match)
             ),
             _passages(query, match, judgement),
-            changes.differences(query.analysis.document.text, match.analysis.document.text),
+            listed(changes, query.analysis.document.text, match.analysis.document.text),
             match.analysis.document,
             reason=judgement.reason,
             confidence=judgement.confidence,
+            edits=judgement.find_edits(),
         )
 
 

@@ -75,6 +75,12 @@ class Alignment:
         # A word or two beside a masked part is chance.
         return Alignment(query, match, breaks).in_stretches_of(UNBROKEN)
 
+    def only(self, kept: Mask) -> "Alignment":
+        """The chosen pairs, in the stretches that they were in."""
+        breaks = np.ones(np.count_nonzero(kept), bool)
+        breaks[1:] = steps(self.breaks.cumsum()[kept])
+        return Alignment(self.query[kept], self.match[kept], breaks)
+
     def in_stretches_of(self, pairs: int) -> "Alignment":
         stretch = self.breaks.cumsum()
         long = np.bincount(stretch)[stretch] >= pairs

@@ -1,158 +1,347 @@
-"""What one edit did: it changed a number, a name or the meaning, or only the wording or a format."""
+"""What one edit did: it replaced a fact, reversed a clause, changed the wording, or only a format."""
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Literal, NamedTuple
 
 from indexer.analysis.words.word_types import COMMON, NUMBER
 from indexer.matching.verdicts.facts import Fact, Facts
 from indexer.matching.verdicts.gaps import Gap
-from indexer.matching.verdicts.meaning import is_reversal, units_in
-from indexer.matching.verdicts.numbers import SPELT_NUMBERS, amount_of
+from indexer.matching.verdicts.meaning import FILLERS, LINKS, UNITS, is_negated_word, is_reversal, only_turn
+from indexer.matching.verdicts.numbers import ROMAN, SPELT_NUMBERS, amount_of, is_date
+from indexer.results import Span
+
+Kind = Literal["number", "name", "sign", "reversal"]
 
 _NO_DIGIT = re.compile(r"\D")
+_NOTE_MARK = re.compile(r"(?:[^\W\d_]{2}|[.,;”\"])[\^\[]{0,2}\Z| \[\Z")
 _TABLE = 20  # names in one gap: too many to try each against each
 _AROUND = 3  # other syllables in a gap: with more, a caption may face a sentence
+_CODE = 5  # digits
 _SPELT = 6  # syllables of the longest amount in words
+_PHRASE, _CLAUSE = 3, 6  # syllables that agree on either side of a plain change, and of a plain reversal
+_SHOWN = 160  # characters
+_PUNCTUATION = "-/:()[]!'"
 
 
 class Change(NamedTuple):
     """Facts that stand in each other's place."""
 
-    kind: Literal["number", "number added", "date", "name", "reversal"]
+    kind: Kind
     ours: list[Fact]
     theirs: list[Fact]
 
 
-def is_wording(ours: Facts, theirs: Facts, gap: Gap) -> bool:
-    """Whether a gap cannot hold a change. Most cannot, and this is far quicker than an `Edit`."""
-    our_facts, their_facts = ours.types_in(gap.ours), theirs.types_in(gap.theirs)
-    if (our_facts and their_facts) or NUMBER in our_facts or NUMBER in their_facts:
-        return False
-    left, right = ours.senses_in(gap.ours), theirs.senses_in(gap.theirs)
-    is_spelt = not (SPELT_NUMBERS.isdisjoint(left) or SPELT_NUMBERS.isdisjoint(right))
-    return not (is_spelt or _is_other_unit(ours, theirs, gap) or is_reversal(left, right))
+class Side:
+    """One text's part in a gap: the syllables that count, and the signs around them."""
 
+    def __init__(self, facts: Facts, gap: range, places: Sequence[int], signs: Sequence[int]) -> None:
+        self.facts, self.gap, self.places, self.sign_places = facts, gap, places, signs
+        self.types = bytes(map(facts.types.__getitem__, places))
+        self.senses = list(map(facts.senses.__getitem__, places))
+        self.others = self.types.count(COMMON)
+        self.signs = "".join(map(facts.signs.by_place.__getitem__, signs))
 
-def _is_other_unit(ours: Facts, theirs: Facts, gap: Gap) -> bool:
-    unit = ours.unit_at(gap.ours)
-    return bool(unit) and theirs.unit_at(gap.theirs) not in (unit, set())
+    @cached_property
+    def words(self) -> list[str]:
+        return list(map(self.facts.written, self.places))
+
+    @property
+    def is_numbers(self) -> bool:
+        return all(kind == NUMBER or word in ROMAN for kind, word in zip(self.types, self.words, strict=True))
+
+    @property
+    def all_signs(self) -> str:
+        """With those that do not count here, such as a bullet: a line's end alone may make one of a sign."""
+        return "".join(self.facts.signs.by_place.get(place, "") for place in (*self.gap, self.gap.stop))
+
+    @property
+    def in_formula(self) -> bool:
+        return bool(self.facts.signs.formulas[max(self.gap.start - 1, 0) : self.gap.stop + 1].any())
+
+    @property
+    def unit(self) -> str | None:
+        """The unit that it begins with, where it follows a number."""
+        before = self.gap.start - 1
+        follows = before >= 0 and (self.facts.types[before] == NUMBER or self._is_spelt(before))
+        return UNITS.get(self.senses[0]) if follows and self.senses else None
+
+    def amount(self) -> object:
+        """What it says as one amount, with the words of that amount around it: `mười` before `lăm`."""
+        start, stop = self.gap.start, self.gap.stop
+        while stop - start <= _SPELT and self._is_spelt(start - 1):
+            start -= 1
+        is_whole = len(self.places) == len(self.gap) and stop - start <= _SPELT
+        return amount_of(tuple(map(self.facts.written, range(start, stop)))) if is_whole else None
+
+    def _is_spelt(self, place: int) -> bool:
+        return place >= 0 and self.facts.senses[place] in SPELT_NUMBERS
+
+    def span(self, beside: bool = False) -> Span:
+        """Where it lies. With `beside`, a syllable next to it shows the place."""
+        facts, places, stop = self.facts, list(self.places), self.gap.stop
+        if beside:
+            # A sign goes with the word before it, unless it clings only to the next, as in `$50`.
+            between = facts.text[slice(*facts.signs.span_before(stop))]
+            is_leading = stop < len(facts.types) and (
+                not self.sign_places or between[:1] == " " != between[-1:]
+            )
+            places.append(self.gap.stop if is_leading or not self.gap.start else self.gap.start - 1)
+        spans = [(facts.starts[one], facts.ends[one]) for one in places if one < len(facts.types)]
+        spans += map(facts.signs.span_before, self.sign_places)
+        start, end = (min(spans)[0], max(end for _, end in spans)) if spans else (0, 0)
+        text = facts.text[start:end]
+        return end - len(text.lstrip()), max(start + len(text.rstrip()), end - len(text.lstrip()))
+
+    def may_be_negated(self) -> bool:
+        """Whether a negation could stand in its empty place: not in a word, nor before a name or link."""
+        facts, place = self.facts, self.gap.stop
+        if place == len(facts.types) or facts.types[place] != COMMON or facts.senses[place] in LINKS:
+            return False
+        is_helped = only_turn(facts.senses[place : place + 1]) or only_turn(facts.senses[place - 1 : place])
+        return is_helped or not facts.is_inside_word(place)
+
+    def is_note_mark(self, place: int) -> bool:
+        """Whether a number clings to the word or the stop before it, or stands in square brackets."""
+        start = self.facts.starts[place]
+        return bool(_NOTE_MARK.search(self.facts.text, max(start - 4, 0), start))
 
 
 class Edit:
-    """One gap between two texts. Where `to_the_letter`, no name is forgiven as misspelt or as moved."""
+    """One gap between two texts. Where `to_the_letter`, no name is forgiven as misspelt."""
 
-    def __init__(self, ours: Facts, theirs: Facts, gap: Gap, to_the_letter: bool) -> None:
-        self._ours, self._theirs, self._gap, self._to_the_letter = ours, theirs, gap, to_the_letter
-        self._words = list(map(ours.written, gap.ours)), list(map(theirs.written, gap.theirs))
-        self._others = ours.others_in(gap.ours), theirs.others_in(gap.theirs)
+    def __init__(self, ours: Side, theirs: Side, gap: Gap, to_the_letter: bool = False) -> None:
+        self.ours, self.theirs, self.gap, self._to_the_letter = ours, theirs, gap, to_the_letter
+        self.sides = ours, theirs
+        self.size = max(len(ours.places), len(theirs.places), 1)
+        self.others = max(ours.others, theirs.others)
         # Where the wording changed too, a fact that the other text has elsewhere only moved.
-        self._in_place = max(self._others) <= 1 or (gap.is_inside and len(gap.ours) == len(gap.theirs))
-        short = max(len(gap.ours), len(gap.theirs)) <= _SPELT
-        amounts = [amount_of(tuple(words)) for words in self._words] if short else [None]
-        self._same_amount = None if None in amounts else amounts[0] == amounts[1]
+        self._in_place = self.others <= 1 or (gap.context > 0 and len(ours.places) == len(theirs.places))
+        self._has_numbers = NUMBER in ours.types or NUMBER in theirs.types
+        self._same_amount: bool | None = None
+        if self._has_numbers or not SPELT_NUMBERS.isdisjoint(ours.senses + theirs.senses):
+            amounts = ours.amount(), theirs.amount()
+            self._same_amount = None if None in amounts else amounts[0] == amounts[1]
 
+    @cached_property
+    def changes(self) -> list[Change]:
+        return list(self._changes())
+
+    def shown(self) -> tuple[str, str]:
+        ours, theirs = (cut_short(side.facts.text[slice(*side.span())]) for side in self.sides)
+        return ours, theirs
+
+    @property
     def is_format(self) -> bool:
-        """Whether it only writes the same numbers another way."""
+        """Whether it only writes the same words or numbers another way: `TP HCM`, `3/5` for `03 - 05`."""
+        ours, theirs = self.sides
+        if self._other_signs or self.has_lone_sign:
+            return False
         if self._same_amount is not None:
             return self._same_amount
-        sides = ((self._ours, self._gap.ours), (self._theirs, self._gap.theirs))
-        only_numbers = all(
-            len({place for _, place in facts.numbers_in(gap)}) == len(gap) for facts, gap in sides
-        )
-        return only_numbers and self._unmatched_numbers == ([], [])
+        if ours.senses == theirs.senses or (ours.unit and ours.unit == theirs.unit and self.size == 1):
+            return True
+        if self.size > _TABLE:
+            return False
+        if self._has_numbers:
+            only_numbers = ours.is_numbers and theirs.is_numbers
+            return only_numbers and self._unmatched_numbers == ([], []) and not self._other_operator
+        return _is_shortened(ours, theirs) or _is_shortened(theirs, ours)
 
-    def changes(self) -> Iterator[Change]:
-        ours, theirs, gap = self._ours, self._theirs, self._gap
-        if is_reversal(ours.senses_in(gap.ours), theirs.senses_in(gap.theirs)):
+    @property
+    def has_lone_sign(self) -> bool:
+        """Whether one text alone has a sign here."""
+        ours, theirs = (side.signs.strip(_PUNCTUATION) for side in self.sides)
+        return bool(ours) != bool(theirs) and self.ours.all_signs != self.theirs.all_signs
+
+    @property
+    def fills_blank(self) -> bool:
+        """Whether figures replace a word or a dash, as a score does for `vs`. One number may be a mark."""
+        return any(
+            side.is_numbers
+            and not other.types.count(NUMBER)
+            and len(other.places) <= 1
+            and len(side.facts.numbers_in(side.places)) + len(other.places) > 1
+            for side, other in (self.sides, self.sides[::-1])
+        )
+
+    @property
+    def is_pointed(self) -> bool:
+        """Whether it does little but replace a fact."""
+        is_brief = self.others <= _AROUND
+        return self.fills_blank or any(is_brief or change.kind == "reversal" for change in self.changes)
+
+    def is_slight(self, counters: bool) -> bool:
+        """Whether it adds or drops only words that say nothing, and numbers that mark a note or a line.
+
+        With `counters`, the numbers that one text alone has are known to count up.
+        """
+        if self.changes or self.ours.signs.strip("^[]") != self.theirs.signs.strip("^[]"):
+            return False
+        if self.ours.in_formula or self.theirs.in_formula or (self.ours.others and self.theirs.others):
+            return False
+        return all(
+            (sense in FILLERS and word != "A") or (kind == NUMBER and (counters or side.is_note_mark(place)))
+            for side in self.sides
+            for place, sense, kind, word in zip(side.places, side.senses, side.types, side.words, strict=True)
+        )
+
+    def is_plain(self, change: Change) -> bool:
+        """Whether the change is all of the edit, in a clause that is otherwise the same."""
+        reach = _CLAUSE if change.kind == "reversal" else _PHRASE
+        ours, theirs = self.sides
+        if change.kind == "number" and self.gap.before >= _CLAUSE and self._opens_with(change):
+            return True
+        if not self._agrees_around(reach):
+            return False
+        if change.kind == "reversal":
+            if not ours.facts.syllables.accented:
+                return True
+            bare = min(self.sides, key=lambda side: len(side.places))
+            return only_turn(ours.senses + theirs.senses) and (bool(bare.places) or bare.may_be_negated())
+        if change.kind == "name":
+            names = (change.ours, theirs.facts), (change.theirs, ours.facts)
+            is_new = not any(other.mentions_name(name) for own, other in names for name in own)
+            is_new &= not any(word.islower() for word in ours.words + theirs.words)
+            return not self.others and is_new and change.ours[0].is_surely_not(change.theirs[0])
+        return not self.others or change.kind == "sign" or NUMBER not in ours.types + theirs.types
+
+    def _opens_with(self, change: Change) -> bool:
+        """Whether the change is the first thing on both sides, and neither text has the other's number."""
+        return all(
+            side.types[:1] == bytes([NUMBER])
+            and facts[0].span[0] == side.facts.starts[side.gap.start]
+            and not other.facts.mentions_number(side.words[0].lstrip("-"))
+            for side, facts, other in zip(
+                self.sides, (change.ours, change.theirs), self.sides[::-1], strict=True
+            )
+        )
+
+    def _agrees_around(self, reach: int) -> bool:
+        """Whether the texts agree for so many syllables on either side, or as far as the clause goes."""
+        facts, (start, stop) = self.ours.facts, (self.gap.ours.start, self.gap.ours.stop)
+        before, after = self.gap.before, self.gap.after
+        return (
+            before + after >= reach
+            and (before >= reach or facts.has_pause(start - before, start))
+            and (after >= reach or facts.has_pause(stop, stop + after))
+        )
+
+    def _changes(self) -> Iterator[Change]:
+        ours, theirs = self.sides
+        if self._is_reversal():
             yield self._whole("reversal", COMMON)
-        if _is_other_unit(ours, theirs, gap):
-            yield self._whole("reversal", NUMBER)
-        elif self._same_amount is None:
-            yield from self._numbers()
-        elif not self._same_amount:
+        if ours.unit and theirs.unit and ours.unit != theirs.unit:
             yield self._whole("number", NUMBER)
-        # A name beside the shared part of an article belongs to a lead or a teaser.
-        if (
-            ours.has_name(gap.ours)
-            and theirs.has_name(gap.theirs)
-            and (self._to_the_letter or (gap.is_inside and max(self._others) <= _AROUND))
-        ):
+        elif self._same_amount is None:
+            yield from self._numbers() if self._has_numbers else ()
+        elif not (self._same_amount or self._is_restated(list(ours.places), list(theirs.places))):
+            yield self._whole("number", NUMBER)
+        if self._other_signs and self.others <= 1:
+            yield self._whole("sign", COMMON)
+        if self._to_the_letter or self.others <= _AROUND:
             yield from self._names()
 
-    def _whole(self, kind: Literal["number", "number added", "reversal"], word_type: int) -> Change:
-        """The gap as one change. Where a side has nothing, the syllable next to it shows the place."""
-        ours, theirs, _ = self._gap
-        if not (ours and theirs):
-            at_end = ours.stop == len(self._ours.senses) or theirs.stop == len(self._theirs.senses)
-            ours, theirs = (
-                range(max(one.start - at_end, 0), one.stop + (not at_end)) for one in (ours, theirs)
-            )
-        return Change(kind, [self._ours.across(ours, word_type)], [self._theirs.across(theirs, word_type)])
+    def _is_reversal(self) -> bool:
+        ours, theirs = self.sides
+        if is_reversal(ours.senses, theirs.senses):
+            return True
+        return len(ours.places) == len(theirs.places) == 1 and is_negated_word(*ours.words, *theirs.words)
+
+    @cached_property
+    def _other_signs(self) -> bool:
+        """Whether a sign is replaced. In prose, one that only one text has is not."""
+        ours, theirs = self.ours.signs, self.theirs.signs
+        if ours == theirs or self.ours.all_signs == self.theirs.all_signs:
+            return False
+        in_formulas = self.ours.in_formula + self.theirs.in_formula
+        if in_formulas == 2 or (in_formulas and self._to_the_letter):
+            return True
+        if self._has_numbers or not self._to_the_letter:  # `3/5` and `3 - 5` are one date
+            return bool(ours and theirs) and ours.strip(_PUNCTUATION) != theirs.strip(_PUNCTUATION)
+        return True
+
+    @property
+    def _other_operator(self) -> bool:
+        """Whether the same numbers are joined another way, as `12/4` and `12-4` are, and are no date."""
+        ours, theirs = (set(re.findall("[-/:]", side.signs + "".join(side.words))) for side in self.sides)
+        if ours == theirs or not (self._to_the_letter or self.ours.in_formula):
+            return False
+        return not all(side.places and is_date(side.facts.text, side.span()) for side in self.sides)
+
+    def _whole(self, kind: Kind, word_type: int) -> Change:
+        beside = not (self.ours.places and self.theirs.places)
+        return Change(kind, *([Fact(word_type, side.span(beside))] for side in self.sides))
 
     def _numbers(self) -> Iterator[Change]:
-        ours, theirs = self._ours, self._theirs
+        ours, theirs = self.ours.facts, self.theirs.facts
         left, right = self._unmatched_numbers
-        if not (left and right):  # `có 8` for `tám` adds no number
-            left, right = _unspelt(ours, left, self._words[1]), _unspelt(theirs, right, self._words[0])
-        if left and right and self._is_restated(left, right):
+        if not (left and right) or self._is_restated(left, right):
             return
-        if not (left and right and self._in_place):
+        if not self._in_place:
             left = [place for place in left if not theirs.mentions_number(ours.written(place))]
             right = [place for place in right if not ours.mentions_number(theirs.written(place))]
         if left and right:
             yield Change("number", list(map(ours.at, left)), list(map(theirs.at, right)))
-        elif max(self._others) <= 1 and (
-            any(map(ours.is_quantity, left)) or any(map(theirs.is_quantity, right))
-        ):
-            yield self._whole("number added", NUMBER)
 
     def _is_restated(self, left: list[int], right: list[int]) -> bool:
         """Whether numbers differ only as their words do: an age for a year, or `1.500 kg` for `1,5 tấn`."""
-        sides = (self._ours, self._gap.ours, left), (self._theirs, self._gap.theirs, right)
-        ours, theirs = (_NO_DIGIT.sub("", "".join(map(facts.written, places))) for facts, _, places in sides)
-        if sorted((len(ours), len(theirs))) in ([1, 4], [2, 4]) and any(
-            "tuổi" in words for words in self._words
+        ours, theirs = (
+            _NO_DIGIT.sub("", "".join(map(side.facts.written, places)))
+            for side, places in zip(self.sides, (left, right), strict=True)
+        )
+        if len(ours) >= _CODE and ours == theirs and not self._to_the_letter:  # the plate `174.09` or `17409`
+            return True
+        if (
+            sorted((len(ours), len(theirs))) in ([1, 4], [2, 4])
+            and "tuổi" in self.ours.words + self.theirs.words
         ):
             return True
-        units = [units_in(facts.senses_in(gap)) for facts, gap, _ in sides]
-        return all(units) and units[0] != units[1] and ours.strip("0") == theirs.strip("0")
+        units = [{UNITS[sense] for sense in side.senses if sense in UNITS} for side in self.sides]
+        return bool(ours) and all(units) and units[0] != units[1] and ours.strip("0") == theirs.strip("0")
 
     @cached_property
     def _unmatched_numbers(self) -> tuple[list[int], list[int]]:
         """The places of the numbers that the other side lacks, in the kinder reading of `19.5`."""
         readings = []
         for as_date in (False, True):
-            ours = self._ours.numbers_in(self._gap.ours, as_date)
-            left, right = _unmatched(ours, self._theirs.numbers_in(self._gap.theirs, as_date))
-            if not (left or right) or not any("." in word for words in self._words for word in words):
+            left, right = _unmatched(*(side.facts.numbers_in(side.places, as_date) for side in self.sides))
+            if not (left or right) or "." not in "".join(self.ours.words + self.theirs.words):
                 return left, right
             readings.append((left, right))
         return min(readings, key=lambda sides: sorted(map(len, sides)))
 
     def _names(self) -> Iterator[Change]:
-        left, right = self._ours.names_in(self._gap.ours), self._theirs.names_in(self._gap.theirs)
-        if left and right and min(len(left), len(right)) <= _TABLE:
-            left, right = self._new(left, right, self._words[1]), self._new(right, left, self._words[0])
+        ours, theirs = self.sides
+        if any(side.others + side.types.count(NUMBER) == len(side.places) for side in self.sides):
+            return
+        left, right = (side.facts.names_in(side.places) for side in self.sides)
+        if min(len(left), len(right)) <= _TABLE:
+            left, right = self._new(left, right, theirs.words), self._new(right, left, ours.words)
         if left and right and not self._in_place:
-            left = [name for name in left if not self._theirs.mentions_name(name)]
-            right = [name for name in right if not self._ours.mentions_name(name)]
+            left = [name for name in left if not theirs.facts.mentions_name(name)]
+            right = [name for name in right if not ours.facts.mentions_name(name)]
         if left and right:
             yield Change("name", left, right)
 
     def _new(self, names: list[Fact], facing: list[Fact], words: list[str]) -> list[Fact]:
-        return [
-            name
-            for name in names
-            if not name.is_spelt_by(words) and (self._to_the_letter or not any(map(name.resembles, facing)))
-        ]
+        if self._to_the_letter:
+            return [name for name in names if not (name.is_shortened and name.is_spelt_by(words))]
+        return [one for one in names if not (one.is_spelt_by(words) or any(map(one.resembles, facing)))]
 
 
-def _unspelt(facts: Facts, places: list[int], words: list[str]) -> list[int]:
-    spelt = {str(amount_of((word,))) for word in words} if places and len(words) <= _SPELT else set()
-    return [place for place in places if facts.written(place) not in spelt]
+def cut_short(text: str) -> str:
+    text = " ".join(text.split())
+    return text if len(text) <= _SHOWN else f"{text[: _SHOWN - 1]}…"
+
+
+def _is_shortened(side: Side, other: Side) -> bool:
+    """Whether it is all one short form of the other's name."""
+    letters = "".join(side.words)
+    initials = "".join(word if word.isupper() else word[0] for word in other.words)
+    return len(letters) > 1 and letters.isupper() and letters == initials.upper()
 
 
 def _unmatched(ours: list[tuple[str, int]], theirs: list[tuple[str, int]]) -> tuple[list[int], list[int]]:

@@ -8,22 +8,18 @@ from functools import cached_property, lru_cache
 from itertools import chain, repeat
 from typing import NamedTuple
 
-import numpy as np
-
 from indexer.analysis.arrays import Mask, true_places
 from indexer.analysis.results import Part
 from indexer.analysis.tokenising.normalise import fold, is_vietnamese_syllable
 from indexer.analysis.words.word_types import ABBREVIATION, COMMON, NUMBER
-from indexer.matching.verdicts.meaning import senses_of, units_in
-from indexer.matching.verdicts.numbers import ROMAN, parts_of
+from indexer.matching.verdicts.meaning import senses_of
+from indexer.matching.verdicts.numbers import ROMAN, is_date, parts_of
+from indexer.matching.verdicts.signs import Signs
 from indexer.results import Span
 
-# A footnote's mark, a list's counter or a page number, with the character on either side.
-_LABEL = re.compile(r"\[\d{1,3}\]|\n\d{1,3}[.)\n]")
-_DATE = re.compile(r"[0-3]?\d/[01]?\d(?:/\d{2,4})?|[0-3]?\d[.-][01]?\d[.-]\d{4}")
-_MAY_BE_DATE = re.compile(r"(?<!\d)(?=(\d\d?) ?(?:[/.–-]|tháng) ?(\d\d?)(?!\d))")
+_PAUSE = re.compile(r"[.,;:!?]\s|\n")
+_DAY = re.compile(r"([0-3]?\d) ?(?:[-/.]|tháng) ?([01]?\d)(?!\d|,\d)(?:[-/.]\d{4})?")
 _RESEMBLANCE = 0.7
-_NO_FACT, _NUMBER = bytes([COMMON]), bytes([NUMBER])
 
 
 class Fact(NamedTuple):
@@ -49,6 +45,14 @@ class Fact(NamedTuple):
             SequenceMatcher(None, a, b).ratio() >= _RESEMBLANCE
         )
 
+    def is_surely_not(self, other: "Fact") -> bool:
+        """Whether two names cannot be one, be it shortened, mistyped or translated as `Úc` is."""
+        a, b = self.value, other.value
+        is_native = [all(map(is_vietnamese_syllable, name.split())) for name in (a, b)]
+        if self.is_shortened or other.is_shortened or is_native[0] != is_native[1]:
+            return False
+        return SequenceMatcher(None, a[:60], b[:60]).ratio() < 0.5
+
     def is_spelt_by(self, words: list[str]) -> bool:
         """Whether these syllables hold it, spaced another way or in full: `TPHCM`, `TP HCM`."""
         letters, bare = self.value.replace(" ", ""), list(map(_bare, words))
@@ -59,71 +63,39 @@ class Fact(NamedTuple):
 
 
 class Facts:
-    """The facts of a body or a title. Names in `credits` are none."""
+    """The numbers, names and signs of a body or a title. Names in `credits` are none."""
 
-    def __init__(self, text: str, part: Part, credits: Mask | None = None) -> None:
-        self._text, self._words, self.syllables = text, part.words, part.syllables
+    def __init__(self, text: str, part: Part, signs: Signs, credits: Mask | None = None) -> None:
+        self.text, self._words, self.syllables, self.signs = text, part.words, part.syllables, signs
         numbers = self.syllables.numbers
         self._word_of = self._words.starts.searchsorted(self.syllables.starts, side="right") - 1
         types = self._words.types[self._word_of]
         types[types == NUMBER] = COMMON  # the letter of `12A`
-        credits = np.zeros(len(types), bool) if credits is None else credits
-        self._credits = credits.tobytes()
-        types[credits] = COMMON
+        if credits is not None:
+            types[credits] = COMMON
         types[numbers] = NUMBER
         self.named = (types != COMMON) & ~numbers
-        self.types = types.tobytes()
-        self.senses = senses_of(text, self.syllables)
-        self._starts, self._ends = (
-            self.syllables.starts.data,
-            self.syllables.ends.data,
-        )  # these give plain ints
+        # These give plain integers.
+        self.types, self.senses = types.tobytes(), senses_of(text, self.syllables)
+        self.starts, self.ends = self.syllables.starts.data, self.syllables.ends.data
 
     def written(self, place: int) -> str:
-        return self._text[self._starts[place] : self._ends[place]]
+        return self.text[self.starts[place] : self.ends[place]]
 
-    def senses_in(self, gap: range) -> Sequence[int]:
-        return self.senses[gap.start : gap.stop]
-
-    def unit_at(self, gap: range) -> set[str]:
-        """The unit that a gap begins with, where it follows a number."""
-        follows = gap.start > 0 and self.types[gap.start - 1] == NUMBER
-        return units_in(self.senses_in(gap[:1])) if follows else set()
-
-    def types_in(self, gap: range) -> bytes:
-        """The type of each of its syllables that is a fact."""
-        return self.types[gap.start : gap.stop].replace(_NO_FACT, b"")
-
-    def has_name(self, gap: range) -> bool:
-        return bool(self.types_in(gap).strip(_NUMBER))
-
-    def are_credits(self, gap: range) -> bool:
-        return 0 not in self._credits[gap.start : gap.stop]
-
-    def others_in(self, gap: range) -> int:
-        """How many of its syllables are no fact."""
-        return self.types[gap.start : gap.stop].count(COMMON)
-
-    def numbers_in(self, gap: range, dot_is_date: bool = False) -> list[tuple[str, int]]:
+    def numbers_in(self, places: Sequence[int], dot_is_date: bool = False) -> list[tuple[str, int]]:
         """Each plain number with its place. A date or a range has several."""
         found = []
-        for place in gap:
+        for place in places:
             if self.types[place] == NUMBER:
                 found += [(part, place) for part in parts_of(self.written(place), dot_is_date)]
             elif value := ROMAN.get(self.written(place)):
                 found.append((value, place))
         return found
 
-    def is_quantity(self, place: int) -> bool:
-        """Whether a number that only this text has here says something. A date or a counter does not."""
-        framed = self._text[max(self._starts[place] - 1, 0) : self._ends[place] + 1]
-        is_date = "/" in framed or len(parts_of(self.written(place), True)) > 2
-        return self.types[place] == NUMBER and not (is_date or _LABEL.fullmatch(framed))
-
-    def names_in(self, gap: range) -> list[Fact]:
+    def names_in(self, places: Sequence[int]) -> list[Fact]:
         """One fact for each name that has syllables here."""
         names: list[Fact] = []
-        for place in gap:
+        for place in places:
             if self.types[place] in (COMMON, NUMBER) or self.written(place) in ROMAN:
                 continue
             name = self.at(place)._replace(value=_bare(self.written(place)))
@@ -136,12 +108,18 @@ class Facts:
         """The word that holds a syllable."""
         word = self._word_of[place]
         if self._words.types[word] == COMMON:  # the 30 of `8h30`
-            return Fact(self.types[place], (self._starts[place], self._ends[place]))
+            return Fact(self.types[place], (self.starts[place], self.ends[place]))
         return Fact(self.types[place], (int(self._words.starts[word]), int(self._words.ends[word])))
 
-    def across(self, gap: range, word_type: int) -> Fact:
-        """Some syllables as one fact."""
-        return Fact(word_type, (self._starts[gap[0]], self._ends[gap[-1]]))
+    def has_pause(self, first: int, last: int) -> bool:
+        """Whether a clause, or the text, begins or ends before any syllable from `first` to `last`."""
+        if first <= 0 or last >= len(self.types):
+            return True
+        return bool(_PAUSE.search(self.text, self.ends[first - 1], self.starts[last]))
+
+    def is_inside_word(self, place: int) -> bool:
+        """Whether a syllable is of one word with the syllable before it."""
+        return 0 < place < len(self.types) and self._word_of[place] == self._word_of[place - 1]
 
     def mentions_name(self, name: Fact) -> bool:
         return self._names.issuperset(name.value.split())
@@ -149,21 +127,20 @@ class Facts:
     def mentions_number(self, written: str) -> bool:
         return any(f" {' '.join(parts_of(written, as_date))} " in self._numbers for as_date in (False, True))
 
-    def dates_in(self, chosen: Mask) -> dict[int, str]:
-        """The day and month of each number that is plainly a date, by its place."""
-        places = true_places(chosen & self.syllables.numbers).tolist()
-        dates = ((place, self.written(place)) for place in places)
-        return {place: "/".join(parts_of(date)[:2]) for place, date in dates if _DATE.fullmatch(date)}
+    @cached_property
+    def days(self) -> set[tuple[int, int]]:
+        """Every day and month that it may give, however written."""
+        return {(int(day[1]), int(day[2])) for day in self._may_be_days}
 
     @cached_property
-    def days(self) -> set[str]:
-        """Every day and month that it may give, however written."""
-        return {f"{int(day)}/{int(month)}" for day, month in _MAY_BE_DATE.findall(self._text)}
+    def dates(self) -> list[tuple[int, int]]:
+        """Those of them that can be no score, range or fraction, in order."""
+        return [(int(day[1]), int(day[2])) for day in self._may_be_days if is_date(self.text, day.span())]
 
-    def count(self, covered: Mask) -> tuple[int, int]:
-        """How many numbers and how many names lie in the covered part."""
-        names = self._word_of[covered & self.named]
-        return int(np.count_nonzero(covered & self.syllables.numbers)), len(set(names.tolist()))
+    @cached_property
+    def _may_be_days(self) -> list[re.Match[str]]:
+        starts = self.syllables.starts[self.syllables.numbers].tolist()
+        return list(filter(None, map(_DAY.match, repeat(self.text), starts)))
 
     @cached_property
     def _names(self) -> set[str]:

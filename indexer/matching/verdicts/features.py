@@ -1,78 +1,83 @@
-"""All that the rules know of two texts. It is the same whichever text comes first."""
+"""What the fitted score knows of two texts. It is the same whichever text comes first."""
 
-from typing import NamedTuple
+from math import log1p
 
-_UNSEEN = 2  # facts added to every total, so that one change among few is not yet a pattern
+import numpy as np
 
+from indexer.analysis.arrays import Hashes, Ints, Mask, among, count_between, steps, true_runs
+from indexer.analysis.hashing import shingles
+from indexer.matching.alignment.stretches import UNBROKEN, in_runs
+from indexer.matching.compared_text import ComparedText
+from indexer.matching.verdicts.differences import Differences
+from indexer.matching.verdicts.thresholds import CLAUSE, SENTENCE
 
-class Changed(NamedTuple):
-    """How many facts of one kind stand in another's place, out of how many in the shared text."""
-
-    changed: int = 0
-    total: int = 0
-
-    @property
-    def share(self) -> float:
-        return self.changed / (self.total + _UNSEEN)
-
-
-class OwnText(NamedTuple):
-    """The wording that one text has and the other has nowhere."""
-
-    share: float = 0.0
-    """Of the text's length, with room for a new lead."""
-    length: int = 0
-    """In syllables. Like `share`, it is that of the side with more."""
-    in_title: int = 0
-    """How many pairs of syllables its title takes from it: the news of a follow-up story."""
-    longest: int = 0
-    """The longest stretch on either side."""
-    on_each_side: int = 0
-    """The shorter of the two sides' longest stretches."""
-    other_stories: bool = False
-    """In one place each tells something else, as two notes above one footer or in one site's menus do."""
+_TOLD = 0.4  # of a sentence's pairs of syllables: with fewer in the other text, it is this text's own
+_UNRELATED = 0.45  # of its syllables: with more that are new, it retells nothing
+_LEAD, _TAIL = 60, 40  # syllables at either end, where a reprint puts its own lead, credits and teasers
 
 
-class Titles(NamedTuple):
-    """What the titles say, where both texts have one."""
+def features_of(pair: Differences) -> dict[str, float]:
+    """Each is 0 for two equal texts, and grows as they part. A name begins with the reason that it gives."""
+    (a, b), (in_a, in_b) = pair.texts, pair.counted
+    ours, theirs = _novelty(a, b, in_a, pair.places[0]), _novelty(b, a, in_b, pair.places[1])
+    features = {}
+    for name in ours:
+        features[f"{name}.less"], features[f"{name}.more"] = sorted((float(ours[name]), float(theirs[name])))
+    shorter, longer = sorted(max(int(np.count_nonzero(counted)), 1) for counted in pair.counted)
+    numbers = sum(change.kind == "number" for change in pair.changes)
+    return features | {
+        "other_numbers.count": log1p(numbers),
+        "other_numbers.share": numbers / (len(pair.weighty) + 2),
+        "own_text.length_gap": 1 - shorter / longer,
+    }
 
-    other_subject: bool = False
-    """They are worded alike, but for a name or a reversed meaning."""
-    other_number: bool = False
-    unrelated: bool = False
-    """Neither is told by the other's title or text."""
+
+def _novelty(text: ComparedText, other: ComparedText, counted: Mask, aligned: Ints) -> dict[str, float]:
+    """What one text has and the other lacks, credits and captions aside."""
+    hashes, layout, count = text.strand.hashes, text.layout, np.count_nonzero
+    size, story = count(counted) + _LEAD, counted & ~text.asides
+    syllables, pairs = (story & ~_begins_known(hashes, other, length) for length in (1, 2))
+    lengths = count_between(counted, layout.bounds)
+    is_own = count_between(pairs, layout.bounds) > (1 - _TOLD) * lengths
+    is_unrelated = (
+        is_own & layout.is_stopped & (count_between(syllables, layout.bounds) > _UNRELATED * lengths)
+    )
+    # A heading, a link or a teaser has no full stop.
+    own = (is_own & layout.is_stopped & (lengths >= CLAUSE)).repeat(steps(layout.bounds)) & counted
+    starts, ends = true_runs(
+        story & ~in_runs(shingles(hashes, UNBROKEN), other.runs(UNBROKEN), UNBROKEN, len(text))
+    )
+    runs = ends - starts
+    new_pairs = np.unique(shingles(hashes, 2)[pairs[:-1]], return_counts=True)[1]
+    return {
+        "own_text.inner_sentences": count(own[_LEAD:-_TAIL]) / size,
+        "own_text.unrelated": lengths[is_unrelated].sum() / size,
+        "own_text.syllables": log1p(count(own & syllables) / 3),
+        "own_text.numbers": log1p(count(own & text.syllables.numbers)),
+        "own_text.new_names": log1p(len(np.unique(hashes[own & syllables & text.facts.named]))),
+        "own_text.clauses": runs[runs >= CLAUSE].sum() / size,
+        "own_text.long_runs": runs[runs >= SENTENCE].sum() / size,
+        "own_text.longest_run": runs.max(initial=0) / 100,
+        "own_text.told_twice": log1p(count(new_pairs > 1)),
+        "own_text.title": _new_in_title(text, other),
+        "other_dates.any": not other.facts.days.issuperset(text.facts.dates),
+        "other_dates.first": not other.facts.days.issuperset(text.facts.dates[:1]),
+        "rewritten.vocabulary": len(np.unique(hashes[syllables])) / max(len(np.unique(hashes[story])), 1),
+        "rewritten.unaligned": (count(story) - count(story[np.unique(aligned)])) / size,
+    }
 
 
-class PairFeatures(NamedTuple):
-    """A feature that no rule would reach, in a pair that shares too little, is left at its default."""
+def _begins_known(hashes: Hashes, other: ComparedText, length: int) -> Mask:
+    """Where a run of this length begins that the other text has. None begins too near the end to be new."""
+    known, runs = np.ones(len(hashes), bool), shingles(hashes, length)
+    known[: len(runs)] = among(runs, other.runs(length))
+    return known
 
-    identical: bool = False
-    """The same syllables, once normalised."""
-    unread: bool = False
-    """Part of a file could not be read, and the files are not the same byte for byte."""
-    has_passages: bool = False
-    is_chance: bool = False
-    """They share less than a clause."""
-    is_contained: bool = False
-    """Nearly all of the shorter lies in the longer."""
 
-    length: int = 0
-    """The longer text's syllables, without ignored text and boilerplate."""
-    length_ratio: float = 1.0
-    word_for_word: float = 0.0
-    """The share of syllables that the other text has in the same place, on the side with less."""
-    beyond_boilerplate: float = 1.0
-    """The same share, of what is not widely held."""
-    own_text: OwnText = OwnText()
-
-    edits: int = 0
-    """The places where they differ in more than a number's format or a credit."""
-    numbers: Changed = Changed()
-    numbers_added: int = 0
-    """The places where one has a number and the other none, as a score stands for `vs`."""
-    other_dates: bool = False
-    """Each has a date that the other has nowhere."""
-    names: Changed = Changed()
-    reversals: int = 0
-    """Negations, opposites and other signs."""
-    titles: Titles = Titles()
+def _new_in_title(text: ComparedText, other: ComparedText) -> float:
+    """The share of its title that its own body tells and the other text does not: the news of a follow-up."""
+    if not text.title:
+        return 0.0
+    pairs = shingles(text.title.syllables.folded, 2)
+    is_news = among(pairs, np.sort(shingles(text.strand.hashes, 2))) & ~among(pairs, other.runs(2))
+    return int(np.count_nonzero(is_news)) / max(len(pairs), 1)

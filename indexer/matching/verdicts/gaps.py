@@ -5,70 +5,75 @@ from typing import NamedTuple
 
 import numpy as np
 
-from indexer.analysis.arrays import Mask, true_places
+from indexer.analysis.arrays import Mask, steps, true_places
 from indexer.matching.alignment.stretches import Alignment
-from indexer.matching.compared_text import ComparedText
 
-_EDGE = 4  # how many unaligned words beside a stretch still belong to it
+EDGE = 1000
+"""The context that a gap has on the side where both texts begin or end."""
 
 
 class Gap(NamedTuple):
-    """Unaligned syllables of two texts that face each other. One side may have none."""
+    """Unaligned syllables of two texts that face each other. Where only a sign differs, neither has any."""
 
     ours: range
     theirs: range
-    is_inside: bool = True
-    """Whether the texts agree on both sides of it."""
+    before: int = EDGE
+    after: int = EDGE
+    """How many syllables in a row the texts agree in, on either side of it."""
+
+    @property
+    def context(self) -> int:
+        return min(self.before, self.after)
 
 
-def gaps_between(a: ComparedText, b: ComparedText, alignment: Alignment, beside: bool = True) -> list[Gap]:
-    """Those inside its stretches, and with `beside` those at their ends too."""
-    alignment = _without_repeats(alignment, len(b))
-    if not beside:
-        return list(_inner_gaps(alignment))
-    return [*_inner_gaps(alignment), *(gap for gap in _outer_gaps(a, b, alignment) if gap.ours or gap.theirs)]
+def gaps_in(alignment: Alignment, sizes: tuple[int, int], marked: Mask) -> list[Gap]:
+    """Every unaligned syllable is in one. `marked` is the pairs before which the signs may differ."""
+    ours, theirs = alignment.query, alignment.match
+    in_step = (steps(ours) == 1) & (steps(theirs) == 1)
+    bounds = true_places(np.concatenate(([True], ~in_step | marked[1:] | alignment.breaks[1:], [True])))
+    firsts, lasts = bounds[:-1], bounds[1:] - 1
+    columns = (ours[firsts], theirs[firsts], ours[lasts] + 1, theirs[lasts] + 1, steps(bounds))
+    runs = list(zip(*(column.tolist() for column in columns), strict=True))
+    breaks = [*alignment.breaks[firsts].tolist(), True]
+    inner = [
+        Gap(range(earlier[2], later[0]), range(earlier[3], later[1]), earlier[4], later[4])
+        for earlier, later, is_break in zip(runs, runs[1:], breaks[1:], strict=False)
+        if not is_break
+    ]
+    return [*inner, *_beside_stretches(alignment, sizes, runs, breaks)]
 
 
-def _without_repeats(alignment: Alignment, size: int) -> Alignment:
+def _beside_stretches(
+    alignment: Alignment, sizes: tuple[int, int], runs: list[tuple[int, ...]], breaks: list[bool]
+) -> Iterator[Gap]:
+    """What follows a stretch in one text faces what follows it in the other; and so does what precedes it."""
+    taken = [bytearray(covered.tobytes()) for covered in alignment.covered(*sizes)]
+    begins = {run[:2]: run[4] for run, is_break in zip(runs, breaks, strict=False) if is_break}
+    for run, is_last in zip(runs, breaks[1:], strict=True):
+        if is_last:
+            ours, theirs = (_claimed(side, edge, True) for side, edge in zip(taken, run[2:4], strict=True))
+            stops = ours.stop, theirs.stop
+            yield Gap(ours, theirs, run[4], EDGE if stops == sizes else begins.pop(stops, 0))
+    for starts, length in begins.items():
+        ours, theirs = (_claimed(side, edge, False) for side, edge in zip(taken, starts, strict=True))
+        yield Gap(ours, theirs, 0 if ours.start or theirs.start else EDGE, length)
+
+
+def _claimed(taken: bytearray, edge: int, forwards: bool) -> range:
+    """The free syllables from an edge on, or up to it, which are then taken."""
+    stop = taken.find(1, edge) if forwards else edge
+    free = range(edge if forwards else taken.rfind(1, 0, edge) + 1, len(taken) if stop < 0 else stop)
+    taken[free.start : free.stop] = b"\1" * len(free)
+    return free
+
+
+def without_repeats(alignment: Alignment, size: int) -> Alignment:
     """A stretch that a longer one has aligned already is an added row or a repeat, and replaces nothing."""
     if len(alignment.stretches) < 2:
         return alignment
-    taken, kept = np.zeros(size, bool), []
-    for number, (*_, first, last) in sorted(
-        enumerate(alignment.stretches), key=lambda one: one[1][2] - one[1][3]
-    ):
-        if not taken[first : last + 1].all():
-            kept.append(number + 1)
+    taken, kept = np.zeros(size, bool), np.zeros(len(alignment.stretches), bool)
+    by_length = sorted(enumerate(alignment.stretches), key=lambda one: one[1][2] - one[1][3])
+    for number, (*_, first, last) in by_length:
+        kept[number] = not taken[first : last + 1].all()
         taken[first : last + 1] = True
-    if len(kept) == len(alignment.stretches):
-        return alignment
-    chosen = np.isin(np.cumsum(alignment.breaks), kept)
-    return Alignment(alignment.query[chosen], alignment.match[chosen], alignment.breaks[chosen])
-
-
-def _inner_gaps(alignment: Alignment) -> Iterator[Gap]:
-    ours, theirs = alignment.query, alignment.match
-    apart = ((ours[1:] - ours[:-1] > 1) | (theirs[1:] - theirs[:-1] > 1)) & ~alignment.breaks[1:]
-    before = true_places(apart)
-    columns = (ours[before] + 1, ours[before + 1], theirs[before] + 1, theirs[before + 1])
-    for start, stop, their_start, their_stop in zip(*(column.tolist() for column in columns), strict=True):
-        yield Gap(range(start, stop), range(their_start, their_stop))
-
-
-def _outer_gaps(a: ComparedText, b: ComparedText, alignment: Alignment) -> Iterator[Gap]:
-    """Those just before and after a stretch."""
-    in_a, in_b = alignment.covered(len(a), len(b))
-    a_free, b_free = ~(in_a | a.ignored | a.credits), ~(in_b | b.ignored | b.credits)
-    for a_first, a_last, b_first, b_last in alignment.stretches:
-        yield Gap(_beside(a, a_free, a_first, -1), _beside(b, b_free, b_first, -1), False)
-        yield Gap(_beside(a, a_free, a_last, 1), _beside(b, b_free, b_last, 1), False)
-
-
-def _beside(text: ComparedText, free: Mask, edge: int, step: int) -> range:
-    """The free syllables next to `edge`, which it claims. A row of numbers is taken whole."""
-    place, words, numbers = edge + step, 0, text.syllables.numbers
-    while 0 <= place < len(free) and free[place] and (words < _EDGE or numbers[place]):
-        free[place] = False
-        words += not numbers[place]
-        place += step
-    return range(edge + 1, place) if step > 0 else range(place + 1, edge)
+    return alignment.only(kept[alignment.breaks.cumsum() - 1])

@@ -7,7 +7,7 @@ from indexer.document import Document
 
 
 def is_identical(a: Analysis, b: Analysis) -> bool:
-    """The same body, or the same title and body, with the title typed into one side's text."""
+    """Whether the bodies have the same syllables, or would have with one's title typed in front of it."""
     return a.body.syllables.hash == b.body.syllables.hash or _holds_title(a, b) or _holds_title(b, a)
 
 
@@ -21,5 +21,5 @@ def _holds_title(whole: Analysis, parted: Analysis) -> bool:
 
 
 def may_differ_unseen(a: Document, b: Document) -> bool:
-    """Whether part of either is unread, and they are not one file byte for byte."""
+    """Whether the reader left out of either what may be content, and that is not the same in both."""
     return (a.is_partly_unread or b.is_partly_unread) and not (a.file_hash and a.file_hash == b.file_hash)

@@ -8,16 +8,21 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 
 from indexer.analysis.arrays import Ints, Mask
+from indexer.matching.alignment.passages import NEARLY_ALL
 from indexer.matching.alignment.stretches import NOTHING, UNBROKEN, Alignment
 from indexer.matching.compared_text import ComparedText
 from indexer.matching.reworded.passages import Stretch
-from indexer.matching.verdicts.changes import Changes
-from indexer.matching.verdicts.features import PairFeatures
-from indexer.matching.verdicts.measuring import AlignedTexts
-from indexer.matching.verdicts.rules import rule_for
+from indexer.matching.verdicts.aligned import AlignedTexts
+from indexer.matching.verdicts.differences import Differences
+from indexer.matching.verdicts.edits import Change
+from indexer.matching.verdicts.features import features_of
+from indexer.matching.verdicts.guards import REPLACED, guard_of
+from indexer.matching.verdicts.score import DROPPABLE, Model, fitted_model
+from indexer.matching.verdicts.thresholds import CLAUSE
 from indexer.results import SAFE_TO_DROP, Edit, Verdict
 
 _T = TypeVar("_T")
+_MANY = 5  # replaced numbers make a form, whatever else differs
 
 
 class Boilerplate(NamedTuple):
@@ -34,7 +39,7 @@ class Judgement:
     verdict: Verdict
     reason: str = "no_passage"
     find_passages: Callable[[], Alignment] = field(default=lambda: NOTHING, repr=False)
-    find_changes: Callable[[], Changes] = field(default=Changes, repr=False)
+    find_changes: Callable[[], list[Change]] = field(default=list, repr=False)
     """Both are put off, since a caller that only drops copies never asks."""
     reworded: tuple[Stretch, ...] = ()
     """The reworded passages. Each holds whole the stretches of `alignment` that it meets."""
@@ -55,7 +60,10 @@ class Pair:
     Alignment has a direction, so the longer text always goes first: that gives a pair one verdict.
     """
 
-    def __init__(self, query: ComparedText, match: ComparedText, min_passage: int) -> None:
+    def __init__(
+        self, query: ComparedText, match: ComparedText, min_passage: int, model: Model | None = None
+    ) -> None:
+        self._model = model or fitted_model()
         self.query, self.match, self._min_passage = query, match, min_passage
         self._flipped = len(query) < len(match) or (len(query) == len(match) and _rank(query) < _rank(match))
 
@@ -82,8 +90,10 @@ class Pair:
         judged = self._judge(self.query.excluded | boilerplate.mask, boilerplate.widely_held)
         return plain if judged.verdict in SAFE_TO_DROP else judged
 
-    def features(self) -> PairFeatures:
-        return self._measure(self.query.excluded, self.query.widely_held)[1]
+    @cached_property
+    def differences(self) -> Differences:
+        """With the longer text first."""
+        return Differences(self._aligned, self._ordered(self.query.widely_held, self.match.widely_held))
 
     @cached_property
     def _aligned(self) -> AlignedTexts:
@@ -92,15 +102,24 @@ class Pair:
     def _ordered(self, ours: _T, theirs: _T) -> tuple[_T, _T]:
         return (theirs, ours) if self._flipped else (ours, theirs)
 
-    def _measure(self, left_out: Mask, widely_held: Mask | None) -> tuple[Alignment, PairFeatures]:
-        passages = self._aligned.passages(*self._ordered(left_out, self.match.excluded))
-        return passages, self._aligned.features(passages, self._ordered(widely_held, self.match.widely_held))
-
     def _judge(self, left_out: Mask, widely_held: Mask | None) -> Judgement:
-        passages, features = self._measure(left_out, widely_held)
-        reason, _, verdict = rule_for(features)
-        if verdict == "related":
-            return Judgement(verdict, reason)
+        passages = self._aligned.passages(*self._ordered(left_out, self.match.excluded))
+        if not len(passages):
+            return Judgement("related")
+        differences = None
+        verdict: Verdict = "partial"
+        reason, confidence = self._overlap(passages), 0.0
+        if self._aligned.shares_frame:  # most pairs that share a passage do not, and skip the costly part
+            differences = self.differences
+            if widely_held is not self.query.widely_held:
+                differences = Differences(self._aligned, self._ordered(widely_held, self.match.widely_held))
+            verdict, reason, confidence = _weighed(differences, self._model, reason)
+        if (
+            verdict == "partial"
+            and len(passages) < min(CLAUSE, self._min_passage)
+            and reason != "unread_parts"
+        ):
+            return Judgement("related")
 
         # Were these two to hold `self`, the cycle would keep both texts in memory until a full collection.
         aligned, flipped = self._aligned, self._flipped
@@ -114,13 +133,44 @@ class Pair:
             own = aligned.reversed.passages(left_out, aligned.a.excluded)
             return own if len(own) else passages.flipped()
 
-        def find_changes() -> Changes:
-            changes = aligned.changes(passages, features)
-            return changes.flipped() if flipped else changes
+        def find_changes() -> list[Change]:
+            changes = differences.changes if differences else []
+            return [Change(kind, theirs, ours) for kind, ours, theirs in changes] if flipped else changes
+
+        def find_edits() -> tuple[Edit, ...]:
+            shown = differences.shown() if differences and differences.is_alike else []
+            return tuple(Edit(*(sides[::-1] if flipped else sides)) for sides in shown)
 
         return Judgement(
-            verdict, reason, find_passages, find_changes, confidence=float(verdict in SAFE_TO_DROP)
+            verdict, reason, find_passages, find_changes, confidence=confidence, find_edits=find_edits
         )
+
+    def _overlap(self, passages: Alignment) -> str:
+        """The reason of a pair that shares passages and is otherwise unlike."""
+        shorter = min(len(text) - int(np.count_nonzero(text.ignored)) for text in (self.query, self.match))
+        return "contained" if len(set(passages.match.tolist())) >= NEARLY_ALL * shorter else "shared_passages"
+
+
+def _weighed(pair: Differences, model: Model, overlap: str) -> tuple[Verdict, str, float]:
+    """The verdict, its reason and the confidence: from the first guard that holds, or else from the score."""
+    confidence = 0.0
+    if not (reason := guard_of(pair)):
+        if pair.identical and not pair.edits:
+            return "exact", "same_text", 1.0
+        features = features_of(pair)
+        if (confidence := model.confidence(features)) >= DROPPABLE:
+            return "near", "light_edits", confidence
+        reason = "same_boilerplate" if pair.is_discounted else model.heaviest(features)
+    if sum(change.kind == "number" for change in pair.changes) >= _MANY and (
+        pair.is_alike or pair.is_refilled
+    ):
+        return "template", "other_numbers" if pair.is_alike else "refilled_frame", confidence
+    if not pair.is_alike:
+        return "partial", reason if reason == "own_task" else overlap, confidence
+    is_form = reason == "other_title" or (
+        reason in REPLACED.values() and (pair.is_refilled or pair.to_the_letter or pair.identical)
+    )
+    return "template" if is_form else "partial", reason, confidence
 
 
 def _rank(text: ComparedText) -> tuple[str, str]:

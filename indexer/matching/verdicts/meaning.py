@@ -1,8 +1,8 @@
-"""The small words that turn a statement around, or change an amount."""
+"""The small words that turn a statement around, that change an amount, or that say nothing."""
 
 import re
 from collections.abc import Sequence
-from itertools import product
+from itertools import chain, pairwise, product
 
 from indexer.analysis.hashing import hash_phrase
 from indexer.analysis.results import Syllables
@@ -10,20 +10,36 @@ from indexer.analysis.tokenising.normalise import fold, key_of
 
 _OPPOSITE_WORDS = """
     tăng/giảm tăng/hạ tăng/sụt nâng/hạ nâng/giảm lên/xuống cao/thấp thắng/thua thắng/hòa thua/hòa lãi/lỗ
-    mua/bán xuất/nhập đúng/sai trước/sau trên/dưới hơn/kém nhiều/ít mở/đóng sớm/muộn nhanh/chậm mạnh/yếu
-    lớn/nhỏ tốt/xấu thừa/thiếu sống/chết đỗ/trượt được/cấm phép/cấm đa/thiểu có/vô dương/âm
-    guilty/innocent positive/negative
-    rose/fell rise/fall rises/falls rising/falling up/down higher/lower more/less won/lost wins/loses
-    increase/decrease increased/decreased increases/decreases before/after above/below true/false
+    mua/bán xuất/nhập đúng/sai trước/sau trên/dưới hơn/dưới hơn/kém nhiều/ít mở/đóng sớm/muộn nhanh/chậm
+    mạnh/yếu lớn/nhỏ tốt/xấu thừa/thiếu sống/chết đỗ/trượt được/cấm đa/thiểu có/vô dương/âm
+    dài/ngắn đắt/rẻ dễ/khó hợp/phi hợp_pháp/trái_phép thành_công/thất_bại cho_phép/nghiêm_cấm cho_phép/cấm
+    đồng_ý/phản_đối đồng_ý/từ_chối ủng_hộ/phản_đối chấp_nhận/từ_chối chấp_nhận/bác_bỏ chấp_thuận/từ_chối
+    thừa/phủ xác/phủ tích/tiêu an_toàn/nguy_hiểm bắt_đầu/kết_thúc bắt_buộc/tự_nguyện
+    guilty/innocent positive/negative good/bad best/worst better/worse high/low most/least buy/sell
+    rose/fell rise/fall rises/falls rising/falling up/down higher/lower more/less more/fewer won/lost
+    increase/decrease increased/decreased increases/decreases before/after above/below over/under true/false
+    allow/deny allowed/forbidden allowed/prohibited accepted/rejected approved/rejected passed/failed
+    include/exclude includes/excludes enable/disable enabled/disabled maximum/minimum wins/loses
     вырос/упал выросла/упала выросли/упали рост/падение больше/меньше выше/ниже до/после
 """
-_NEGATING_WORDS = "không khong chưa chẳng đừng not no never cannot without не нет ни"
+_NEGATING_WORDS = """
+    không khong chưa chẳng chả đừng not no never cannot without neither nor none nobody nothing
+    не нет ни без нельзя никогда
+"""
+# A negation may stand in the place of these: `chưa` for `đã`, `cannot` for `can`.
+_AFFIRMING_WORDS = """
+    có đã sẽ đang vẫn cũng đều vừa được phải nên cần hãy rất còn bị là đủ luôn từng hề thể hoàn toàn bao giờ
+"""
+# These cannot be negated, so a negation before one is a slip.
+_LINKING_WORDS = "của các những và hoặc này đó thì mà nhưng rằng sự việc khi nếu để đã sẽ đang cũng vẫn"
+_FILLING_WORDS = "các những là thì mà của về vào ở việc sự rằng ạ nhé gì a an the of that please же ли"
 _CONTRACTION = re.compile("['’](?<=n.)t")  # it begins with the rare character, which is far quicker to seek
 
 # The spellings of each unit. After a number, one unit for another changes the amount.
 _UNIT_WORDS = """
-    đồng/đ/vnd/vnđ usd/đô/đôla eur/euro yên/yen/jpy bảng/gbp mg g/gam/gram kg/ký/kí/cân tạ tấn
-    mm cm m/mét km ha/héc ml l/lít giây phút giờ/h/tiếng ngày/hôm tuần tháng năm
+    đồng/đ/vnd/vnđ usd/đô/đôla/dollars eur/euro/euros yên/yen/jpy bảng/gbp mg g/gam/gram kg/ký/kí/cân tạ tấn
+    mm cm m/mét km miles ha/héc ml l/lít giây/seconds phút/minutes giờ/h/tiếng/hours ngày/hôm/days tuần/weeks
+    tháng/months năm/years
 """
 
 
@@ -31,15 +47,19 @@ def _hashes(words: Sequence[str]) -> list[int]:
     return [hash_phrase([key_of(word)]) for word in words]
 
 
-_NEGATIONS = frozenset(_hashes(_NEGATING_WORDS.split()))
+_NEGATIONS, _AFFIRMING, LINKS, FILLERS = (
+    frozenset(_hashes(words.split()))
+    for words in (_NEGATING_WORDS, _AFFIRMING_WORDS, _LINKING_WORDS, _FILLING_WORDS)
+)
 _OPPOSITES = frozenset(
-    frozenset(_hashes(spellings))
+    frozenset(tuple(_hashes(phrase.split("_"))) for phrase in spellings)
     for pair in _OPPOSITE_WORDS.split()
     for spellings in product(*((word, fold(word)) for word in pair.split("/")))
 )
-_UNITS = {spelling: unit for unit in _UNIT_WORDS.split() for spelling in _hashes(unit.split("/"))}
-_TURNING = _NEGATIONS.union(*_OPPOSITES)
-_FEW = 6  # syllables on both sides together: in a longer edit, the sentence around the word changed too
+UNITS = {spelling: unit for unit in _UNIT_WORDS.split() for spelling in _hashes(unit.split("/"))}
+_TURNING = _NEGATIONS.union(*chain(*_OPPOSITES))
+_FEW = 6  # syllables on both sides together: in a longer edit, the clause around the word changed too
+_NEGATING_PREFIXES = ("un", "in", "im", "il", "ir", "dis", "non", "не", "без")
 
 
 def senses_of(text: str, syllables: Syllables) -> Sequence[int]:
@@ -55,9 +75,16 @@ def is_reversal(ours: Sequence[int], theirs: Sequence[int]) -> bool:
     if len(ours) + len(theirs) > _FEW or _TURNING.isdisjoint((*ours, *theirs)):
         return False
     negated = _NEGATIONS.isdisjoint(ours) != _NEGATIONS.isdisjoint(theirs)
-    opposed = any(frozenset((one, other)) in _OPPOSITES for one in ours for other in theirs)
-    return negated != opposed
+    phrases = ([*zip(side), *pairwise(side)] for side in (ours, theirs))
+    return negated != any(frozenset(pair) in _OPPOSITES for pair in product(*phrases))
 
 
-def units_in(senses: Sequence[int]) -> set[str]:
-    return {_UNITS[sense] for sense in senses if sense in _UNITS}
+def only_turn(senses: Sequence[int]) -> bool:
+    """Whether these Vietnamese syllables do nothing but affirm, negate or oppose."""
+    return all(sense in _TURNING or sense in _AFFIRMING for sense in senses)
+
+
+def is_negated_word(one: str, other: str) -> bool:
+    """Whether either is the other with a negation in front: `unsafe`, `невозможно`."""
+    shorter, longer = sorted((one.lower(), other.lower()), key=len)
+    return len(shorter) > 3 and longer.removesuffix(shorter) in _NEGATING_PREFIXES

@@ -1,11 +1,14 @@
 """What a written number says, whatever its format."""
 
 import re
+import unicodedata
 from decimal import Decimal
 from functools import lru_cache
+from itertools import count
 
 from indexer.analysis.hashing import hash_phrase
 from indexer.analysis.tokenising.normalise import key_of
+from indexer.results import Span
 
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}([.,])\d{3}(?:\1\d{3})*(?!\d|\1)")
 _DOTTED_DATE = re.compile(r"\d\d?\.(?:\d\d?\.\d\d|(?:\d\d?\.)?\d{4})")
@@ -14,6 +17,8 @@ _ISO_DATE = re.compile(r"(\d{4})-(\d\d)-(\d\d)")
 _SPACED = re.compile(r"[1-9]\d{0,2}(?: \d{3})+")
 _JOINER = re.compile(r"(?<=\d)[/:-]")
 _AMOUNT = re.compile(r"\d{1,20}(?:,\d{1,20})?")
+_YEAR = re.compile(r"\b(?:19|20)\d\d\b")
+_BEFORE_DATE = re.compile(r"(?:ngày|hôm|sáng|trưa|chiều|tối|đêm|qua|nay|on)\W{1,3}\Z", re.IGNORECASE)
 
 _TENS_AND_UNITS = [
     "X" * tens + units
@@ -38,7 +43,12 @@ _SPELLINGS = {
     10**6: "triệu million",
     10**9: "tỷ billion",
 }
+_TEENS = "eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen"
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
+_RUSSIAN = "один два три четыре пять шесть семь восемь девять десять"
 NUMBER_WORDS = {key_of(word): value for value, words in _SPELLINGS.items() for word in words.split()}
+for _words, _first, _step in ((_TEENS, 11, 1), (_TENS, 20, 10), (_RUSSIAN, 1, 1)):
+    NUMBER_WORDS.update(zip(map(key_of, _words.split()), count(_first, _step)))
 SPELT_NUMBERS = frozenset(hash_phrase([key_of(word)]) for word in (*NUMBER_WORDS, *ROMAN))
 """The hashes of the syllables that may be a number, though they have no digit."""
 
@@ -46,7 +56,8 @@ SPELT_NUMBERS = frozenset(hash_phrase([key_of(word)]) for word in (*NUMBER_WORDS
 @lru_cache(20_000)
 def parts_of(written: str, dot_is_date: bool = False) -> tuple[str, ...]:
     """The plain numbers in one: `03/05` has 3 and 5, as `3 - 5` has. `2.000` is 2000, and `7.20` is 7,2."""
-    written = key_of(written).rstrip("%").replace("−", "-").replace("–", "-")
+    written = unicodedata.normalize("NFKC", written) if len(written) == 1 else written  # `²` and `½`
+    written = key_of(written).rstrip("%").replace("−", "-").replace("–", "-").replace("⁄", "/")
     written = written.lstrip("-") if "/" in written else written  # the dash of `3 -8/7` is no minus
     if year_first := _ISO_DATE.fullmatch(written):
         written = "/".join(reversed(year_first.groups()))
@@ -76,7 +87,7 @@ def amount_of(words: tuple[str, ...]) -> Decimal | None:
             if group or not _AMOUNT.fullmatch(digits := ROMAN.get(word) or "/".join(parts_of(word))):
                 return None
             group = Decimal(digits.replace(",", "."))
-        elif value < 10:
+        elif value < 100 and value != 10:
             group += value
         elif value < 1000:
             group += (group % 10 or 1) * value - group % 10
@@ -86,3 +97,9 @@ def amount_of(words: tuple[str, ...]) -> Decimal | None:
                 Decimal(),
             )
     return total + group if words else None
+
+
+def is_date(text: str, span: Span) -> bool:
+    """Whether the numbers in this span have a year, or follow a word such as `ngày`."""
+    start, end = span
+    return bool(_BEFORE_DATE.search(text, max(start - 8, 0), start) or _YEAR.search(text, start, end))

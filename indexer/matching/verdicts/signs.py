@@ -1,56 +1,107 @@
-"""Currency signs, operators and ticks: marks that are no syllable, and yet change what a text says."""
+"""Operators, stars, emoji and the brackets of formulas: marks that are no syllable, and yet are content."""
 
+import html
 import re
-from collections.abc import Iterator
+import unicodedata
+from functools import lru_cache
+from itertools import pairwise
+from typing import NamedTuple
 
+import numpy as np
 import regex
 
+from indexer.analysis.arrays import Mask
 from indexer.analysis.results import Syllables
 from indexer.results import Span
 
-_SIGNS = r"[\p{Sc}<>≤≥≠±×÷‰☐☑☒✓✔✗✘]|(?<=[\p{L}\d)] ?)(?:\+\+?|[−#])"
-_SIGN = regex.compile(_SIGNS)
-_SIGN_OR_OPERATOR = regex.compile(rf"{_SIGNS}|[-–*/=]")  # these are mere punctuation, unless they face a sign
-_CURRENCY = regex.compile(r"\p{Sc}")
-# All but the usual letters and marks. A list of ranges is far quicker to test than `\w`.
-_MAYBE_SIGN = re.compile(r"[^\0-\"%-*,-;=?-\x7f\xa0À-ÖØ-öø-ԯẠ-ỹ‐-‧](?<!\w)")
-_SPELLINGS = {"−": "-", "–": "-", "×": "*", "÷": "/", "✔": "✓", "✘": "✗", "＄": "$"}
+# All but the usual letters and stops. A list of ranges is far quicker to test than `\w`.
+_MAYBE_SIGN = re.compile(r'[^\0- ",.;?0-9A-Za-z\xa0À-ÖØ-öø-ʯ\u0300-\u036fЀ-ҁẠ-ỹ“”…](?<![^\W_])')
+_SIGN = r"[[\p{S}%‰&#@*/\\_{}§]--[`´\ufffd\u2800]]|[:;]-?[()]+(?!\S)"
+_SIGNS = regex.compile(_SIGN, regex.V1)
+_WITH_BRACKETS = regex.compile(rf"{_SIGN}|[()\[\]]", regex.V1)
+_WITH_PUNCTUATION = regex.compile(rf"{_SIGN}|[-()\[\]:!']", regex.V1)
+_OPERATOR = regex.compile(r"[\p{Sm}*^&_\\{}]|\A[(\[]\Z")
+_ORNAMENT = regex.compile(r"[^\n]*[.!?:\n][\s\"”)]*[-+*>#^|~=_/\p{Geometric_Shapes}\p{Arrows}\s]*")
+_SPELLINGS = str.maketrans("−–—×÷✔✘’′", "---*/✓✗''")
+_CLOSE = 4  # syllables: two operators so close are of one formula
+_CODE = 1 / 4  # of a text's syllables, in formulas
+
+
+class _Marks(NamedTuple):
+    """What lies between two syllables, read in prose, at the edge of a formula, and inside one."""
+
+    in_prose: str
+    at_edge: str
+    inside: str
+    is_operator: bool
+    is_ornament: bool
 
 
 class Signs:
-    """A text's signs, by the place of the syllable that each belongs to."""
+    """A text's signs, each by the place of the syllable after it.
+
+    Brackets, dashes and colons are punctuation in prose, and signs in a formula.
+    """
 
     def __init__(self, text: str, syllables: Syllables) -> None:
         self._text, self._syllables = text, syllables
-        found = filter(None, (_SIGN.match(text, one.start()) for one in _MAYBE_SIGN.finditer(text)))
-        self.by_place = {self._place_of(sign): sign for sign in found}
+        found = [one.start() for one in _MAYBE_SIGN.finditer(text)]
+        places = dict.fromkeys(syllables.starts.searchsorted(found, "right").tolist())
+        marks = {place: _read(text[slice(*self.span_before(place))], place == 0) for place in places}
+        marks = {place: one for place, one in marks.items() if one.inside}
+        self.formulas = self._formulas([place for place, one in marks.items() if one.is_operator])
+        self.is_code = bool(np.count_nonzero(self.formulas) > _CODE * len(syllables))
+        self.formulas |= self.is_code
+        self.by_place = {place: sign for place, one in marks.items() if (sign := self._sign(place, one))}
+        self.ornaments = {
+            place
+            for place in self.by_place
+            if marks[place].is_ornament and place < len(syllables) and not self.formulas[place]
+        }
+        """The places of bullets, and of the like at the start of a sentence."""
 
-    def unlike(self, other: "Signs", partners: dict[int, int]) -> Iterator[tuple[Span, Span]]:
-        """Where the other text has another sign. One that only this text has is punctuation."""
-        for place, sign in self.by_place.items():
-            facing = partners.get(place, partners.get(place - 1, -2) + 1)
-            theirs = other.by_place.get(facing) or (not _CURRENCY.match(sign[0]) and other.before(facing))
-            if theirs and _SPELLINGS.get(sign[0], sign[0]) != _SPELLINGS.get(theirs[0], theirs[0]):
-                yield self.shown(sign), other.shown(theirs)
+    def span_before(self, place: int) -> Span:
+        """Where the text between a syllable and the one before it lies."""
+        starts, ends = self._syllables.starts.data, self._syllables.ends.data
+        return ends[place - 1] if place else 0, starts[place] if place < len(starts) else len(self._text)
 
-    def shown(self, sign: regex.Match[str]) -> Span:
-        """A sign with its amount, or else with the syllable before it."""
-        starts, ends, place = self._syllables.starts, self._syllables.ends, self._place_of(sign)
-        place = max(place - (not _CURRENCY.match(sign[0])), 0)
-        place = min(place, len(starts) - 1)
-        return min(sign.start(), int(starts[place])), max(sign.end(), int(ends[place]))
+    def _is_operand(self, place: int) -> bool:
+        if not 0 <= place < len(self._syllables):
+            return False
+        start = self._syllables.starts[place]
+        is_letter = self._syllables.ends[place] == start + 1 and self._text[start].isascii()
+        return bool(is_letter or self._syllables.numbers[place])
 
-    def _place_of(self, sign: regex.Match[str]) -> int:
-        """That of the syllable after it; but a currency goes with its amount, on whichever side that is."""
-        syllables = self._syllables
-        place = int(syllables.starts.searchsorted(sign.start()))
-        leads = place < len(syllables) and syllables.numbers[place] and syllables.starts[place] == sign.end()
-        return place - bool(place and not leads and syllables.numbers[place - 1] and _CURRENCY.match(sign[0]))
+    def _formulas(self, operators: list[int]) -> Mask:
+        """The syllables around an operator that has a number, a lone letter or another operator near it."""
+        formulas = np.zeros(len(self._syllables), bool)
+        for place, following in pairwise([*operators, len(formulas) + _CLOSE + 1]):
+            if following - place <= _CLOSE:
+                formulas[max(place - 1, 0) : following + 1] = True
+            elif self._is_operand(place - 1) or self._is_operand(place):
+                formulas[max(place - 1, 0) : place + 1] = True
+        return formulas
 
-    def before(self, place: int) -> regex.Match[str] | None:
-        """The sign or operator between a syllable and the one before it."""
-        starts, ends = self._syllables.starts, self._syllables.ends
-        if not 0 < place < len(starts):
-            return None
-        start, end = int(ends[place - 1]), int(starts[place])
-        return _SIGN_OR_OPERATOR.search(self._text, start, end)
+    def _sign(self, place: int, marks: _Marks) -> str:
+        left, right = (
+            self._is_operand(one) or (0 <= one < len(self.formulas) and self.formulas[one])
+            for one in (place - 1, place)
+        )
+        if not (left or right):
+            return marks.in_prose
+        start, end = self.span_before(place)
+        is_unary = (left and self._text[start : start + 1] == "!") or (right and self._text[end - 1] == "-")
+        if (left and right) or is_unary:
+            return marks.inside
+        encloses = self._is_operand(place + 1 if right else place - 2)
+        return marks.at_edge if encloses or self.formulas[place - (not right)] else marks.in_prose
+
+
+@lru_cache(4000)
+def _read(between: str, opens_text: bool) -> _Marks:
+    between = unicodedata.normalize("NFKC", html.unescape(between)).replace("./.", ".").translate(_SPELLINGS)
+    in_prose, at_edge, inside = (
+        "".join(pattern.findall(between)) for pattern in (_SIGNS, _WITH_BRACKETS, _WITH_PUNCTUATION)
+    )
+    is_ornament = bool(_ORNAMENT.fullmatch("\n" * opens_text + between))
+    return _Marks(in_prose, at_edge, inside, bool(_OPERATOR.search(between)) and not is_ornament, is_ornament)

@@ -56,7 +56,6 @@ def test_results_are_no_copy_of_the_fixtures(intro, mark):
         ("Học phí sẽ {} từ năm tới.", "tăng", "giảm", ("tăng", "giảm")),
         ("Mỗi vé có giá {} vào cuối tuần.", "$50", "€50", ("$50", "€50")),
         ("Mỗi vé có giá {} vào cuối tuần.", "50 $", "50 £", ("50 $", "50 £")),
-        ("Mỗi vé có giá {} vào cuối tuần.", "$50", "50 €", ("$50", "50 €")),
         ("Mỗi vé có giá {} vào cuối tuần.", "50 đồng", "50 USD", ("đồng", "USD")),
         ("Mỗi lần chỉ uống 50 {} sau bữa ăn.", "mg", "g", ("mg", "g")),
         ("Hãy tính giá trị của 12 {} 7 rồi ghi lại.", "+", "*", ("12 +", "12 *")),
@@ -80,12 +79,12 @@ def test_a_reversal_in_a_long_text_is_listed_and_keeps_both(wording, a, b, shown
     assert listed(a, b) == [(shown[:1], shown[1:])]
 
 
-def test_a_reversal_among_many_other_edits_is_listed_and_is_still_near():
+def test_a_reversal_among_many_other_edits_is_listed_and_keeps_both():
     a, b = (
-        f"{one} Học phí sẽ {way} từ năm tới."
+        f"{one} Hội đồng trường cho biết học phí sẽ {way} từ năm tới."
         for one, way in ((article(1, 400), "tăng"), (edited(article(1, 400)), "giảm"))
     )
-    assert verdicts(a, b) == {"near"}
+    assert verdicts(a, b) == {"partial"}
     assert listed(a, b) == [(("tăng",), ("giảm",))]
 
 
@@ -162,12 +161,12 @@ def test_another_byline_under_a_short_story_loses_nothing(story, credit):
     assert (verdicts(a, b), listed(a, b)) == ({"near"}, [])
 
 
-@pytest.mark.parametrize(
-    ("day", "expected"), [("3 tháng 8", "near"), ("03 - 08", "near"), ("4 tháng 8", "template")]
-)
-def test_a_date_is_the_others_in_any_form(day, expected):
-    a, b = f"Hội thảo mở ngày 3/8. {STORY}", f"{STORY} Mời dự ngày {day}, hạn là 1/11."
-    assert verdicts(a, b) == {expected}
+@pytest.mark.parametrize("day", ["3 tháng 8", "03 - 08"])
+def test_a_date_is_the_others_in_any_form(day):
+    def confidence(day):
+        return compare(f"Hội thảo mở ngày 3/8. {STORY}", f"{STORY} Mời dự ngày {day}.").confidence
+
+    assert confidence(day) > confidence("4 tháng 8")
 
 
 @pytest.mark.parametrize(
@@ -185,7 +184,7 @@ def test_a_date_is_the_others_in_any_form(day, expected):
     ],
 )
 def test_a_fact_told_another_way_is_no_change(a, b, expected):
-    assert verdicts(*(f"{SHORT_STORY} Xe chở {one} đã về đến bến." for one in (a, b))) == {expected}
+    assert verdicts(*(f"{STORY} Xe chở {one} đã về đến bến." for one in (a, b))) == {expected}
 
 
 def test_a_reworded_title_may_name_its_subject_another_way():
@@ -225,11 +224,13 @@ def test_a_repeat_in_the_shorter_text_loses_nothing_either():
     ) == {"near"}
 
 
-@pytest.mark.parametrize(("about", "expected"), [("news", "partial"), ("body", "near")])
-def test_a_follow_up_is_known_by_a_title_about_its_own_part(about, expected):
+def test_a_title_about_its_own_part_speaks_for_a_follow_up():
     earlier = Document(article("body", 400), title=excerpt(article("body", 400), 0, 8))
-    later = Document(f"{article('news', 55)} {earlier.text}", title=excerpt(article(about, 400), 20, 28))
-    assert verdicts(earlier, later) == {expected}
+    follow_up, reprint = (
+        Document(f"{article('news', 55)} {earlier.text}", title=excerpt(article(about, 400), 20, 28))
+        for about in ("news", "body")
+    )
+    assert compare(earlier, follow_up).confidence < compare(earlier, reprint).confidence
 
 
 @pytest.mark.parametrize("stamp", ["{}/3/2016 10:2{}", "Thứ bảy, {}/3/2016 | 08:0{} GMT+7"])
@@ -246,10 +247,13 @@ def test_a_paragraph_of_its_own_counts_for_more_than_as_much_in_teasers(parts, e
     assert verdicts(body, " ".join(f"{one} {article(one, 100 // parts)}" for one in pieces)) == {expected}
 
 
-def test_captions_lose_nothing():
+def test_captions_lose_less_than_other_sentences():
     captions = " ".join(f"{article(n, 14)} Ảnh: Minh Anh." for n in range(4))
-    assert verdicts(f"{article('body')} {captions}", article("body")) == {"near"}
-    assert verdicts(f"{article('body')} {captions.replace('Ảnh:', 'Bởi')}", article("body")) == {"partial"}
+    credited, other = (
+        compare(f"{article('body')} {one}", article("body"))
+        for one in (captions, captions.replace("Ảnh:", "Bởi"))
+    )
+    assert credited.verdict == "near" and credited.confidence > other.confidence
 
 
 @pytest.mark.parametrize(

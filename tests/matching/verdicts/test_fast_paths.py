@@ -2,20 +2,19 @@
 
 import random
 from difflib import SequenceMatcher
+from itertools import pairwise
 
-from indexer import Document
-from indexer.analysis.analyser import analyse
+from indexer.analysis.analyser import syllables_of
 from indexer.analysis.words.word_types import PROPER
 from indexer.matching.held import _OWN_TEXT, _RETOLD, _are_different
-from indexer.matching.matcher import Matcher
 from indexer.matching.verdicts.facts import _RESEMBLANCE, Fact
-from indexer.matching.verdicts.signs import _MAYBE_SIGN, _SIGN
+from indexer.matching.verdicts.signs import _MAYBE_SIGN, _WITH_PUNCTUATION
 from tests.matching.texts import UNRELATED, opening
 
 
 def test_no_sign_is_taken_for_a_usual_character():
     text = "a".join(map(chr, range(0x20000)))
-    signs = [sign.start() for sign in _SIGN.finditer(text)]
+    signs = [sign.start() for sign in _WITH_PUNCTUATION.finditer(text)]
     assert signs and [text[start] for start in signs if not _MAYBE_SIGN.match(text, start)] == []
 
 
@@ -29,20 +28,13 @@ def test_counting_letters_rules_out_no_resemblance():
 
 
 def test_one_sort_tells_holders_apart_as_sets_do():
-    generator, matcher, footer = random.Random(1), Matcher(), opening(UNRELATED[-1], 40)
+    generator = random.Random(1)
     parts = [opening(text, generator.choice((4, 5, 20))) for text in UNRELATED[:16]]
-    texts = [" ".join([*generator.sample(parts, generator.randint(1, 3)), footer]) for _ in range(20)]
-    query, *others = map(matcher.prepare, analyse(list(map(Document, texts))))
-    pairs = [matcher.pair(query, other) for other in others]
-
-    def neighbours(hashes):
-        return set(zip(hashes[:-1].tolist(), hashes[1:].tolist(), strict=True))
-
-    seen, expected = neighbours(query.strand.hashes), []
-    for pair in pairs:
-        _, covered = pair.judgement.alignment.covered(len(query), len(pair.match))
-        own = neighbours(pair.match.strand.hashes[~(covered | pair.match.asides)])
+    texts = [" ".join(generator.sample(parts, generator.randint(1, 3))) for _ in range(20)]
+    owns, seen, expected = [found.folded for found in syllables_of(texts)], set(), []
+    for hashes in owns:
+        own = set(pairwise(hashes.tolist()))
         expected.append(len(own - seen) >= max(_OWN_TEXT, (1 - _RETOLD) * len(own)))
         seen |= own
-    assert _are_different(query, pairs).tolist() == expected
+    assert _are_different(owns).tolist() == expected
     assert set(expected) == {True, False}

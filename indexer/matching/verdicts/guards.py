@@ -1,0 +1,140 @@
+"""Five signs, in any kind of text, that dropping one of two would lose something. No score overrules them."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from indexer.analysis.arrays import among, true_runs
+from indexer.analysis.hashing import shingles
+from indexer.matching.alignment.stretches import in_runs
+from indexer.matching.compared_text import ComparedText
+from indexer.matching.verdicts.differences import POINTED, Differences
+from indexer.matching.verdicts.edits import Kind, Side
+from indexer.matching.verdicts.facts import Facts
+from indexer.matching.verdicts.identity import may_differ_unseen
+
+_PARAGRAPH = 99  # 100 syllables, of which one at an end may agree with the other text by chance
+_PHRASE = 8  # syllables in a row: two texts on one subject share fewer by chance
+_RETOLD = 0.25  # of the pairs of syllables in a lead or a title stand in the article that it tells of
+_DENSER = 5  # times as thickly as the rest, a task must be edited
+_LABEL = 3  # syllables: a shorter title, such as `Bài 2`, says nothing
+REPLACED: dict[Kind, str] = {
+    "reversal": "other_meaning",
+    "number": "other_numbers",
+    "name": "other_names",
+    "sign": "other_signs",
+}
+
+
+def replaced_fact(pair: Differences) -> str | None:
+    """Another number, name or sign stands in the place of one. In a short text, any word is a fact."""
+    for kind in ("number", "name", "sign"):
+        if _has_changed(pair, kind):
+            return REPLACED[kind]
+    if sum(edit.fills_blank for edit in pair.weighty) >= max(POINTED * len(pair.weighty), 2):
+        return REPLACED["number"]
+    if _has_other_signs(pair):
+        return REPLACED["sign"]
+    if pair.to_the_letter and pair.weighty:
+        return "edited_sentence"
+    return "other_title" if _has_other_title(pair) else None
+
+
+def reversed_clause(pair: Differences) -> str | None:
+    """A clause that is otherwise the same is negated, or has a word's opposite."""
+    return REPLACED["reversal"] if _has_changed(pair, "reversal") else None
+
+
+def own_task(pair: Differences) -> str | None:
+    """Each has its own question, task or answer, however long the passage that they share."""
+    (a, b), edits = pair.texts, pair.weighty
+    if not edits:
+        return None
+    # Where the passage is edited too, a slip in a question is no more than a slip elsewhere.
+    in_each = min(
+        a.layout.most_edited_task([place for edit in edits for place in edit.ours.places]),
+        b.layout.most_edited_task([place for edit in edits for place in edit.theirs.places]),
+    ) >= min(_DENSER * len(edits) / len(a), 0.5)
+    in_nothing_else = all(
+        a.layout.is_task(edit.ours.places) or b.layout.is_task(edit.theirs.places) for edit in edits
+    )
+    # A task may have no mark. Then it is the one place where each says what the other does not.
+    is_unmarked = len(edits) == 1 and _is_news(edits[0].ours, a, b) and _is_news(edits[0].theirs, b, a)
+    return "own_task" if in_each or in_nothing_else else "own_text" if is_unmarked else None
+
+
+def own_paragraph(pair: Differences) -> str | None:
+    """One has a hundred syllables in a row that the other has nowhere."""
+    for text, other, shared in zip(pair.texts, pair.texts[::-1], pair.firm, strict=True):
+        own = ~(shared | text.ignored)
+        if np.count_nonzero(own) < _PARAGRAPH / 2:
+            continue
+        own &= ~in_runs(shingles(text.strand.hashes, _PHRASE), other.runs(_PHRASE), _PHRASE, len(text))
+        for first, end in zip(*true_runs(own), strict=True):
+            # Someone who counts by spaces takes a lone dash for a syllable.
+            written = text.facts.text[text.signs.span_before(first)[0] : text.signs.span_before(end)[1]]
+            if max(end - first, len(written.split()) - 1) >= _PARAGRAPH:
+                return "own_text"
+    return None
+
+
+def unread_part(pair: Differences) -> str | None:
+    """The reader left out what may be content, and that differs."""
+    return "unread_parts" if may_differ_unseen(pair.a.analysis.document, pair.b.analysis.document) else None
+
+
+GUARDS: tuple[Callable[[Differences], str | None], ...] = (
+    reversed_clause,
+    own_paragraph,
+    replaced_fact,
+    own_task,
+    unread_part,
+)
+
+
+def guard_of(pair: Differences) -> str | None:
+    """The reason that the first guard to hold gives."""
+    return next(filter(None, (guard(pair) for guard in GUARDS)), None)
+
+
+def _has_changed(pair: Differences, kind: Kind) -> bool:
+    changes = [(edit, change) for edit in pair.weighty for change in edit.changes if change.kind == kind]
+    return bool(changes) and (
+        pair.to_the_letter or pair.is_refilled or any(edit.is_plain(change) for edit, change in changes)
+    )
+
+
+def _has_other_signs(pair: Differences) -> bool:
+    """Whether only signs differ, and each has one that the other lacks: `$50` and `50 €`."""
+    ours, theirs = ({edit.sides[side].signs for edit in pair.edits} - {""} for side in (0, 1))
+    return pair.identical and bool(ours - theirs) and bool(theirs - ours)
+
+
+def _has_other_title(pair: Differences) -> bool:
+    """Titles are reworded freely, so a fact counts only where the rest of them is alike."""
+    a, b, edits = pair.a, pair.b, pair.title_edits
+    if not (edits and a.title and b.title):
+        return False
+    if pair.is_notice and _is_untold(a.title, b) and _is_untold(b.title, a):
+        return True
+    same = len(a.title.syllables) - sum(len(edit.ours.places) for edit in edits)
+    reworded = max(sum(edit.ours.others for edit in edits), sum(edit.theirs.others for edit in edits))
+    kinds = {change.kind for edit in edits for change in edit.changes}
+    if not (pair.is_notice or all(edit.changes and not edit.others for edit in edits)):
+        kinds &= {"reversal"}
+    elif pair.identical and not pair.is_notice:
+        kinds -= {"number"}  # over one long body, it is only a correction or a serial
+    return bool(kinds) and same >= max(_LABEL, 2 * reworded)
+
+
+def _is_untold(title: Facts, other: ComparedText) -> bool:
+    """Whether the other's title and body say nothing of this title."""
+    pairs = shingles(title.syllables.folded, 2)
+    return len(pairs) >= _LABEL and bool(among(pairs, other.runs(2)).mean() < _RETOLD)
+
+
+def _is_news(side: Side, text: ComparedText, other: ComparedText) -> bool:
+    places = [place for place in side.places if not text.asides[place]]
+    if len(places) < _LABEL:
+        return False
+    return bool(among(shingles(text.strand.hashes[places], 2), other.runs(2)).mean() < _RETOLD)

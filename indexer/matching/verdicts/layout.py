@@ -1,0 +1,122 @@
+"""How a text is laid out: its sentences, the labels that only count them, and which of them set a task."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from functools import cached_property
+from itertools import pairwise
+
+import numpy as np
+
+from indexer.analysis.arrays import Ints, Mask, count_between, steps, true_places
+from indexer.analysis.results import Syllables
+from indexer.matching.verdicts.signs import Signs
+from indexer.results import Span
+
+_ITEM = r"(?:câu(?: hỏi)?|bài(?: tập)?|question|problem|exercise|task|q|задача|задание|вопрос)"
+ITEM_NUMBER = re.compile(
+    rf"^[ \t]*(?:{_ITEM} ?\d{{1,4}}(?: ?[.:)](?!\d)|$)|\d{{1,3}}[.)](?= +\S))", re.IGNORECASE | re.MULTILINE
+)
+"""An item's own number, at the start of a line: `Câu 4:` or `12.`"""
+_OPTION = re.compile(r"[A-H](?<![^\s.;:?)(].)(?:[.)]|(?<![^\n].)[:,]? )")
+_STOP = re.compile(r"[.!?…\n。？！](?:(?<=[\n。？！])|(?![^\s\"”’)]))")
+_ORDERS = """
+    hãy|viết|tóm tắt|dịch (?:đoạn|câu|bài|văn|sang)|liệt kê|giải thích|cho biết|nêu|trả lời (?:câu|ngắn)|chọn
+    |xác định|phân (?:tích|loại)|so sánh|trình bày|chứng minh|tính (?:giá trị|tổng|số)|đặt (?:tiêu đề|câu)
+    |please|write|rewrite|summari[sz]e|translate|list|explain|describe|answer|choose|classify|extract|identify
+    |give|find|name|compute|calculate|solve|generate|create|tell|напиши|переведи|объясни|найди|ответь
+"""
+_ORDER = re.compile(rf"(?:{re.sub(r'(?m)^ +', '', _ORDERS).replace(chr(10), '')})(?:те)?\b", re.IGNORECASE)
+_ASIDES = "ảnh|nguồn|xem|đọc|tin|bài|tác giả|video|clip|từ khóa|tags|photo|source|by|read|see|фото|источник"
+_FIELD = re.compile(rf"(?<![^\n])(?!(?i:{_ASIDES})\b)(?:#+ ?)?[^\W\d]+(?: [^\W\d]+){{0,2}}(?: \d+)? ?:(?!/)")
+_END = 60  # syllables
+_LINE = 4  # syllables: a shorter sentence means nothing without the one before it
+
+
+def option_labels(text: str) -> list[Span]:
+    """The letters of a question's options: `A.`, `B.` and so on, in their order."""
+    runs: list[list[Span]] = []
+    for label in _OPTION.finditer(text):
+        if label[0][0] == "A":
+            runs.append([label.span()])
+        elif runs and ord(label[0][0]) == ord("A") + len(runs[-1]):
+            runs[-1].append(label.span())
+    return [span for run in runs if len(run) > 1 for span in run]
+
+
+class Layout:
+    """One text's sentences. A line or an option is a sentence too."""
+
+    def __init__(self, text: str, syllables: Syllables, signs: Signs, page_numbers: Mask) -> None:
+        self._text, self._syllables, self._signs = text, syllables, signs
+        options = option_labels(text)
+        self._options = syllables.within(options)
+        items = syllables.within([found.span() for found in ITEM_NUMBER.finditer(text)])
+        self.labels: Mask = self._options | items | page_numbers
+        """The syllables that only count: an item's number, an option's letter, a page in the contents."""
+        self._stops = [found.start() for found in _STOP.finditer(text)]
+        begins = np.zeros(len(syllables) + 1, bool)
+        begins[syllables.starts.searchsorted(self._stops)] = True
+        begins[1:] &= ~self.labels | page_numbers
+        begins[:-1] |= self._options
+        begins[[0, -1]] = True
+        self.bounds: Ints = true_places(begins)
+        """The place at which each sentence begins, and then the end."""
+
+    @cached_property
+    def is_stopped(self) -> Mask:
+        """Which sentences end in a full stop or the like, and not merely with their line."""
+        stops = [stop for stop in self._stops if self._text[stop] not in "\n?"]
+        stopped = np.zeros(len(self.labels) + 1, bool)
+        stopped[self._syllables.starts.searchsorted(stops)] = True
+        return stopped[self.bounds[1:]]
+
+    def is_task(self, places: Sequence[int]) -> bool:
+        """Whether these syllables are mostly of a task, or of an answer that ends the text."""
+        return bool(2 * np.count_nonzero(self._tasks[places]) > len(places))
+
+    def most_edited_task(self, places: Sequence[int]) -> float:
+        """The largest share that these syllables are of a task at either end, where a record puts its own."""
+        edited = np.zeros(len(self.labels), bool)
+        edited[places] = True
+        edited[_END:-_END] = False
+        return float((count_between(edited & self._asks, self.bounds) / steps(self.bounds)).max())
+
+    @cached_property
+    def _tasks(self) -> Mask:
+        size = len(self.labels)
+        closing = self._asks & (np.arange(size) >= max(size - 2 * _END, size / 2))
+        tasks: Mask = self._asks | np.logical_or.accumulate(closing)
+        return tasks
+
+    @cached_property
+    def _asks(self) -> Mask:
+        """The syllables of its questions, orders, options and `Name: value` lines."""
+        text, starts = self._text, self._syllables.starts[self.bounds[:-1]]
+        asks = self._options[self.bounds[:-1]]
+        marks = [stop for stop in self._stops if text[stop] in "?？"]
+        asks[np.maximum(starts.searchsorted(marks) - 1, 0)] = True
+        for number, start in enumerate(starts.tolist()):
+            line = text.rfind("\n", max(start - 5, 0), start) + 1 or start
+            asks[number] |= bool(_ORDER.match(text, start) or _FIELD.match(text, line))
+        return asks.repeat(steps(self.bounds))
+
+    def also_in(self, other: "Layout") -> Mask:
+        """The syllables of the sentences that the other text has to the letter, and as often."""
+        (bounds, keys, counts), (*_, theirs) = self.lines, other.lines
+        return np.array([counts[key] == theirs[key] for key in keys]).repeat(steps(bounds))
+
+    @cached_property
+    def lines(self) -> tuple[Ints, list[object], Counter[object]]:
+        """The bounds of the sentences that can be moved, what each says, and how often that comes."""
+        stands_alone = (steps(self.bounds) >= _LINE) | self._options[self.bounds[:-1]]
+        bounds = self.bounds[np.concatenate(([True], stands_alone[1:], [True]))]
+        words, signs = self._syllables.plain, self._signs.by_place
+        places = np.array(list(signs), np.int64)
+        firsts = (bounds[:-1] + self._options[bounds[:-1]]).tolist()  # a sign before an option is the last's
+        keys: list[object] = []
+        for first, (start, end) in zip(firsts, pairwise(bounds.tolist()), strict=True):
+            inside = places[places.searchsorted(first) : places.searchsorted(end, "right")].tolist()
+            own = tuple((place - first, signs[place]) for place in inside)
+            keys.append((words[start:end][~self.labels[start:end]].tobytes(), own))
+        return bounds, keys, Counter(keys)

@@ -1,0 +1,161 @@
+"""Each guard keeps a pair that the score would let go, and every verdict says why."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+from indexer import Document, ReadWarning, compare
+from indexer.analysis.analyser import analyse
+from indexer.matching.matcher import Matcher
+from indexer.matching.verdicts import guards
+from indexer.matching.verdicts.score import DROPPABLE, fitted_model
+from indexer.report.labels import Labels
+from indexer.results import SAFE_TO_DROP, Edit
+from tests.articles import article, edited, excerpt
+from tests.matching.texts import ENGLISH, verdicts
+
+STORY, LONG, OTHER = article("story", 300), article("long", 3000), article("other", 300)
+FOOTER = article("footer", 1200)
+UNREAD = (ReadWarning("unread_parts", "two pages are pictures"),)
+
+
+def after(text, wording, *fillings):
+    return tuple(f"{text}\n{wording.format(one)}" for one in fillings)
+
+
+def market_report(day):
+    prices = " ".join(f"{article(n, 15)} Giá là {day * 100 + n} đồng." for n in range(6))
+    return f"{prices} {article(f'comment {day}', 80)}"
+
+
+PAIRS = {
+    "other_meaning": after(LONG, "Giá sẽ {} từ mai.", "tăng", "giảm"),
+    "own_text": (LONG, f"{LONG} {article('more', 100)}"),
+    "other_numbers": after(LONG, "Có {} hộ dân.", 11, 21),
+    "other_names": after(STORY, "Tin từ {} cho hay.", "Cà Mau", "Lào Cai"),
+    "other_signs": after(STORY, "Khách chấm quán này {}", "★★★★★", "★☆☆☆☆"),
+    "edited_sentence": (excerpt(STORY, 0, 25), edited(excerpt(STORY, 0, 25))),
+    "other_title": tuple(
+        Document(STORY, title=f"Trực tiếp trận đấu của {team} chiều nay")
+        for team in ("Thanh Hóa", "Hải Phòng")
+    ),
+    "own_task": after(LONG, "Cầu {} bao nhiêu?", "dài", "rộng"),
+    "unread_parts": tuple(Document(STORY, warnings=UNREAD, file_hash=one) for one in "ab"),
+    "same_text": (STORY, STORY.upper()),
+    "light_edits": (STORY, edited(STORY)),
+    "refilled_frame": (market_report(1), market_report(2)),
+    "same_boilerplate": (
+        f"{article(1, 95)} {OTHER[:150]} {FOOTER}",
+        f"{FOOTER} {OTHER[:150]} {article(2, 80)}",
+    ),
+    "contained": (STORY, excerpt(STORY, 30, 120)),
+    "shared_passages": (STORY, f"{OTHER} {excerpt(STORY, 30, 120)}"),
+    "no_passage": (STORY, OTHER),
+}
+GUARDED = {
+    guards.reversed_clause: "other_meaning",
+    guards.own_paragraph: "own_text",
+    guards.replaced_fact: "other_numbers",
+    guards.own_task: "own_task",
+    guards.unread_part: "unread_parts",
+}
+
+
+def prepared(source):
+    document = source if isinstance(source, Document) else Document(source)
+    [analysis] = analyse([document])
+    footer = [found.span() for found in re.finditer(re.escape(FOOTER), document.text)]
+    return Matcher().prepare(analysis, analysis.body.syllables.within(footer))
+
+
+def judged(a, b):
+    judgement = Matcher().judge(prepared(a), prepared(b))
+    return judgement.reason, judgement.verdict, judgement.confidence
+
+
+@pytest.mark.parametrize("reason", PAIRS)
+def test_a_pair_has_one_reason_and_confidence_in_either_order(reason):
+    a, b = PAIRS[reason]
+    found, verdict, confidence = judged(a, b)
+    assert (reason, verdict, confidence) == (found, *judged(b, a)[1:]) and judged(b, a)[0] == reason
+    assert (verdict in SAFE_TO_DROP) == (confidence >= DROPPABLE) == (reason in ("same_text", "light_edits"))
+
+
+@pytest.mark.parametrize("guard", guards.GUARDS, ids=lambda guard: guard.__name__)
+def test_a_guard_keeps_what_would_go_without_it(guard, monkeypatch):
+    pair = PAIRS[GUARDED[guard]]
+    assert judged(*pair)[2] == 0
+    monkeypatch.setattr(guards, "GUARDS", [other for other in guards.GUARDS if other != guard])
+    assert judged(*pair)[1] in SAFE_TO_DROP
+
+
+def test_every_reason_is_in_the_manual_and_has_its_own_plain_words():
+    reasons = {*PAIRS, *(name.partition(".")[0] for name in fitted_model().weights)}
+    page = (Path(__file__).parents[3] / "docs" / "method.md").read_text(encoding="utf-8")
+    assert [reason for reason in reasons if f"`{reason}`" not in page] == []
+    for language in ("vi", "en"):
+        assert len({Labels(language)(f"reason_{reason}") for reason in reasons}) == len(reasons)
+
+
+QUESTION = "của tổ quản lý bến đò ngang do hợp tác xã thành lập để chở học sinh được nêu ra như thế nào?"
+KEPT = {
+    "answers": after(STORY, "Câu hỏi: Cầu bắc qua đâu?\nTrả lời: {}", "con kênh", "dòng suối"),
+    "a later sentence of an answer": after(STORY, "Vì sao?\nVì trời mưa. Đường thì {}.", "trơn", "ngập"),
+    "orders": tuple(f"Hãy {one} đoạn văn sau.\n{STORY}" for one in ("tóm tắt", "dịch")),
+    "a task and none": (f"{STORY}\nCâu hỏi: Con mèo thường ăn món gì?", STORY),
+    "options": after(STORY, "Chỗ trống: A. {} B. giặt C. phơi D. quét", "đun", "bơi"),
+    "labels": after(f"{ENGLISH} {STORY}", "Label: {}", "sport", "politics"),
+    "tasks with no mark": after(STORY, "{}", "Make a title for this.", "Now in French, if you will."),
+    "questions on an edited passage": (f"{STORY}\nCầu dài bao nhiêu?", f"{edited(STORY)}\nAi đã xây cầu?"),
+    "subjects": (f"Nhiệm vụ {QUESTION}", f"Kinh phí {QUESTION}"),
+    "ranges": after(
+        "San lấp ao chung của thôn thì bị phạt", "nếu rộng {} m2", "từ 200 đến dưới 500", "dưới 200"
+    ),
+    "amounts in words": after(STORY, "Tòa tuyên phạt bị cáo {} năm tù giam.", "mười lăm", "mười"),
+    "operators": after("Tính giá trị của biểu thức:", "12 {} 4", "*", "/"),
+    "a dash for a slash": after("Tính giá trị của biểu thức:", "12 {} 4", "-", "/"),
+    "brackets": ("Tính (3 + 4) * 5", "Tính 3 + (4 * 5)"),
+    "a root": ("Giá trị của √16 là bao nhiêu?", "Giá trị của 16 là bao nhiêu?"),
+    "code": ("if x == y and ok: return left && right", "if x != y and ok: return left || right"),
+    "emoji": after("Giao hàng thế này thì", "{}", "😍😍😍", "😡😡😡"),
+    "currencies": after(STORY, "Vé có giá {} một người.", "$50", "50 €"),
+}
+
+
+@pytest.mark.parametrize("what", KEPT)
+def test_texts_that_say_something_else_are_kept(what):
+    assert verdicts(*KEPT[what]).isdisjoint(SAFE_TO_DROP)
+
+
+def numbered(wording):
+    return " ".join(wording.format(one, n) for n, one in enumerate(STORY.split(". "), 1))
+
+
+def with_contents(step):
+    headings = "Mở đầu", "Bối cảnh", "Mạch cân", "Nguồn điện", "Phần mềm", "Thử nghiệm", "Bàn luận"
+    return "\n".join(["MỤC LỤC", *(f"{one} {1 + step * n}" for n, one in enumerate(headings)), "", STORY])
+
+
+ITEM = "Câu {}: Loài cây nào thường được trồng ven biển để chắn cát? A. {}. B. {}. C. Chè. D. Lúa nếp."
+DROPPED = {
+    "an item's number": (ITEM.format(4, "Phi lao", "Cà phê"), ITEM.format(17, "Phi lao", "Cà phê")),
+    "the order of options": (ITEM.format(4, "Phi lao", "Cà phê"), ITEM.format(4, "Cà phê", "Phi lao")),
+    "line numbers": (STORY, numbered("{1} {0}.\n")),
+    "note marks": (STORY, numbered("{0}.{1}")),
+    "the pages in the contents": (with_contents(2), with_contents(3)),
+    "a site's prompt and teaser": (STORY, f"{article('prompt', 19)} {STORY} {article('teaser', 30)}"),
+    "an emoji more": (STORY, f"{STORY} 👍"),
+}
+
+
+@pytest.mark.parametrize("what", DROPPED)
+def test_what_changes_no_fact_is_near(what):
+    assert verdicts(*DROPPED[what]) == {"near"}
+
+
+def test_a_drop_shows_what_differs_from_the_querys_side():
+    a, b = f"{STORY} Xe đi mất chừng một giờ.", f"Theo báo tỉnh thì {STORY} Xe đi mất khoảng một giờ."
+    assert compare(a, b).edits == (Edit("", "Theo báo tỉnh thì"), Edit("chừng", "khoảng"))
+    assert compare(b, a).edits == (Edit("Theo báo tỉnh thì", ""), Edit("khoảng", "chừng"))
+    assert compare(a, a.upper()).edits == ()
