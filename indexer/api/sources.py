@@ -111,7 +111,7 @@ def _table_in(given: Any) -> HeldRecords | None:
     except (pyarrow.ArrowException, ValueError, OverflowError) as error:
         raise InputError(
             f"Arrow cannot hold this {type(given).__name__} ({'; '.join(map(str, error.args))}). "
-            "Give each column a name and a type of its own, or give a list of the rows, as dicts."
+            "Give each column one type, or give a list of dicts, as pandas' to_dict('records') makes."
         ) from None
     return HeldRecords(
         lambda name, options: readers.from_batches(table.to_batches(_ROWS), name, options), table
