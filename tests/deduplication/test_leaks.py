@@ -77,6 +77,12 @@ def test_another_operator_or_first_figure_makes_another_question():
     assert leaks([*rows, {"text": "Điều 6 Luật Đất đai nói về việc gì?"}], items) == {"same": {"sum"}}
 
 
+def test_options_count_though_other_items_have_them_too():
+    items = as_records(longest=question(), shortest=question().replace("dài", "ngắn"))
+    rows = as_records(same=question("", OPTIONS[::-1]), other=question("", ("Sông Ba", "Sông Gianh")))
+    assert leaks(rows, items) == {"same": {"longest"}}
+
+
 def test_an_instruction_that_items_share_is_a_frame(embedded):
     items = [{"id": f"item{n}", "text": f"{INSTRUCTION}\n{article(n, 20)}"} for n in range(2)]
     rows = as_records(bare=INSTRUCTION, other=f"{INSTRUCTION}\n{article(9, 20)}", unframed=article(1, 20))

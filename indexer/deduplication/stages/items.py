@@ -86,13 +86,13 @@ class Tables(NamedTuple):
                 np.save(file, table)
 
 
-PIECE = np.dtype([("start", "<i8"), ("end", "<i8"), ("is_shared", "?")])
+PIECE = np.dtype([("start", "<i8"), ("end", "<i8"), ("is_shared", "?"), ("is_option", "?")])
 ITEM = np.dtype(
     [
         *((name, "<i8") for name in ("start", "end", "first_piece", "end_piece")),
         ("same_as", "<i8"),  # the first item with these very pieces, which stands for the rest
         ("length", "<i8"),  # of its pieces
-        ("stands_alone", "?"),  # whether it is held without its shared pieces too
+        ("stands_alone", "?"),  # whether it is held without its shared pieces too, unless they are options
         ("edits", "<i8"),  # that its own pieces may have
         ("anchor_size", "<i8"),
         ("anchors_needed", "<i8"),
@@ -131,12 +131,13 @@ def slots_in(sieve: Mask, keys: Hashes) -> Ints:
 
 
 def tables_of(documents: Iterable[Document], evidence: Evidence) -> Tables:
-    folded, facts, operators, counted, opens, lengths, texts = _columns(documents, evidence)
+    folded, facts, operators, counted, opens, letters, lengths, texts = _columns(documents, evidence)
     items = np.zeros(len(lengths), ITEM)
     items["end"], items["text"] = lengths.cumsum(), texts
     items["start"] = items["end"] - lengths
     owners = np.arange(len(items), dtype=np.int32).repeat(lengths)
     pieces, keys = _pieces(folded, counted, opens)
+    pieces["is_option"] = np.roll(letters, 1)[pieces["start"]]
     identities = np.zeros(len(items), np.uint64)
     np.add.at(identities, owners[pieces["start"]], keys)
     _, firsts, kinds = np.unique(identities, return_index=True, return_inverse=True)
@@ -182,17 +183,18 @@ def tables_of(documents: Iterable[Document], evidence: Evidence) -> Tables:
 
 
 def _columns(documents: Iterable[Document], evidence: Evidence) -> list[NDArray[Any]]:
-    """Each syllable's hash, fact, operator, counting and opening; then each item's length and key."""
+    """The columns that have a row for each syllable, and then each item's length and key."""
     matcher = Matcher(evidence=evidence)
-    columns: list[list[Any]] = [[np.empty(0, kind)] for kind in ("u8", "?", "u2", "?", "?", "i8", "u8")]
+    columns: list[list[Any]] = [[np.empty(0, kind)] for kind in ("u8", "?", "u2", "?", "?", "?", "i8", "u8")]
     for batch in batched(documents):
         for document, text, excluded in _syllables(batch, matcher):
-            labels = text.within(_labels(document.text))
+            letters = text.within(_option_letters(document.text))
+            labels = letters | text.within(_labels(document.text))
             counted = ~excluded if (labels | excluded).all() else ~(labels | excluded)
             opens = openings(document.text, text)
             facts = text.shapes & (shapes.NUMBER | shapes.CAPITAL_FIRST * ~opens) != 0
             operators, key = operators_in(document.text, text), np.uint64(text_key(document.text))
-            row = text.folded, facts, operators, counted, opens, [len(text)], [key]
+            row = text.folded, facts, operators, counted, opens, letters, [len(text)], [key]
             for column, value in zip(columns, row, strict=True):
                 column.append(value)
     return list(map(np.concatenate, columns))
@@ -209,14 +211,18 @@ def _syllables(batch: Sequence[Document], matcher: Matcher) -> Iterator[tuple[Do
 
 
 def _labels(text: str) -> list[tuple[int, int]]:
-    """An item's number, and the letters of its options. A letter with no neighbour is a word: `hạng B.`"""
+    """An item's number, and words such as `Answer:`."""
+    return [one.span() for one in (_OPENING.match(text), *_LABEL.finditer(text)) if one]
+
+
+def _option_letters(text: str) -> list[tuple[int, int]]:
+    """A letter with no neighbour is a word: `hạng B.`"""
     marks = list(_OPTION.finditer(text))
     found, letters = {mark[1] for mark in marks}, ""
     for series in _SERIES if len(found) > 1 else ():
         if found.issuperset(series[:2]):
             letters += series
-    options = (one for one in marks if one[1] in letters)
-    return [one.span() for one in (_OPENING.match(text), *_LABEL.finditer(text), *options) if one]
+    return [one.span() for one in marks if one[1] in letters]
 
 
 def _pieces(folded: Hashes, counted: Mask, opens: Mask) -> tuple[Rows, Hashes]:
@@ -226,7 +232,7 @@ def _pieces(folded: Hashes, counted: Mask, opens: Mask) -> tuple[Rows, Hashes]:
     within = np.arange(len(folded)) - bounds[:-1].repeat(np.diff(bounds))
     keys = mixed(np.add.reduceat(mixed(folded + within.view(np.uint64)), bounds[:-1]))
     wanted = counted[bounds[:-1]]
-    return as_rows(PIECE, bounds[:-1], bounds[1:], False)[wanted], keys[wanted]
+    return as_rows(PIECE, bounds[:-1], bounds[1:], False, False)[wanted], keys[wanted]
 
 
 def _holders(keys: Hashes, owners: NDArray[Any]) -> Ints:

@@ -124,7 +124,11 @@ class LeakTest:
         """How much of the item the text holds, or 0 if that is not nearly all."""
         tables = self._tables
         pieces = tables.pieces[item["first_piece"] : item["end_piece"]].tolist()
-        needed = [piece for piece in pieces if not (piece[2] and item["stands_alone"])]
+        needed = [
+            (start, end, is_shared)
+            for start, end, is_shared, is_option in pieces
+            if is_option or not (is_shared and item["stands_alone"])
+        ]
         length = sum(end - start for start, end, _ in needed)
         shared = sum(end - start for start, end, is_shared in needed if is_shared)
         spare = {False: int(item["edits"]), True: shared // _BREAK}
