@@ -8,7 +8,14 @@ from typing import Any, NamedTuple
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
 import httpx2
-from oaipmh_scythe import IdDoesNotExist, NoRecordsMatch, OAIPMHException, OAIResponse, Scythe
+from oaipmh_scythe import (
+    CannotDisseminateFormat,
+    IdDoesNotExist,
+    NoRecordsMatch,
+    OAIPMHException,
+    OAIResponse,
+    Scythe,
+)
 from oaipmh_scythe.iterator import OAIResponseIterator
 from oaipmh_scythe.models import Record
 
@@ -20,7 +27,7 @@ from indexer.readers.web.download import Download, Downloader, NotFetched
 _PATIENCE = 10
 """A page of records can take minutes to make, and nobody waits for a harvest."""
 _ARGUMENTS = ("verb", "metadataPrefix", "from", "until", "set", "identifier", "resumptionToken")
-_NOTHING = {"GetRecord": IdDoesNotExist, "ListRecords": NoRecordsMatch}
+_HANDLED = {"GetRecord": (IdDoesNotExist, CannotDisseminateFormat), "ListRecords": NoRecordsMatch}
 _OAI = "{http://www.openarchives.org/OAI/2.0/}"
 _ROOT = re.compile(r"<(?:\w+:)?OAI-PMH[\s>]")
 _END = re.compile(r"</(?:\w+:)?OAI-PMH\s*>")
@@ -83,13 +90,14 @@ class Repository:
 
     def page(self, since: str | None, token: str | None) -> Page:
         """The records that changed from a day on, or the rest of them from a token on."""
+        selection = {"metadataPrefix": "oai_dc", "from": since, "set": self.set}
+        query = {"resumptionToken": token} if token else {k: v for k, v in selection.items() if v}
         try:
-            answer = next(self._client.list_records(since, set_=self.set, resumption_token=token))
+            xml = self._client.harvest({"verb": "ListRecords", **query}).xml
         except NoRecordsMatch:
             if self.set and not (since or token):
                 raise Unreadable(f"the set {self.set!r} has no records; see ?verb=ListSets") from None
             return Page([], None, "")
-        xml = answer.xml
         next_token = xml.findtext(f".//{_OAI}resumptionToken", "").strip()
         return Page(_items_in(xml), next_token or None, xml.findtext(f"{_OAI}responseDate", ""))
 
@@ -98,6 +106,8 @@ class Repository:
             found = _items_in(self._client.get_record(identifier).xml)
         except IdDoesNotExist:
             return Item(identifier, "", None)
+        except CannotDisseminateFormat:
+            found = []
         if not found:
             raise NotFetched("the repository's answer has no record; try again later")
         return found[0]._replace(identifier=identifier)
@@ -108,7 +118,7 @@ class Repository:
             return []
         try:
             xml = self._client.get_record(identifier, "xoai").xml
-        except IdDoesNotExist:
+        except (IdDoesNotExist, CannotDisseminateFormat):
             return []
         return [{field.get("name"): field.text or "" for field in file} for file in xml.xpath(_DSPACE_FILES)]
 
@@ -139,12 +149,12 @@ class _Client(Scythe):
         try:
             answer.raise_for_oaipmh_error()
         except OAIPMHException as error:
-            if isinstance(error, _NOTHING.get(query["verb"], ())):
+            if isinstance(error, _HANDLED.get(query["verb"], ())):
                 raise
             said = " ".join(f"{type(error).__name__} {error}".split())[:200]
             raise Unreadable(f"the repository refused ({said}); check the address") from None
-        if answer.xml.find(_OAI + query["verb"]) is None:
-            raise Unreadable("the answer is not one of OAI-PMH 2.0; check the address")
+        if answer.xml.find(_OAI + query["verb"]) is None or not _is_sound(answer):
+            raise NotFetched("the answer is damaged XML; try again later, or tell the repository's keeper")
         return answer
 
 
@@ -161,6 +171,16 @@ def _whole_answer(content: bytes) -> str:
     return text[root.start() : end.end()]
 
 
+def _is_sound(answer: OAIResponse) -> bool:
+    """Whether the mending of bad XML has left each record and the token in its place."""
+    places = {"datestamp": f"*/{_OAI}record/{_OAI}header/", "resumptionToken": "*/"}
+    return all(
+        len(re.findall(rf"<(?:\w+:)?{name}[\s/>]", answer.raw))
+        == len(answer.xml.findall(place + _OAI + name))
+        for name, place in places.items()
+    )
+
+
 def _items_in(xml: Any) -> list[Item]:
     try:
         return [_item_of(Record(element)) for element in xml.iterfind(f"*/{_OAI}record")]
@@ -174,7 +194,12 @@ def _item_of(record: Record) -> Item:
     fields = None
     if not record.deleted:
         fields = {
-            name: [html.unescape(value).strip() for value in values if value and value.strip()]
+            name: [_plain(value.strip()) for value in values if value and value.strip()]
             for name, values in record.metadata.items()
         }
     return Item(identifier, record.header.datestamp or "", fields)
+
+
+def _plain(value: str) -> str:
+    """OJS leaves entities such as `&nbsp;` in a text. In an address, `&sect=1` is none."""
+    return value if is_url(value) else html.unescape(value)

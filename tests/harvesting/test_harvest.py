@@ -147,6 +147,23 @@ def test_a_list_that_cannot_be_finished_is_an_error(harvest, repository):
         harvest()
 
 
+def test_bad_xml_is_read_unless_it_hides_a_record(harvest, embedded, repository):
+    def damage(old, new):
+        def fault(path):
+            status, headers, body = repository.answer(path)
+            return status, headers, "Warning: old PHP\n" + body.replace(old, new, 1)
+
+        repository.fault = fault
+
+    repository.put("a", description=[A], subject=["phà"])
+    repository.put("b", description=[B])
+    damage("</dc:subject>", "<br><br>")
+    with pytest.raises(InputError, match="damaged"):
+        harvest()
+    damage("phà", "phà & chợ&#11;")
+    assert (harvest().indexed, texts_in(embedded)) == (2, {"a": A, "b": B})
+
+
 def test_a_file_that_failed_is_asked_for_again_and_takes_no_text_away(harvest, embedded, repository):
     texts = fill(repository)
     repository.fault = lambda path: path == "/a.pdf" and DOWN
