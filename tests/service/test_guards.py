@@ -165,6 +165,13 @@ def test_when_too_many_wait_the_next_is_turned_away_and_health_still_answers(lib
         assert client.post("/query", json=QUERY).status_code == 200
 
 
+def test_of_sixteen_that_admit_one_id_and_text_at_once_exactly_one_does(index):
+    body = {"document": {"id": "wire", "text": article("wire")}}
+    with serving(index, index_exists=False) as client, ThreadPoolExecutor(16) as pool:
+        answers = pool.map(lambda _: client.post("/admit", json=body).json(), range(16))
+        assert sorted(answer["admitted"] for answer in answers) == [False] * 15 + [True]
+
+
 def test_the_command_takes_a_token_file_and_on_sigterm_finishes_what_is_in_hand(tmp_path):
     (tmp_path / "token").write_text("s3cret\n")
     with serve_command(tmp_path, "--token-file", "token") as (process, url), client_for(url) as client:
