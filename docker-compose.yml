@@ -1,5 +1,6 @@
-# One Elasticsearch node for trying trunglap: docker compose up --wait, then --store http://localhost:9200
-# It has no password, so it listens on this machine only.
+# One Elasticsearch node: docker compose up --wait, then --store http://localhost:9200
+# With the service on port 8000: TRUNGLAP_TOKEN=... docker compose up --wait serve
+# The node has no password and the service no TLS, so both listen on this machine only.
 services:
   elasticsearch:
     image: elasticsearch:9.1.4
@@ -16,6 +17,25 @@ services:
       interval: 5s
       timeout: 5s
       retries: 36
+
+  serve:
+    profiles: [serve]
+    build: .
+    depends_on:
+      elasticsearch:
+        condition: service_healthy
+    environment:
+      TRUNGLAP_STORE: http://elasticsearch:9200
+      TRUNGLAP_INDEX: ${TRUNGLAP_INDEX:-trunglap}
+      TRUNGLAP_TOKEN: ${TRUNGLAP_TOKEN:-}
+    ports:
+      - 127.0.0.1:8000:8000
+    stop_grace_period: 30s
+    healthcheck:
+      test: ["CMD", "python", "-c", "from urllib.request import urlopen; urlopen('http://127.0.0.1:8000/health')"]
+      interval: 10s
+      timeout: 10s
+      start_period: 60s
 
 volumes:
   data:
