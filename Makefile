@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
-# Each process starts servers of its own, so more of them cost more than they save.
-PARALLEL ?= --numprocesses 2 --dist loadfile
+# tests/conftest.py makes the groups.
+PARALLEL ?= --numprocesses 2 --dist loadgroup
 
 .PHONY: demo test test-fast lint
 
@@ -24,7 +24,7 @@ lint: .venv/installed-dev
 	$(BIN)/mypy
 
 $(BIN)/pip:
-	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Python 3.11 or later is needed: make PYTHON=python3.12")'
+	@$(PYTHON) -c 'import sys; (3, 11) <= sys.version_info < (3, 15) or sys.exit("Python 3.11 to 3.14 is needed: make PYTHON=python3.12")'
 	$(PYTHON) -m venv .venv
 
 .venv/installed: pyproject.toml constraints.txt | $(BIN)/pip

@@ -31,11 +31,17 @@ def pytest_configure(config):
     config.addinivalue_line("markers", "endurance: takes minutes, so it runs only under --endurance")
 
 
+@pytest.hookimpl(tryfirst=True)  # before xdist reads the groups
 def pytest_collection_modifyitems(config, items):
     wanted = config.getoption("--endurance")
     items[:] = [item for item in items if bool(item.get_closest_marker("endurance")) == wanted]
     if config.getoption("--fast"):
         items[:] = [item for item in items if not _needs_server_or_browser(item)]
+    if config.pluginmanager.hasplugin("xdist"):
+        # One process runs all of a server's tests, so that it starts once. Other tests share their file's.
+        for item in items:
+            group = next((name for name in chosen_servers() if name in item.name), item.location[0])
+            item.add_marker(pytest.mark.xdist_group(group))
 
 
 def _needs_server_or_browser(item):

@@ -17,7 +17,10 @@ import urllib3
 from tests.servers.install import ServerUnavailable, java_home, server_home
 
 START_TIMEOUT = 300
-QUICK_START = ("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC")
+QUICK_START = (
+    *("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"),
+    *("-XX:+UnlockDiagnosticVMOptions", "-XX:-BytecodeVerificationRemote"),
+)
 """JVM options that trade peak speed for a shorter start: for tests, never for benchmarks."""
 
 _LOG_TO_CONSOLE = """
