@@ -23,8 +23,10 @@ _LOWER_CASE = 0.7  # of the syllables of prose
 # A line that begins in lower case goes on from the one before, as in a text wrapped by hand.
 # So does one in capitals after a lone word in capitals: a PDF may break a heading there.
 _PARAGRAPH = regex.compile(r"(?:\p{Lu}{2,4}\n(?=\p{Lu}{2}))?\S.*(?:\n[ \t]*\p{Ll}.*)*")
-# The end of a sentence, or of an entry in a table of contents.
-_BREAK = re.compile(r"""(?:[^\W\d]|[)\]])[.!?]["”’)]?\s+(?![.…])|[.…]{2}\s?[\divx]+\s+""")
+# The end of a sentence, or of an entry in a table of contents. It begins with the mark, which is found fast.
+_BREAK = re.compile(
+    r"""[.!?…](?:(?<=[^\W\d][.!?]|[)\]][.!?])["”’)]?\s+(?![.…])|(?<=[.…]{2})\s?[\divx]+\s+)"""
+)
 _NUMBERED = regex.compile(r"(?<=^[^\p{L}\n]{0,12})", regex.MULTILINE)
 _FULL_STOP = re.compile(r"""[^.…\s]\s?[.!?]["”’)]?\Z""")
 _WORD = re.compile(r"[^\W\d_]+")
