@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import cache
 from importlib.resources import files
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from indexer.document import Document
@@ -15,6 +16,7 @@ from indexer.report.plain_text import without_controls
 if TYPE_CHECKING:
     from jinja2 import Environment
 
+_OWN_MARK = b'<meta name="generator" content="trunglap">'
 _WEB_ADDRESS = re.compile(r"https?://[^\s/\\?#]\S*", re.IGNORECASE | re.ASCII)
 
 
@@ -48,6 +50,15 @@ def policy_for(style: str, script: str) -> str:
 
 def render_part(template: str, language: str, **values: object) -> Iterator[str]:
     return _environment(language).get_template(template).generate(**values)
+
+
+def is_own_page(path: Path) -> bool:
+    """Whether this package wrote it, and so may write over it."""
+    try:
+        with path.open("rb") as file:
+            return _OWN_MARK in file.read(200)
+    except OSError:
+        return False
 
 
 def title_of(document: Document) -> str:

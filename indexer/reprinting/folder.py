@@ -19,7 +19,7 @@ from indexer.errors import InputError
 from indexer.pipeline.observer import Observer
 from indexer.readers.records.fields import fold
 from indexer.report.labels import Labels
-from indexer.report.templating import render_page
+from indexer.report.templating import is_own_page, render_page
 from indexer.reprinting.flows import picture_of
 from indexer.reprinting.originals import Pair
 from indexer.reprinting.results import COLUMNS, Reprint, Reprints
@@ -28,7 +28,6 @@ from indexer.writers.lines import BOM, as_text, csv_line, json_line
 from indexer.writers.output_files import write_whole
 
 _PAGE, _CSV, _JSON_LINES, _OUTLETS = "index.html", "reprints.csv", "reprints.jsonl", "outlets"
-_OWN_MARK = b'<meta name="generator" content="trunglap">'
 _STYLES = ["reprints.css"]
 _SENTENCE_END = re.compile(r"[.!?…]?[\"”)]?")
 
@@ -58,7 +57,7 @@ class Folder:
         """Refuses before any work is done. Only an earlier run's files are ever written over."""
         for path in filter(Path.is_file, (self.path, *self.path.parents)):
             raise InputError(f"{path} is a file. Give -o the name of a folder.")
-        if not (_is_own(self.path / _PAGE) and (self.path / _OUTLETS).is_dir()):
+        if not (is_own_page(self.path / _PAGE) and (self.path / _OUTLETS).is_dir()):
             for path in (self.path / name for name in (_PAGE, _CSV, _JSON_LINES, _OUTLETS)):
                 if path.is_file() or any(path.glob("[!.]*")):
                     raise InputError(
@@ -128,16 +127,8 @@ class Folder:
         observer.begin("Writing", 2 * len(exhibits))
         write_whole((path, (chunk.encode(errors="replace") for chunk in chunks)) for path, chunks in files())
         for path in (self.path / _OUTLETS).glob("*.html"):  # an earlier run's page could be sent by mistake
-            if path.name not in pages.values() and _is_own(path):
+            if path.name not in pages.values() and is_own_page(path):
                 path.unlink()
-
-
-def _is_own(page: Path) -> bool:
-    try:
-        with page.open("rb") as file:
-            return _OWN_MARK in file.read(200)
-    except OSError:
-        return False
 
 
 def _page_names(outlets: Iterable[str]) -> dict[str, str]:

@@ -1,22 +1,25 @@
 """The folder that a review writes: the class page, the workbook, and two reports for each submission."""
 
 import logging
+import re
+import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from indexer.analysis.tokenising.normalise import fold
 from indexer.errors import InputError
 from indexer.pipeline.observer import Observer
 from indexer.report.findings import Assessment, Dismissal
 from indexer.report.labels import Labels
 from indexer.report.page import render_texts
 from indexer.report.scope import Scope
-from indexer.report.templating import render_page
+from indexer.report.templating import is_own_page, render_page
 from indexer.report.whole_text import WholeText
 from indexer.reviewing.anonymous import students_copy
-from indexer.reviewing.class_list import places_of, report_name
 from indexer.reviewing.decisions import DECISIONS_FILE, applied, fitted
 from indexer.reviewing.group_picture import pictures_of
+from indexer.reviewing.people import name_order
 from indexer.reviewing.results import Review, Reviewed, top_source_name
 from indexer.reviewing.workbook import APART, workbook_of
 from indexer.writers.output_files import write_whole
@@ -24,8 +27,8 @@ from indexer.writers.output_files import write_whole
 log = logging.getLogger(__name__)
 
 _PAGE, _WORKBOOK, _STUDENTS, _LECTURER = "index.html", "class.xlsx", "students", "lecturer"
-_OWN_MARK = b'<meta name="generator" content="trunglap">'
 _DRAFTS = ".*.partial"
+_LONGEST_NAME = 50
 
 
 def check_folder(folder: Path) -> None:
@@ -33,9 +36,9 @@ def check_folder(folder: Path) -> None:
     for path in (folder, *folder.parents):
         if path.is_file():
             raise InputError(f"{path} is a file. Give -o the name of a folder.")
-    if not _is_own(folder / _PAGE):
+    if not is_own_page(folder / _PAGE):
         for path in filter(Path.exists, (folder / name for name in (_PAGE, _WORKBOOK, _STUDENTS, _LECTURER))):
-            if path.is_file() or not all(one.match(_DRAFTS) or _is_own(one) for one in path.iterdir()):
+            if path.is_file() or not all(one.match(_DRAFTS) or is_own_page(one) for one in path.iterdir()):
                 raise InputError(
                     f"{path} is not from an earlier review, so it is kept. Give -o a new folder."
                 )
@@ -54,14 +57,14 @@ class Outcome:
     def __init__(self, found: Review, decisions: Sequence[Dismissal], folder: Path | None = None) -> None:
         """With a folder, each row has its `report` in it."""
         self._found = {row.id: row for row in found.submissions}
-        self._places = places_of(found.submissions)
+        self._places = _places_of(found.submissions)
         self._dismissals, self._unused = fitted(found, decisions)
         for one in self._unused:
             log.warning("A decision on %r and %r fits nothing here, and was not applied.", *one[:2])
         self.review = applied(found, self._dismissals)
         if folder:
             rows = (
-                replace(row, report=folder / _STUDENTS / report_name(row, self._places[row.id]))
+                replace(row, report=folder / _STUDENTS / _report_name(row, self._places[row.id]))
                 for row in self.review.submissions
             )
             self.review = replace(self.review, submissions=tuple(rows))
@@ -75,7 +78,7 @@ class Outcome:
         findings = {}
         observer.begin("Writing reports", len(rows))
         for row in rows:
-            name, own = report_name(row, self._places[row.id]), self._dismissals.get(row.id, [])
+            name, own = _report_name(row, self._places[row.id]), self._dismissals.get(row.id, [])
             # The lecturer's has what was dismissed too, so that a decision can be taken back.
             private, full = (
                 _whole_text(*students_copy(row, own, labels)),
@@ -142,6 +145,20 @@ def write_folder(
     return outcome.review
 
 
+def _places_of(rows: Iterable[Reviewed]) -> dict[str, int]:
+    """By id, each row's place in the class list, from 1."""
+    ordered = sorted(rows, key=lambda row: (name_order(row.name), row.number or "", row.id))
+    return {row.id: place for place, row in enumerate(ordered, 1)}
+
+
+def _report_name(row: Reviewed, place: int) -> str:
+    """The place keeps namesakes apart, and a name such as `con` usable on Windows."""
+    number = row.number if row.number and row.number not in row.name else ""
+    words = re.findall(r"[^\W_]+", unicodedata.normalize("NFC", f"{row.name} {number}".lower()))
+    plain = "-".join(fold(word) if word.isalpha() else word for word in words)
+    return "-".join(filter(None, (f"{place:03}", plain[:_LONGEST_NAME].rstrip("-")))) + ".html"
+
+
 def _whole_text(row: Reviewed, dismissals: Sequence[Dismissal]) -> WholeText:
     assessment = Assessment(
         row.size,
@@ -159,17 +176,9 @@ def _remove_stale(folder: Path, current: set[str]) -> None:
     """A report from an earlier run could be sent by mistake."""
     for name in (_STUDENTS, _LECTURER):
         for path in list((folder / name).iterdir()):
-            is_old = path.match("[0-9][0-9][0-9]*.html") and path.name not in current and _is_own(path)
+            is_old = path.match("[0-9][0-9][0-9]*.html") and path.name not in current and is_own_page(path)
             if is_old or path.match(_DRAFTS):
                 path.unlink()
-
-
-def _is_own(page: Path) -> bool:
-    try:
-        with page.open("rb") as file:
-            return _OWN_MARK in file.read(200)
-    except OSError:
-        return False
 
 
 def _encoded(chunks: Iterable[str]) -> Iterator[bytes]:

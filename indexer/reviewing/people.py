@@ -1,4 +1,4 @@
-"""Students' names and numbers, as they are typed in the names of files and folders."""
+"""Students' names and numbers, as they are typed in paths, and as class lists order them."""
 
 import re
 import unicodedata
@@ -32,6 +32,10 @@ _DATE = re.compile(rf"20\d\d{_MONTH}{_DAY}(\d{{4,6}})?|{_DAY}{_MONTH}20\d\d|20(\
 _BY_MACHINE = re.compile(r"(?i)(img|dsc|scan|doc|file|z)\d|1[5-9]\d{8}(\d{3})?$")
 _CAMEL_CASE = re.compile(r"(?<=[a-zà-ỹ])(?=[A-ZĐ])")
 _PUNCTUATION = re.compile(r"\s[-–]\s|[()\[\],;+]|\w*\d\w*")
+_TONES = "\u0300\u0309\u0303\u0301\u0323"  # in the order of dictionaries: à ả ã á ạ
+# ă, â, đ, ê, ô, ơ and ư are letters of their own. "{", "|" and "}" put each after all of its plain letter.
+_LETTERS = str.maketrans({"\u0306": "{", "\u0302": "|", "\u031b": "}", "đ": "d{", **dict.fromkeys(_TONES)})
+_STUDENT_NUMBER = re.compile(r"\(.*?\)|[^\W_]*\d{5,}[^\W_]*")
 
 
 def words_in(name: str) -> list[str]:
@@ -111,3 +115,20 @@ def has_number(path: str, number: str) -> bool:
     return len(wanted) >= 5 and wanted in map(
         plain_number, re.findall(r"[^\W_]+", path) + re.split(r"[/_.]", path)
     )
+
+
+def name_order(name: str) -> tuple[str, ...]:
+    """The key that sorts by given name, which is the last word, and then by the whole name.
+
+    "Nhóm 2" and "sv10" are no person's names. They sort as they stand, with their numbers by value.
+    """
+    words = _STUDENT_NUMBER.sub(" ", name).replace("_", " ").replace(" - ", " ").split()
+    given = words[-1] if words and not re.search(r"\d", "".join(words)) else name
+    return *_collated(given), *_collated(" ".join(words)), *_collated(name)
+
+
+def _collated(text: str) -> tuple[str, str]:
+    """Its letters, and then its tones, which only break a tie."""
+    marked = re.sub(r"\d+", lambda digits: digits[0].zfill(20), unicodedata.normalize("NFD", text.lower()))
+    tones = (max(map(_TONES.find, word)) + 1 for word in marked.split())
+    return marked.translate(_LETTERS), "".join(map(str, tones))

@@ -11,7 +11,7 @@ import pytest
 
 from indexer import review
 from indexer.drafts import Draft
-from indexer.reviewing.class_list import name_order
+from indexer.reviewing.people import name_order
 from tests.articles import article
 from tests.cli.conftest import run  # noqa: F401 (a fixture)
 from tests.reviewing.classes import NAMES, class_of, hand_in, moodle_folder, own
