@@ -15,6 +15,7 @@ _CAUSES = {
     "roster.*row (\\d+) .* lost its digits": "danh sách lớp, dòng {0}: mã số bị cụt; hãy để cột ở dạng chữ",
     "roster.* both have the number (\\S+);": "danh sách lớp có hai người cùng mã số {0}; hãy sửa lại một mã",
     "[Rr]oster": "không đọc được danh sách lớp; hãy dùng tệp CSV hoặc Excel có cột họ tên và cột mã số",
+    "link was handed in": "bài nộp chỉ là một đường dẫn; hãy mở đường dẫn rồi lưu bài về",
     # Any file
     "over the limit|One upload takes": "nội dung vượt quá giới hạn về kích thước; hãy giải nén hoặc chia nhỏ",
     "encrypted, or in": "tệp có mật khẩu hoặc thuộc Office 2003; hãy lưu một bản .docx không có mật khẩu",
@@ -32,7 +33,7 @@ _CAUSES = {
     "encoding|UTF-8": "không nhận ra bảng mã của văn bản; hãy lưu lại dạng UTF-8",
     "feed": "đây là nguồn tin RSS hoặc Atom không dùng được ở đây; hãy đưa từng bài vào",
     "not a file": "đây là lối tắt, không phải tệp; hãy đưa chính tệp đó vào",
-    "column|field|cells|make it a string": "không xác định được cột chứa văn bản; hãy kiểm tra các cột",
+    "column|field|cells|header|make it a string": "không xác định được cột chứa văn bản; hãy kiểm tra các cột",
     "extra": "máy này chưa cài phần đọc dạng tệp đó; hãy báo người quản trị",
     "address|server|redirect": "không tải được trang; hãy kiểm tra địa chỉ rồi thử lại",
     "cannot be read \\(": "không mở được tệp; hãy kiểm tra tệp và quyền truy cập",
