@@ -33,7 +33,7 @@ _CAUSES = {
     "encoding|UTF-8": "không nhận ra bảng mã của văn bản; hãy lưu lại dạng UTF-8",
     "feed": "đây là nguồn tin RSS hoặc Atom không dùng được ở đây; hãy đưa từng bài vào",
     "not a file": "đây là lối tắt, không phải tệp; hãy đưa chính tệp đó vào",
-    "column|field|cells|header|make it a string": "không xác định được cột chứa văn bản; hãy kiểm tra các cột",
+    "column|field|cells|header|make it a string": "không rõ cột nào chứa văn bản; hãy kiểm tra các cột",
     "extra": "máy này chưa cài phần đọc dạng tệp đó; hãy báo người quản trị",
     "address|server|redirect": "không tải được trang; hãy kiểm tra địa chỉ rồi thử lại",
     "cannot be read \\(": "không mở được tệp; hãy kiểm tra tệp và quyền truy cập",
