@@ -8,12 +8,14 @@ import ssl
 import subprocess
 import sys
 import tempfile
+from functools import partial
 from pathlib import Path
 
 from cryptography import x509
 from cryptography.hazmat.primitives.serialization import NoEncryption, pkcs12
 
 ELASTICSEARCH_ARTIFACT = "org.elasticsearch.distribution.integ-test-zip:elasticsearch:{version}:zip"
+KNN_ARTIFACT = "org.opensearch.plugin:opensearch-knn:{version}.0:zip"
 _PLUGIN_DESCRIPTOR = """
 name=email-analysis
 description=Lets the security index be made
@@ -42,7 +44,9 @@ def java_home():
 def server_home(product, version):
     fetch = {"elasticsearch": _elasticsearch, "opensearch": _opensearch}[product]
     folder = _cached(f"{product}-{version}", lambda folder: fetch(folder, version))
-    return next(folder.rglob("modules/transport-netty4")).parents[1]
+    if product == "opensearch":
+        folder = _cached(f"{folder.name}-knn", partial(_with_knn, folder, version))
+    return _home_in(folder)
 
 
 def home_with_api_keys(version):
@@ -62,8 +66,23 @@ def home_with_api_keys(version):
     return _cached(f"elasticsearch-{version}-api-keys", build)
 
 
+def _home_in(folder):
+    return next(folder.rglob("modules/transport-netty4")).parents[1]
+
+
 def _elasticsearch(folder, version):
-    artifact = ELASTICSEARCH_ARTIFACT.format(version=version)
+    _unpack(ELASTICSEARCH_ARTIFACT.format(version=version), folder)
+    for script in folder.glob("*/bin/*"):
+        script.chmod(0o755)
+
+
+def _with_knn(plain, version, folder):
+    """OpenSearch's own distribution has this plugin, and conda-forge's build does not."""
+    home = shutil.copytree(_home_in(plain), folder / "opensearch", copy_function=os.link)
+    _unpack(KNN_ARTIFACT.format(version=version), home / "plugins" / "opensearch-knn")
+
+
+def _unpack(artifact, folder):
     with tempfile.TemporaryDirectory() as download:
         maven, environment = _maven(Path(download))
         result = subprocess.run(
@@ -76,8 +95,6 @@ def _elasticsearch(folder, version):
         if result.returncode:
             raise ServerUnavailable(f"Maven could not fetch {artifact}: {result.stdout[:600]}")
         shutil.unpack_archive(next(Path(download).glob("*.zip")), folder)
-    for script in folder.glob("*/bin/*"):
-        script.chmod(0o755)
 
 
 def _maven(scratch):
@@ -97,7 +114,6 @@ def _maven(scratch):
 
 def _opensearch(folder, version):
     _conda(folder, f"opensearch={version}", "openjdk=21")
-    (next(folder.rglob("modules/transport-netty4")).parents[1] / "plugins").mkdir(exist_ok=True)
 
 
 def _conda(prefix, *specs):

@@ -9,7 +9,7 @@ from indexer.stores.elasticsearch.failures import RefusedError
 _HEADER = b'{"allow_partial_search_results":false}\n'
 # Without `status`, the filter would drop an answer that has no hits and shift the rest.
 _OUTCOME = ("status", "error", "timed_out", "_shards")
-_RESULTS = ("hits.total", "hits.hits.fields", "hits.hits._source", "aggregations")
+_RESULTS = ("hits.total", "hits.hits.fields", "hits.hits._source", "hits.hits._score", "aggregations")
 _FILTER = ",".join(f"responses.{part}" for part in (*_OUTCOME, *_RESULTS))
 _FIRST_PAGE = 32
 _LARGEST_PAGE = 1000
