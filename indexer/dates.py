@@ -146,6 +146,12 @@ def is_day_first(value: object) -> bool:
     return bool(_DAY_FIRST.search(str(value)))
 
 
+def is_month_first(value: object) -> bool:
+    """Whether it can be read only with its month first, which `parse_date` never does."""
+    found = _DAY_FIRST.search(str(value))
+    return bool(found and int(found["day"]) <= 12 < int(found["month"]) <= 31)
+
+
 def _from_program(text: str) -> datetime | None:
     """ISO 8601, or Unix time in seconds or milliseconds."""
     if found := _YEAR_OR_MONTH.fullmatch(text):

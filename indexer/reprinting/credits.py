@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterator
+from itertools import chain
 from typing import Literal, NamedTuple
 
 from indexer.document import Document
@@ -38,7 +39,9 @@ _PICTURE = re.compile(  # but "Bài và ảnh:" begins a byline
 )
 _DATELINE = re.compile(r"\W*(?:\(([^()\n]{2,30})\)|([\w.+&]{2,20}(?: \w+)?) ?[-–—] )")
 _BYLINE = re.compile(r"(?:^|(?<=[.!?…\"”]) )((?:[^.!?\n]|\.(?=\w)){2,80})\.?\s*$", re.MULTILINE)
-_LINK = re.compile(r"(?i)(?:https?://|\bwww\.)[^\s<>\"')\]]+|\b[\w.-]+\.[a-z]{2,}/[\w-]{8}[^\s<>\"')\]]*")
+_LINK = re.compile(
+    r"(?i)(?:https?://|\bwww\.)[^\s<>\"')\]]+|\b[\w.-]{1,80}\.[a-z]{2,12}/[\w-]{8}[^\s<>\"')\]]*"
+)
 _BETWEEN_NAMES = re.compile(r"[,;/()\[\]|:]| [-–—] ")
 _AND = re.compile(r"(?i) (?:và|and) ")
 _AROUND_NAME = re.compile(
@@ -60,12 +63,11 @@ def credit_of(copy: Document, original: Document, outlet: str, story_end: int, m
     story_end = len(unicodedata.normalize("NFC", copy.text[:story_end]))
     address, text = address_of(original), _PICTURE.sub(lambda found: " " * len(found[0]), text)
     page, site = plain_address(address), site_of(address)
-    for link in _LINK.finditer(text):
-        if site and site_of(link[0]) == site and "/" in plain_address(link[0]):
-            return Credit("linked", _line_at(text, *link.span()))
-    if "/" in page and re.search(
-        rf"{re.escape(page)}(?![\w-])", f"{markup} {copy.metadata}".replace("\\/", "/").lower()
-    ):
+    for link in chain.from_iterable(_LINK.findall(word) for word in text.split() if "/" in word):
+        if site and site_of(link) == site and "/" in plain_address(link):
+            return Credit("linked", _line_at(text, start := text.find(link), start + len(link)))
+    markup = f"{markup} {copy.metadata}".replace("\\/", "/").lower()
+    if "/" in page and any(not re.match(r"[\w-]", after) for after in markup.split(page)[1:]):
         return Credit("linked", address)
     names, mentions = _names_of(original, outlet), [*_mentions(text, story_end), *_in_fields(copy)]
     for one in mentions:

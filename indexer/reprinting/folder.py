@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from functools import partial
+from functools import lru_cache, partial
 from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
@@ -19,7 +19,7 @@ from indexer.errors import InputError
 from indexer.pipeline.observer import Observer
 from indexer.readers.records.fields import fold
 from indexer.report.labels import Labels
-from indexer.report.templating import is_own_page, render_page
+from indexer.report.templating import is_own_page, render_page, render_part
 from indexer.reprinting.flows import picture_of
 from indexer.reprinting.originals import Pair
 from indexer.reprinting.results import COLUMNS, Reprint, Reprints
@@ -28,6 +28,7 @@ from indexer.writers.lines import BOM, as_text, csv_line, json_line
 from indexer.writers.output_files import write_whole
 
 _PAGE, _CSV, _JSON_LINES, _OUTLETS = "index.html", "reprints.csv", "reprints.jsonl", "outlets"
+_KEPT = 2048  # copies whose evidence is held, ready for the other outlet's page
 _STYLES = ["reprints.css"]
 _SENTENCE_END = re.compile(r"[.!?…]?[\"”)]?")
 
@@ -38,14 +39,6 @@ class Exhibit(NamedTuple):
     row: Reprint
     numbers: Pair
     same: tuple[list[Span], list[Span]]
-
-
-class Evidence(NamedTuple):
-    row: Reprint
-    anchor: str
-    hashes: list[str]
-    passages: list[list[list[tuple[str, bool]]]]
-    """The two sides of each, in pieces, and whether the other side has that piece word for word."""
 
 
 @dataclass(frozen=True)
@@ -95,9 +88,13 @@ class Folder:
             taken[row.copy_outlet].append(place)
             given[row.original_outlet].append(place)
 
-        def evidence(places: Iterable[int]) -> Iterator[Evidence]:
+        @lru_cache(maxsize=_KEPT)
+        def rendered(place: int) -> str:
+            return _evidence(corpus, exhibits[place], f"r{place + 1}", self.labels.language)
+
+        def evidence(places: Iterable[int]) -> Iterator[str]:
             for place in places:
-                yield _evidence(corpus, exhibits[place], f"r{place + 1}")
+                yield rendered(place)
                 observer.advance(1)
 
         def files() -> Iterator[tuple[Path, Iterable[str]]]:
@@ -143,17 +140,22 @@ def _page_names(outlets: Iterable[str]) -> dict[str, str]:
     return {outlet: f"{stem}.html" for stem, outlet in names.items()}
 
 
-def _evidence(corpus: Corpus, exhibit: Exhibit, anchor: str) -> Evidence:
+def _evidence(corpus: Corpus, exhibit: Exhibit, anchor: str, language: str) -> str:
     texts = [document.text for document in corpus.documents(np.array(exhibit.numbers))]
     passages = [
         [list(_pieces(*side)) for side in zip(texts, (one.query, one.match), exhibit.same, strict=True)]
         for one in exhibit.row.passages
     ]
     hashes = [hashlib.sha256(text.encode(errors="replace")).hexdigest() for text in texts]
-    return Evidence(exhibit.row, anchor, hashes, passages)
+    return "".join(
+        render_part(
+            "reprint.html", language, row=exhibit.row, anchor=anchor, hashes=hashes, passages=passages
+        )
+    )
 
 
 def _pieces(text: str, span: Span, same: Sequence[Span]) -> Iterator[tuple[str, bool]]:
+    """One side of a passage in pieces, and whether the other side has each word for word."""
     place, end = span
     for start, stop in same[max(bisect_left(same, (place, 0)) - 1, 0) : bisect_left(same, (end, 0))]:
         if stop > place:

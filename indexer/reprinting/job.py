@@ -10,7 +10,15 @@ from pathlib import Path
 
 import numpy as np
 
-from indexer.dates import ZONES_DIFFER, Dated, as_written, ask_for_zone, is_day_first, zone_named
+from indexer.dates import (
+    ZONES_DIFFER,
+    Dated,
+    as_written,
+    ask_for_zone,
+    is_day_first,
+    is_month_first,
+    zone_named,
+)
 from indexer.deduplication.keep_rules import KeepRule
 from indexer.deduplication.options import SIZES, Policy
 from indexer.deduplication.stages.bucket import Buckets
@@ -32,6 +40,7 @@ from indexer.reprinting.results import Reprint, Reprints, outlets_in
 from indexer.reprinting.taking import Taken
 
 _POLICY = Policy(keep=KeepRule("earliest"))
+_SAMPLE = 1000
 
 Dates = Mapping[int, Dated]
 """Those of the articles that have an outlet too, by number."""
@@ -107,6 +116,10 @@ class Reprinting:
             raise InputError(
                 f"No article has {where}, so its outlet is unknown. Name the field with --outlet-field."
             )
+        undated = [number for number, one in enumerate(articles) if not one.date][:_SAMPLE]
+        for written in map(self.fields.date_of, corpus.documents(np.array(undated, np.int64))):
+            if is_month_first(written):  # then 05/03 was read as the wrong day
+                raise InputError(f"The date {written!r} has its month first. Write the dates as 2024-05-03.")
         if min(dates, default=crawled) >= crawled:
             raise InputError(
                 "No article has a date such as 2024-05-03, so none is the earlier. "

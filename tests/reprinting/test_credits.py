@@ -2,7 +2,7 @@ import unicodedata
 
 import pytest
 
-from indexer import Document
+from indexer import Document, reprints
 from indexer.reprinting.articles import site_of
 from indexer.reprinting.credits import credit_of
 from tests.reprinting.crawls import STORY, found_in, page
@@ -120,3 +120,19 @@ def test_an_outlet_is_known_by_its_names(site, name):
 def test_a_records_fields_and_markup_count_too(fields, how):
     [row] = found_in(page("a", 0, url=ADDRESS, publisher="Nhật báo Sao Mai"), page("b", 1, **fields))
     assert row.credit == how
+
+
+def test_saved_pages_give_their_address_their_time_and_their_links(tmp_path):
+    for name, address, hour, end in (
+        ("a", ADDRESS, "08", ""),
+        ("b", "https://baob.vn/tin", "09", f'<p>Nguồn: <a href="{ADDRESS}">[Link nguồn]</a></p>'),
+    ):
+        head = (
+            f'<meta charset="utf-8"><link rel="canonical" href="{address}">'
+            f'<meta property="article:published_time" content="2024-05-03T{hour}:00+07:00">'
+        )
+        html = f"<html><head>{head}</head><body><article><p>{STORY}</p>{end}</article></body></html>"
+        (tmp_path / f"{name}.html").write_text(html, "utf-8")
+    [row] = reprints(tmp_path, workers=1)
+    assert (row.copy_outlet, row.credit) == ("baob.vn", "linked")
+    assert row.to_dict()["copy_date"] == "2024-05-03T09:00:00+07:00"

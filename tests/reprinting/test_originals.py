@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from indexer import Index, InputError
+from indexer import InputError
 from tests.articles import article, edited, excerpt
 from tests.reprinting.crawls import STORY, found_in, page, ties
 
@@ -131,10 +131,9 @@ def test_sites_under_a_shared_suffix_are_different_outlets():
     assert [row.copy_outlet for row in found_in(*pages)] == ["24h.com.vn", "ha.blogspot.com"]
 
 
-def test_the_index_gives_originals_but_no_rows_of_its_own(tmp_path):
-    with Index(tmp_path / "store") as index:
-        index.add([page("a", 0), page("c", 1)])
-        assert ties(page("b", 5), against=index) == {"b": ("a", "reprint")}
+def test_the_index_gives_originals_but_no_rows_of_its_own(index):
+    index.add([page("a", 0), page("c", 1)])
+    assert ties(page("b", 5), against=index) == {"b": ("a", "reprint")}
 
 
 def test_the_zone_is_asked_for_where_the_order_turns_on_it():
@@ -169,6 +168,7 @@ def test_an_undated_article_is_left_out_with_a_warning(caplog):
         ({"url": None}, {}, "--outlet-field"),
         ({}, {"outlet_field": "báo"}, "the field 'báo'"),
         ({"date": ""}, {}, "--date-field"),
+        ({"date": "5/14/2024 09:00"}, {}, "has its month first"),
         ({"url": "https://baomoi.com/x"}, {}, "Every dated article is from baomoi.com"),
         ({}, {"ours": "tuoitre.vn"}, "such as baoa.vn, baob.vn"),
         ({}, {"since": "last week"}, "Give --since a date"),
