@@ -5,6 +5,9 @@ from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Protocol
 
+import numpy as np
+from numpy.typing import NDArray
+
 from indexer.document import Document, Rejected
 from indexer.errors import InputError, StoreError
 from indexer.metadata import Filter
@@ -17,6 +20,9 @@ TOKEN_FIELDS = ("common", "proper", "entity", "number", "abbreviation", "fingerp
 
 MAX_PROBE_TERMS = 900
 """No probe searches for more terms than this, which keeps it under a server's 1,024 clauses."""
+
+Vectors = NDArray[np.int8]
+"""A row for each sentence. Only its direction has a meaning."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,12 +94,57 @@ class StoreInfo:
     """Each with its fix."""
 
 
+class Encoded(NamedTuple):
+    """A document's sentences. It may have none."""
+
+    stored: Stored
+    vectors: Vectors
+    starts: Sequence[int]
+    """Where each begins in the text."""
+    sides: Sequence[bool]
+    """Which of two sets each is in. A search looks in one."""
+
+
+class Neighbour(NamedTuple):
+    """A stored sentence that is near the one that was searched for."""
+
+    id: str
+    start: int
+    cosine: float
+
+
+class VectorStore(Protocol):
+    """The vectors of an index's sentences. A document loses its own when it is deleted or replaced."""
+
+    def model(self) -> str | None:
+        """What made them, or None where the index has none."""
+
+    def begin(self, model: str, dimensions: int) -> None:
+        """Make room for this model's vectors, and discard any other's."""
+
+    def count_lacking(self) -> int:
+        """How many documents have not been `put`. This and the rest need a `model`."""
+
+    def lacking(self) -> Iterator[Stored]:
+        """Those documents, as `Store.scan` gives them."""
+
+    def put(self, batch: Sequence[Encoded]) -> None:
+        """Passes over any document that was replaced or deleted since it was read."""
+
+    def nearest(self, vectors: Vectors, side: bool, limit: int, filter: Filter) -> list[list[Neighbour]]:
+        """For each row, the nearest sentences of that side, best first. A server may miss some."""
+
+
 class Store(Protocol):
     """One named index, which threads may share.
 
     Opening one touches nothing. Every method but `create` and `close` raises `UnknownIndexError` where
     the index is missing, and any of them raises `StoreError` rather than give a partial answer.
     """
+
+    @property
+    def vectors(self) -> VectorStore:
+        """They outlast `rebuild`."""
 
     def create(self, analyser: str) -> None:
         """Make the index, unless it is there. Safe when several writers do it at once."""
@@ -193,3 +244,16 @@ def require_filterable(format: int) -> None:
 
 def lease_is_held(name: str) -> StoreError:
     return StoreError(f"Another {name} is at work on this index. Stop it, or wait for it to end.")
+
+
+def nearest_rows(vectors: Vectors, among: Vectors, limit: int) -> list[list[tuple[int, float]]]:
+    """For each of `vectors`, the numbers and cosines of the rows that are truly nearest."""
+    from sklearn.neighbors import NearestNeighbors
+    from sklearn.preprocessing import normalize
+
+    ours, theirs = (normalize(one.astype(np.float32), copy=False) for one in (vectors, among))
+    # Its Euclidean search is several times faster than its cosine, and on unit vectors the order is the same.
+    search = NearestNeighbors(n_neighbors=min(limit, len(theirs)), algorithm="brute").fit(theirs)
+    distances, places = search.kneighbors(ours)
+    rows = zip(places.tolist(), (1 - distances**2 / 2).tolist(), strict=True)
+    return [list(zip(*row, strict=True)) for row in rows]

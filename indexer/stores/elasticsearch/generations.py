@@ -35,6 +35,8 @@ class Generation:
     settings: Json
     unkept: frozenset[str]
     """Its fields that `_source` leaves out, as someone's index template may have asked."""
+    has_vectors: bool
+    """Whether it has the fields that mark a document as having vectors."""
 
     @property
     def write_alias(self) -> str:
@@ -99,7 +101,7 @@ class Generations:
     def create_first(self, analyser: str) -> Generation:
         """All writers try the same index name, so the server lets just one of them make it."""
         index = f"{self.name}.v1"
-        self._create(index, 1, analyser, {}, {self.name: {"is_write_index": True}})
+        self._create(index, analyser, None, {self.name: {"is_write_index": True}})
         try:
             return self._whole_or_removed(self.live())
         except UnknownIndexError:
@@ -111,7 +113,7 @@ class Generations:
     def create_next(self, live: Generation, analyser: str) -> Generation:
         """The random suffix keeps two rebuilds out of each other's index."""
         index = f"{self.name}.v{live.number + 1}-{uuid.uuid4().hex[:8]}"
-        self._create(index, live.number + 1, analyser, live.settings, {})
+        self._create(index, analyser, live, {})
         return self._whole_or_removed(self._ours(self._describe(index))[0])
 
     def _whole_or_removed(self, new: Generation) -> Generation:
@@ -122,8 +124,11 @@ class Generations:
         new.require_kept()
         return new
 
-    def _create(self, index: str, number: int, analyser: str, inherited: Json, aliases: Json) -> None:
-        settings = _shipped("settings.json")
+    def _create(self, index: str, analyser: str, before: Generation | None, aliases: Json) -> None:
+        settings, mappings = shipped("settings.json"), shipped("mappings.json")
+        number, inherited = (before.number + 1, before.settings) if before else (1, {})
+        if before and before.has_vectors:
+            mappings["properties"] |= shipped("vectors.json")["marks"]
         # Serverless refuses these two, and so never shows them to be inherited.
         for setting, asked in (
             ("index.number_of_shards", self._connection.shards),
@@ -134,7 +139,7 @@ class Generations:
         mark = {"name": self.name, "generation": number, "format": FORMAT, "analyser": analyser}
         body = {
             "settings": settings,
-            "mappings": _shipped("mappings.json") | {"_meta": {_OWNER: mark}},
+            "mappings": mappings | {"_meta": {_OWNER: mark}},
             "aliases": aliases | {_write_alias(index): {}},
         }
         try:
@@ -156,6 +161,7 @@ class Generations:
                 about["aliases"],
                 about["settings"],
                 unkept_fields(about["mappings"], about["mappings"].get("properties", ())),
+                "encoded" in about["mappings"].get("properties", ()),
             )
             for index, about in described.items()
             if (mark := _mark_of(about)).get("name") == self.name
@@ -184,7 +190,7 @@ def _write_alias(index: str) -> str:
     return f"{index}.write"
 
 
-def _shipped(name: str) -> Json:
+def shipped(name: str) -> Json:
     """A file of `mappings/`, which is inside the package in a wheel and beside it in a checkout."""
     package = Path(__file__).parents[2]
     folder = package / "mappings" if (package / "mappings").is_dir() else package.parent / "mappings"

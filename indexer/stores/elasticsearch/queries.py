@@ -15,7 +15,7 @@ def search_body(probe: Probe, format: int) -> Json | None:
         return None
     query = queries[0] if len(queries) == 1 else {"bool": {"should": queries}}
     return {
-        "query": _filtered(query, probe.filter) if probe.filter else query,
+        "query": {"bool": {"must": query, **conditions_of(probe.filter)}} if probe.filter else query,
         "size": probe.limit,
         "track_total_hits": False,
         # The column store spares the server from unpacking each hit's text.
@@ -24,12 +24,13 @@ def search_body(probe: Probe, format: int) -> Json | None:
     }
 
 
-def _filtered(query: Json, filter: Filter) -> Json:
+def conditions_of(filter: Filter) -> Json:
+    """As the parts of a `bool` query."""
     required: list[Json] = [{"terms": {"metadata": group}} for group in filter.required]
     if filter.dates:
         required.append({"range": {"dates": {"gte": filter.dates[0], "lte": filter.dates[1]}}})
     excluded = [{"terms": {"metadata": filter.excluded}}] if filter.excluded else []
-    return {"bool": {"must": query, "filter": required, "must_not": excluded}}
+    return {"filter": required, "must_not": excluded}
 
 
 def _query_of(clause: Clause) -> Json | None:

@@ -6,6 +6,7 @@ state has a `state_key`. A lease, or a part of a long value, has neither.
 
 import base64
 import hashlib
+from typing import NamedTuple
 
 from indexer.document import details_of, from_details
 from indexer.metadata import date_keys_of, terms_of
@@ -15,6 +16,16 @@ from indexer.stores.protocol import TOKEN_FIELDS, Entry, Hit, Stored
 STORED_FIELDS = ("id", "title", "text", "details", "content_hash", "cluster")
 _RESERVED = "#"
 _LONGEST_ID_BYTES = 512
+
+
+class Mark(NamedTuple):
+    """What a version of a document says of its vectors."""
+
+    id: str
+    content_hash: str
+    encoded: str | None = None
+    """The token of the index that holds them."""
+    sentences: int = 0
 
 
 def key_of(id: str) -> str:
@@ -33,7 +44,8 @@ def lease_id(name: str) -> str:
     return f"{_RESERVED}lease:{name}"
 
 
-def entry_action(entry: Entry, format: int) -> bytes:
+def entry_action(entry: Entry, format: int, mark: Mark | None = None) -> bytes:
+    """`mark` is that of the version that it replaces. The same content keeps its vectors."""
     key, document = key_of(entry.id), entry.document
     source: Json = {
         "key": key,
@@ -49,6 +61,8 @@ def entry_action(entry: Entry, format: int) -> bytes:
         source["profile"] = base64.b64encode(entry.profile).decode() or None
         if document.metadata:
             source |= {"metadata": terms_of(document.metadata), "dates": date_keys_of(document.metadata)}
+    if mark and mark.encoded and mark.content_hash == entry.content_hash:
+        source |= mark._asdict()
     return index_action(key, source)
 
 
@@ -60,8 +74,8 @@ def removal_action(key: str) -> bytes:
     return _delete_action({"_id": key})
 
 
-def label_action(current: Json, label: str) -> bytes:
-    return b"%b\n%b\n" % (encode({"update": _only_if(current)}), encode({"doc": {"cluster": label}}))
+def update_action(current: Json, fields: Json) -> bytes:
+    return b"%b\n%b\n" % (encode({"update": _only_if(current)}), encode({"doc": fields}))
 
 
 def claim_action(id: str, token: str, current: Json | None) -> bytes:

@@ -18,6 +18,7 @@ from indexer.stores.elasticsearch.paging import hits_of, search_all, walk, walk_
 from indexer.stores.elasticsearch.queries import search_body
 from indexer.stores.elasticsearch.rebuild import replacement
 from indexer.stores.elasticsearch.states import States, state_id, write_new
+from indexer.stores.elasticsearch.vectors import ClusterVectors, Documents
 from indexer.stores.location import Location
 from indexer.stores.protocol import Entry, Hit, Probe, Stored, StoreInfo, require_filterable
 
@@ -48,6 +49,8 @@ class ElasticsearchStore:
         self._admissions = threading.Lock()
         self._admitter: int | None = None  # the thread that is in `admitting`
         self._leases: dict[str, Lease] = {}
+        calls = Documents(self._live, self._search, self._fetch, self._mark, self.admitting)
+        self.vectors = ClusterVectors(self._client, self._name, calls)
 
     def create(self, analyser: str) -> None:
         try:
@@ -56,8 +59,7 @@ class ElasticsearchStore:
             self._checked = self._generations.create_first(analyser)
 
     def analyser(self) -> str:
-        live = self._checked = self._generations.live()
-        return live.analyser
+        return self._live().analyser
 
     def format(self) -> int:
         return self._on_live(lambda live: live.format)
@@ -94,7 +96,13 @@ class ElasticsearchStore:
     def put(self, entries: Sequence[Entry]) -> list[tuple[str, Rejected]]:
         options = "&refresh=true" if self._admitter == threading.get_ident() else ""
         self._confirm_leases()
-        return self._on_live(lambda live: self._put(live, entries, options))
+        marks = self._marks_of([entry.id for entry in entries])
+        refused = self._on_live(lambda live: self._put(live, entries, marks, options))
+        stored, unchanged = {entry.id: entry.content_hash for entry in entries}, dict(refused)
+        self.vectors.discard(
+            mark for id, mark in marks.items() if id not in unchanged and stored[id] != mark.content_hash
+        )
+        return refused
 
     def get(self, ids: Collection[str]) -> dict[str, Stored]:
         found = self._fetch(map(records.key_of, ids), records.STORED_FIELDS)
@@ -110,9 +118,10 @@ class ElasticsearchStore:
 
     def delete(self, ids: Collection[str]) -> set[str]:
         # Asked first, because a delete that has to be sent twice answers "not found".
-        present = set(self.content_hashes(ids))
+        present = self.vectors.marks_of(ids)
         self._write([records.delete_action(id) for id in present])
-        return present
+        self.vectors.discard(present.values())
+        return set(present)
 
     def scan(self, skip_clusters: Collection[str] = ()) -> Iterator[Stored]:
         query = {"bool": {"filter": _IS_DOCUMENT, "must_not": {"terms": {"cluster": list(skip_clusters)}}}}
@@ -136,7 +145,8 @@ class ElasticsearchStore:
         return [[hit_of[key] for fields in hits if (key := fields["key"][0]) in hit_of] for hits in found]
 
     def set_clusters(self, labels: Sequence[tuple[Stored, str]]) -> None:
-        self._on_live(lambda live: self._set_clusters(live, labels))
+        changes = [(stored, {"cluster": label}) for stored, label in labels]
+        self._on_live(lambda live: self._update(live, changes))
 
     def count_clusters(self) -> dict[str, int]:
         by_label = {"labels": {"terms": {"field": "cluster", "size": _MOST_BUCKETS}}}
@@ -174,13 +184,14 @@ class ElasticsearchStore:
             for keys in walk_keys(self._search, _IS_STATE, "state_key"):
                 write_new(self.read_states(keys), partial(self._client.answers, BULK, _bulk_path(new)))
             for entries in batches:
-                for id, rejected in self._put(new, entries):
+                for id, rejected in self._put(new, entries, self._marks_of([one.id for one in entries])):
                     raise StoreError(f"The index is unchanged, as {id!r} was refused: {rejected.cause}")
             self._refresh(new)
         self._checked = None
 
     def drop(self) -> None:
         live = self._generations.live()
+        self.vectors.drop()
         for generation in (*self._generations.unfinished(), live):
             with suppress(MissingIndexError):
                 self._client.request("DELETE", f"/{generation.index}")
@@ -188,6 +199,10 @@ class ElasticsearchStore:
 
     def close(self) -> None:
         self._client.close()
+
+    def _live(self) -> Generation:
+        live = self._checked = self._generations.live()
+        return live
 
     def _on_live(self, operation: Callable[[Generation], T]) -> T:
         """Run on the checked generation, and follow a rebuild that has replaced it with a like one."""
@@ -250,15 +265,25 @@ class ElasticsearchStore:
         self._confirm_leases()
         self._on_live(lambda live: self._client.answers(BULK, _bulk_path(live), actions))
 
+    def _marks_of(self, ids: Collection[str]) -> dict[str, records.Mark]:
+        return self.vectors.marks_of(ids) if self._on_live(lambda live: live.has_vectors) else {}
+
+    def _mark(self, changes: Sequence[tuple[Stored, Json]]) -> None:
+        self._on_live(lambda live: self._update(live, changes, "&refresh=true"))
+
     def _put(
-        self, generation: Generation, entries: Sequence[Entry], options: str = ""
+        self,
+        generation: Generation,
+        entries: Sequence[Entry],
+        marks: Mapping[str, records.Mark],
+        options: str = "",
     ) -> list[tuple[str, Rejected]]:
         # Only an id's last version is sent, so that a retry cannot put an earlier one on top of it.
         latest = {entry.id: entry for entry in entries}
         actions, causes = {}, {}
         for id, entry in latest.items():
             try:
-                actions[id] = records.entry_action(entry, generation.format)
+                actions[id] = records.entry_action(entry, generation.format, marks.get(id))
             except UnicodeEncodeError:
                 causes[id] = "it holds half of a surrogate pair, which is not Unicode text"
         outcomes = self._client.batch(BULK, _bulk_path(generation) + options, list(actions.values()))
@@ -269,15 +294,16 @@ class ElasticsearchStore:
                 causes[id] = str(outcome)
         return [(id, Rejected(latest[id].document.origin or id, cause)) for id, cause in causes.items()]
 
-    def _set_clusters(self, live: Generation, labels: Sequence[tuple[Stored, str]]) -> None:
+    def _update(self, live: Generation, changes: Sequence[tuple[Stored, Json]], options: str = "") -> None:
+        """Set some fields of documents, passing over any that have changed since they were read."""
         live.require_kept()  # an update writes the document again from its `_source`
-        label_of = {(records.key_of(stored.id), stored.revision): label for stored, label in labels}
+        fields_of = {(records.key_of(stored.id), stored.revision): fields for stored, fields in changes}
         actions = [
-            records.label_action(current, label)
-            for current in self._fetch((key for key, _ in label_of), ("content_hash",))
-            if (label := label_of.get((current["_id"], current["_source"]["content_hash"]))) is not None
+            records.update_action(current, fields)
+            for current in self._fetch((key for key, _ in fields_of), ("content_hash",))
+            if (fields := fields_of.get((current["_id"], current["_source"]["content_hash"])))
         ]
-        for outcome in self._client.batch(BULK, _bulk_path(live), actions):
+        for outcome in self._client.batch(BULK, _bulk_path(live) + options, actions):
             if isinstance(outcome, RefusedError) and not outcome.kinds & _CHANGED_MEANWHILE:
                 raise outcome
 

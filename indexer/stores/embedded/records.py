@@ -11,10 +11,12 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from indexer.document import details_of, from_details
 from indexer.drafts import drafted
-from indexer.metadata import Metadata
-from indexer.stores.protocol import FORMAT, TOKEN_FIELDS, Entry, Hit, Stored
+from indexer.metadata import Filter, Metadata
+from indexer.stores.protocol import FORMAT, TOKEN_FIELDS, Encoded, Entry, Hit, Stored
 
 if sys.version_info >= (3, 14):
     from compression import zstd
@@ -48,6 +50,23 @@ CREATE INDEX deletions_by_change ON deletions (change);
 CREATE TABLE state (key TEXT PRIMARY KEY, value TEXT NOT NULL);
 COMMIT;
 """
+# Made when first needed. Triggers remove a document's vectors, even for a version that knows nothing of them.
+_VECTORS = (
+    "CREATE TABLE IF NOT EXISTS encoded (row INTEGER PRIMARY KEY)",
+    "CREATE TABLE IF NOT EXISTS vectors "
+    "(row INTEGER, side INTEGER, starts BLOB NOT NULL, vectors BLOB NOT NULL, PRIMARY KEY (row, side))",
+    *(
+        f"CREATE TRIGGER IF NOT EXISTS {trigger} BEGIN "
+        "DELETE FROM encoded WHERE row = old.row; DELETE FROM vectors WHERE row = old.row; END"
+        for trigger in (
+            "deleted AFTER DELETE ON documents",
+            "replaced AFTER UPDATE OF content_hash ON documents WHEN new.content_hash != old.content_hash",
+        )
+    ),
+    "DELETE FROM encoded",
+    "DELETE FROM vectors",
+)
+_VECTOR_MODEL = "vectors"  # its key in the state
 _STORED = "cluster, content_hash, id, text, title, details"
 _SELECT_STORED = f"SELECT {_STORED} FROM documents JOIN contents USING (row)"
 _KEYS_AT_ONCE = 500
@@ -77,6 +96,16 @@ class Change(NamedTuple):
     terms: list[str] | None
     """In the order of `TOKEN_FIELDS`, or None if it was deleted."""
     metadata: Metadata
+
+
+class SentenceRows(NamedTuple):
+    """The sentences of a run of documents, packed one after another."""
+
+    last_row: int
+    ids: list[str]
+    """The document of each."""
+    starts: bytearray
+    vectors: bytearray
 
 
 def files_of(path: Path) -> list[Path]:
@@ -275,6 +304,54 @@ class Records:
             else:
                 replacing = "REPLACE INTO state (rowid, key, value) VALUES (?, ?, ?)"
                 self._db.execute(replacing, (rowid, key, json.dumps(value)))
+
+    def vector_model(self) -> str | None:
+        return self.read_states([_VECTOR_MODEL]).get(_VECTOR_MODEL)
+
+    def begin_vectors(self, model: str) -> None:
+        for statement in _VECTORS:
+            self._db.execute(statement)
+        self.write_states({_VECTOR_MODEL: model})
+
+    def count_without_vectors(self) -> int:
+        counting = "SELECT (SELECT count(*) FROM documents) - (SELECT count(*) FROM encoded)"
+        return int(self._db.execute(counting).fetchone()[0])
+
+    def without_vectors_after(self, row: int) -> dict[int, Stored]:
+        """The next few such documents, by row."""
+        listing = (
+            f"SELECT row, {_STORED} FROM documents JOIN contents USING (row) "
+            f"WHERE row > ? AND row NOT IN encoded ORDER BY row LIMIT {_PAGE}"
+        )
+        return {row: self._stored(columns) for row, *columns in self._db.execute(listing, (row,)).fetchall()}
+
+    def put_vectors(self, batch: Sequence[Encoded]) -> None:
+        finding = "SELECT row FROM documents WHERE id = ? AND content_hash = ?"
+        for stored, vectors, starts, sides in batch:
+            for (row,) in self._db.execute(finding, (stored.id, stored.revision)).fetchall():
+                self._db.execute("REPLACE INTO encoded VALUES (?)", (row,))
+                for side in set(sides):
+                    own = np.equal(sides, side)
+                    packed = np.array(starts, "<u4")[own].tobytes(), vectors[own].tobytes()
+                    self._db.execute("REPLACE INTO vectors VALUES (?, ?, ?, ?)", (row, side, *packed))
+
+    def sentences_after(self, row: int, side: bool, filter: Filter, enough: int) -> SentenceRows:
+        """Those of the next documents that the filter keeps, until there are `enough`."""
+        details = "(SELECT details FROM contents WHERE contents.row = vectors.row)" if filter else "NULL"
+        listing = (
+            f"SELECT row, id, {details}, starts, vectors FROM vectors JOIN documents USING (row) "
+            "WHERE row > ? AND side = ? ORDER BY row"
+        )
+        found = SentenceRows(row, [], bytearray(), bytearray())
+        with closing(self._db.execute(listing, (row, side))) as rows:
+            for last, id, details, starts, vectors in rows:
+                if not filter or filter.keeps(from_details("", "", "", details).metadata):
+                    found.ids.extend([id] * (len(starts) // 4))
+                    found.starts.extend(starts)
+                    found.vectors.extend(vectors)
+                if len(found.ids) >= enough:
+                    return found._replace(last_row=last)
+        return found._replace(last_row=2**63 - 1)
 
     def limit_log(self) -> None:
         self._db.executescript("PRAGMA wal_autocheckpoint = 2000; PRAGMA journal_size_limit = 64000000")

@@ -13,6 +13,7 @@ from indexer.errors import TrunglapError
 from indexer.stores.embedded.folder import Folder
 from indexer.stores.embedded.reader import Reader
 from indexer.stores.embedded.records import Records
+from indexer.stores.embedded.vectors import EmbeddedVectors
 from indexer.stores.embedded.writer import writer_of
 from indexer.stores.protocol import Entry, Hit, Probe, Stored, StoreInfo
 
@@ -24,6 +25,7 @@ class EmbeddedStore:
         self._folder = Folder(root, name)
         self._writer = writer_of(self._folder)
         self._reader = Reader(self._folder, self._writer)
+        self.vectors = EmbeddedVectors(self._reader, self._writer)
         self._owes_commit = False
         _stores.add(self)
 
