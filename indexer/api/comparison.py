@@ -13,6 +13,7 @@ from indexer.matching.options import Evidence, Scoring, weighting_of
 from indexer.pipeline.batching import batched
 from indexer.pipeline.observer import Observer, readable
 from indexer.results import Answer, Match, Span
+from indexer.translation.passages import TranslatingMatcher
 
 
 def compare(
@@ -24,7 +25,8 @@ def compare(
 
 def answer_for_pair(a: Source, b: Source, scoring: Scoring | None, evidence: Evidence | None) -> Answer:
     """`compare`, as the Answer that a report is made from."""
-    return answer_with_one_match(one_document(a), one_document(b), Matcher(scoring, evidence))
+    matcher = (TranslatingMatcher if evidence and evidence.translated else Matcher)(scoring, evidence)
+    return answer_with_one_match(one_document(a), one_document(b), matcher)
 
 
 @dataclass(frozen=True, slots=True)

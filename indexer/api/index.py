@@ -30,6 +30,8 @@ from indexer.stores import open_store
 from indexer.stores.location import DEFAULT_INDEX, DEFAULT_STORE, Connection, Location
 from indexer.stores.protocol import Store
 from indexer.topics.clustering import Clustering, cluster_index
+from indexer.translation.encoder import encoder_for
+from indexer.translation.library import VectorKeeper, add_vectors
 
 if TYPE_CHECKING:
     from indexer.deduplication.groups import Group
@@ -80,6 +82,18 @@ class Index:
         items = map(_published, documents_in(documents)) if public else documents_in(documents)
         with self._writing() as store:
             return ingest(store, items, self._workers, _observer_of(observer))
+
+    def add_vectors(
+        self, model: str | os.PathLike[str] | None = None, *, observer: Observer | None = None
+    ) -> int:
+        """Encode the documents that have no vectors, for `Evidence(translated=True)`. Returns how many.
+
+        From then on, new documents get theirs. `model` is a folder, as `Evidence.translation_model` is.
+        """
+        self._store.analyser()  # an unknown index fails before any download
+        encoder = encoder_for(model, self._workers)
+        with self._writing() as store:
+            return add_vectors(store, encoder, _observer_of(observer))
 
     def add_from_index(
         self,
@@ -207,8 +221,11 @@ class Index:
         with self._writing() as store:
             store.create(analyser_version())
             searcher = self._searcher(store, search, _matcher(scoring, evidence))
+            keeper = VectorKeeper(store, self._workers)
             observer.begin("Admitting")
-            yield from admit_all(searcher, items, observer)
+            for answer in admit_all(searcher, items, observer):
+                keeper.catch_up(Observer())
+                yield answer
 
     def get(self, id: str) -> Document | None:
         stored = self._store.get(_storable([id])).get(id)
@@ -269,7 +286,7 @@ class Index:
             yield self._store
 
     def _searcher(self, store: Store, search: Search | None, matcher: Matcher) -> Searcher:
-        searcher = Searcher(self._location, matcher, _given(search, Search), store)
+        searcher = Searcher(self._location, matcher, _given(search, Search), store, threads=self._workers)
         searcher.check()
         return searcher
 
@@ -277,6 +294,11 @@ class Index:
 def searcher_of(index: Index, search: Search, matcher: Matcher) -> Searcher:
     """The search behind `index.query`, for jobs that take an Index and run their own batches."""
     return index._searcher(index._store, search, matcher)  # noqa: SLF001
+
+
+def load_encoder(model: str | os.PathLike[str] | None) -> None:
+    """Get the sentence encoder ready, so that a command fails before its other work if it cannot."""
+    encoder_for(model)
 
 
 def workers_of(index: Index) -> int | None:

@@ -19,6 +19,7 @@ from indexer.pipeline.observer import Observer
 from indexer.pipeline.parallel import OrderedJobs, Processes, in_order
 from indexer.stores.protocol import TOKEN_FIELDS, Entry, Store
 from indexer.topics.centroids import Centroids
+from indexer.translation.library import VectorKeeper
 
 _CHECKED_AT_ONCE = 1000
 _CHECKED_CHARACTERS = 2_000_000
@@ -34,6 +35,8 @@ class Indexed:
     replaced: int = 0
     """How many of those indexed took the place of another version with their id."""
     rejected: list[Rejected] = field(default_factory=list)
+    encoded: int = 0
+    """How many were given vectors, in an index that has them."""
 
 
 def ingest(
@@ -42,6 +45,7 @@ def ingest(
     """Add or replace by id. Whenever the input is quiet, all that has come so far can be found."""
     store.create(analyser_version())
     require_current(store.analyser())
+    keeper = VectorKeeper(store, workers)
     observer.begin("Indexing")
     try:
         with store.writing(), Processes(prepare := Preparer(Centroids.load(store)), workers) as processes:
@@ -53,6 +57,7 @@ def ingest(
             with suppress(TrunglapError):
                 store.refresh()  # what was stored before the stop can be searched
         raise
+    run.outcome.encoded = keeper.catch_up(observer)
     return run.outcome
 
 

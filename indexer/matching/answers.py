@@ -1,4 +1,4 @@
-"""A query's matches, summed up: how much of it is copied, reworded and not counted."""
+"""A query's matches, summed up: how much of it is copied, reworded, translated and not counted."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -21,7 +21,9 @@ from indexer.results import Answer, Discount, Match
 def summed_up(query: ComparedText, matches: Sequence[Match], boilerplate: Boilerplate) -> Answer:
     within, document = query.syllables.within, query.analysis.document
     verbatim = within([one.query for match in matches for one in match.verbatim_passages])
-    covered = within([one.query for match in matches for one in match.passages])
+    passages = [one for match in matches for one in match.passages]
+    covered = within([one.query for one in passages])
+    untranslated = within([one.query for one in passages if one.kind != "translated"])
     discounts = _discounts(query, boilerplate, covered)
     return Answer(
         name_of(document),
@@ -30,7 +32,8 @@ def summed_up(query: ComparedText, matches: Sequence[Match], boilerplate: Boiler
         document,
         discounted=_share(within([one.span for one in discounts])),
         discounts=discounts,
-        reworded=_share(covered & ~verbatim),
+        reworded=_share(untranslated & ~verbatim),
+        translated=_share(covered & ~untranslated),
     )
 
 

@@ -30,10 +30,13 @@ from indexer.search.related import RelatedRanker
 from indexer.search.retrieval import retrieve, scan, scanned
 from indexer.search.reworded_sources import Met, with_reworded
 from indexer.search.sifting import Sifting
+from indexer.search.translated_sources import TranslatedSources
 from indexer.stores import open_store
 from indexer.stores.location import Location
 from indexer.stores.protocol import Entry, Store, require_filterable
 from indexer.topics.centroids import Centroids
+from indexer.translation.encoder import encoder_for
+from indexer.translation.library import without_vectors
 
 Result = TypeVar("Result")
 
@@ -51,6 +54,8 @@ class Searcher:
     store: Store = field(repr=False)
     rounds: int = _ROUNDS
     in_excerpts: bool = False
+    threads: int | None = None
+    """For the sentence encoder. None means one for each core."""
 
     def __getstate__(self) -> dict[str, Any]:
         bound = ("store", "_candidates", "_ranker")
@@ -70,6 +75,13 @@ class Searcher:
             raise InputError("The index has no clusters yet. Run `trunglap cluster`, or leave out --mode.")
         if self.filters and self.search.mode == "bm25":
             require_filterable(self.store.format())
+        if self.matcher.evidence.translated:
+            without_vectors(self.store)
+            encoder_for(self.matcher.evidence.translation_model)
+
+    def processes(self, workers: int | None) -> int | None:
+        """The encoder has threads of its own, and every process would load it."""
+        return 1 if self.matcher.evidence.translated else workers
 
     def __call__(self, documents: Sequence[Document]) -> list[Answer | None]:
         """None for an empty document."""
@@ -85,6 +97,10 @@ class Searcher:
         if self.matcher.evidence.reworded and batch:
             met = None if search.mode == "bm25" else self._scanned(queries)
             batch = with_reworded(batch, self.store, self._candidates, self.matcher, search, met)
+        if self.matcher.evidence.translated and batch:
+            encoder = encoder_for(self.matcher.evidence.translation_model, self.threads)
+            sources = TranslatedSources(self.store, self._candidates, self.matcher, search, encoder)
+            batch = list(map(sources.added_to, batch))
         copies = [findings.ranked_copies(self.matcher)[: search.max_copies] for findings in batch]
         related = self._related(batch, [search.top - len(own) for own in copies])
         ids = {id for one in texts if (id := one.analysis.document.id)}
@@ -164,7 +180,7 @@ def answer_all(
 ) -> Generator[Answer, None, None]:
     """In input order. When `live`, each is answered before the next is read."""
     batches = batched(documents, 1) if live else batched(documents, *_BATCH[searcher.search.mode])
-    with closing(in_order(searcher, batches, 1 if live else workers)) as results:
+    with closing(in_order(searcher, batches, 1 if live else searcher.processes(workers))) as results:
         for batch, answers in results:
             if not any(answer and answer.matches for answer in answers) and not searcher.store.count():
                 raise UnknownIndexError(
@@ -187,7 +203,7 @@ def answer_texts(
     remaining = iter(texts)
     documents = batched((text.analysis.document for text in texts), *_BATCH[searcher.search.mode])
     batches = (list(islice(remaining, len(batch))) for batch in documents)
-    with closing(in_order(searcher.answer_prepared, batches, workers)) as results:
+    with closing(in_order(searcher.answer_prepared, batches, searcher.processes(workers))) as results:
         for _, answers in results:
             yield from answers
 

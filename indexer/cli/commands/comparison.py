@@ -5,7 +5,16 @@ from typing import Annotated
 from typer import Argument
 
 from indexer.cli.options.common import Format, OptionalInputs
-from indexer.cli.options.matching import Judging, Measuring, Reworded, Rules, Weights, assignments, numbers
+from indexer.cli.options.matching import (
+    Judging,
+    Measuring,
+    Reworded,
+    Rules,
+    Translating,
+    Weights,
+    assignments,
+    numbers,
+)
 from indexer.cli.options.outcome import Outcome
 from indexer.cli.options.reading import Reading, Text, given_documents
 from indexer.errors import InputError
@@ -19,6 +28,7 @@ def compare(
     format: Format = "table",
     outcome: Outcome,
     judging: Judging,
+    translating: Translating,
     measuring: Measuring,
     reading: Reading,
 ) -> None:
@@ -34,7 +44,7 @@ def compare(
 
     outcome.check([a, b, *(judging.ignore or ())])
     ours, theirs = (only(indexer.read(name, reading.options()), name) for name in (a, b))
-    scoring, evidence = measuring.options(), judging.options(reworded)
+    scoring, evidence = measuring.options(), judging.options(reworded, translating)
     answer = answer_for_pair(ours, theirs, scoring, evidence)
     [match] = answer.matches
     printer = Printer(format, [*MATCH_COLUMNS, *match.measures])

@@ -10,6 +10,7 @@ from typer import Argument, Option
 
 from indexer.cli.exits import tell
 from indexer.cli.options.common import Format, OptionalInputs, Workers
+from indexer.cli.options.matching import Translating
 from indexer.cli.options.reading import Reading
 from indexer.cli.options.store import Creation, Target
 from indexer.errors import InputError
@@ -29,13 +30,15 @@ def index(
     recheck: Annotated[bool, Option("--recheck", help="With --oai: look at old records too.")] = False,
     format: Format = "table",
     workers: Workers = None,
+    translating: Translating,
     reading: Reading,
     target: Target,
     creation: Creation,
 ) -> None:
     """Add or replace documents by id.
 
-    Running it again changes nothing, and skips finished work.
+    Running it again changes nothing, and skips finished work. With --translated, every document is given
+    the vectors that translated passages are found by; it then needs no INPUT.
 
     Example: trunglap index articles.jsonl theses/
     """
@@ -44,16 +47,18 @@ def index(
     from indexer.cli.views.printer import counted
     from indexer.cli.views.progress import Reporter
 
-    if bool(inputs) + (from_index is not None) + (oai is not None) != 1 or (filter and from_index is None):
+    sources = bool(inputs) + (from_index is not None) + (oai is not None)
+    if sources > 1 or not (sources or translating.translated) or (filter and from_index is None):
         raise InputError("Give either an INPUT to index, --oai, or --from-index with its optional --filter.")
     if recheck and oai is None:
         raise InputError("--recheck is for a repository. Give --oai its URL.")
-    harvested: dict[str, int] = {}
+    translating.load()
+    more: dict[str, int] = {}
     with target.open(workers, creation) as opened, Reporter() as reporter:
-        done: Indexed
+        done = Indexed()
         if oai is not None:
-            done = opened.harvest(oai, recheck=recheck, options=reading.options(), observer=reporter)
-            harvested = {"deleted": done.deleted, "without_full_text": done.without_full_text}
+            done = got = opened.harvest(oai, recheck=recheck, options=reading.options(), observer=reporter)
+            more = {"deleted": got.deleted, "without_full_text": got.without_full_text}
         elif from_index is not None:
             done = opened.add_from_index(
                 from_index,
@@ -62,13 +67,17 @@ def index(
                 public=public,
                 observer=reporter,
             )
-        else:
-            done = opened.add(read(inputs or [], reading.options()), public=public, observer=reporter)
+        elif inputs:
+            done = opened.add(read(inputs, reading.options()), public=public, observer=reporter)
+        if translating.translated:
+            more["encoded"] = done.encoded + opened.add_vectors(
+                translating.translation_model, observer=reporter
+            )
     counts = {
         "indexed": done.indexed,
         "replaced": done.replaced,
         "unchanged": done.unchanged,
-        **harvested,
+        **more,
         "rejected": reporter.rejected,
     }
     rest = "".join(f", {count:,} {name.replace('_', ' ')}" for name, count in [*counts.items()][2:] if count)

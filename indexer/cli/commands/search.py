@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Option
 
 from indexer.cli.options.common import Format, FormatName, Inputs, OptionalInputs, Workers
-from indexer.cli.options.matching import Judging, Measuring, Reworded
+from indexer.cli.options.matching import Judging, Measuring, Reworded, Translating
 from indexer.cli.options.outcome import Outcome
 from indexer.cli.options.reading import Reading, Text, given_documents
 from indexer.cli.options.search import Searching
@@ -40,6 +40,7 @@ def query(
     searching: Searching,
     outcome: Outcome,
     judging: Judging,
+    translating: Translating,
     measuring: Measuring,
     reading: Reading,
     target: Target,
@@ -53,7 +54,8 @@ def query(
     if not (inputs or ids) and text is None:
         raise InputError("There is nothing to look for. Give an INPUT, --text or --id.")
     outcome.check([*(inputs or ()), *(judging.ignore or ())])
-    options = search, scoring, evidence = searching.options(), measuring.options(), judging.options(reworded)
+    evidence = judging.options(reworded, translating)
+    options = search, scoring, _ = searching.options(), measuring.options(), evidence
     live = _is_live(inputs or [])
     reporter = ErrorAnswers(answer_errors, format, quiet=live or sys.stdout.isatty())
     documents = reporter.inputs(given_documents(inputs, text, title, reading, by_line=answer_errors))
@@ -79,6 +81,7 @@ def admit(
     searching: Searching,
     outcome: Outcome,
     judging: Judging,
+    translating: Translating,
     measuring: Measuring,
     reading: Reading,
     target: Target,
@@ -93,7 +96,8 @@ def admit(
     from indexer.cli.views.progress import ErrorAnswers
 
     outcome.check([*inputs, *(judging.ignore or ())])
-    options = search, scoring, evidence = searching.options(), measuring.options(), judging.options(reworded)
+    evidence = judging.options(reworded, translating)
+    options = search, scoring, _ = searching.options(), measuring.options(), evidence
     reporter = ErrorAnswers(answer_errors, format, quiet=_is_live(inputs) or sys.stdout.isatty())
     documents = reporter.inputs(given_documents(inputs, None, None, reading, by_line=answer_errors))
     with target.open(creation=creation) as index, reporter:

@@ -7,7 +7,7 @@ from typer import Context, Option
 
 from indexer.cli.exits import tell
 from indexer.cli.options.common import listed
-from indexer.cli.options.matching import Judging, Measuring, Reworded
+from indexer.cli.options.matching import Judging, Measuring, Reworded, Translating
 from indexer.cli.options.search import Searching
 from indexer.cli.options.store import Creation, Target, read_secret
 from indexer.service.settings import Settings
@@ -37,6 +37,7 @@ def serve(
     reworded: Reworded = False,
     searching: Searching,
     judging: Judging,
+    translating: Translating,
     measuring: Measuring,
     target: Target,
     creation: Creation,
@@ -58,9 +59,10 @@ def serve(
         max_waiting=max_waiting,
         search=searching.options(),
         scoring=measuring.options(),
-        evidence=judging.options(reworded),
+        evidence=judging.options(reworded, translating),
     )
     if getattr(context.get_parameter_source("retries"), "name", "") == "DEFAULT":
         target.retries = _RETRIES
+    translating.load()
     with target.open(1, creation) as index:
         run_service(index, settings, lambda url: tell(f"Listening on {url}"))

@@ -44,6 +44,27 @@ class Measuring(OptionGroup):
         )
 
 
+class Translating(OptionGroup):
+    translated: Annotated[
+        bool, Option("--translated", help="Also passages translated from or into Vietnamese. Needs an extra.")
+    ] = False
+    translation_model: Annotated[
+        Path | None,
+        Option(
+            metavar="FOLDER",
+            envvar="TRUNGLAP_TRANSLATION_MODEL",
+            show_envvar=False,
+            help="Read the sentence encoder here, and download nothing.",
+        ),
+    ] = None
+
+    def load(self) -> None:
+        if self.translated:
+            from indexer.api.index import load_encoder
+
+            load_encoder(self.translation_model)
+
+
 class Judging(OptionGroup):
     min_passage: Annotated[int, Option(metavar="SYLLABLES", help="The shortest passage that counts.")] = (
         Evidence.min_passage
@@ -57,9 +78,9 @@ class Judging(OptionGroup):
         float, Option(metavar="SHARE", help="Do not align texts that share less of their words.")
     ] = 0.0
 
-    def options(self, reworded: bool = False) -> Evidence:
+    def options(self, reworded: bool = False, translating: Translating | None = None) -> Evidence:
         values: dict[str, Any] = vars(self) | {"ignore": ignored_texts(self.ignore)}
-        return Evidence(**values, reworded=reworded)
+        return Evidence(**values, reworded=reworded, **(vars(translating) if translating else {}))
 
 
 def ignored_texts(files: list[Path] | None) -> list[str]:

@@ -27,6 +27,11 @@ _WHY = {
     "ignored": "text given to --ignore",
     "quotation": "a quotation",
     "references": "the list of references",
+    "cover": "the cover",
+    "form": "a form",
+    "pledge": "the declaration of authorship",
+    "thanks": "the acknowledgements",
+    "contents": "the contents, or a list of figures",
 }
 
 
@@ -68,10 +73,10 @@ def _show_answer(printer: Printer, answer: Answer, measure: str) -> None:
 
     outcome = {None: "", True: ", admitted", False: ", not admitted"}[answer.admitted]
     title = f" ({answer.document.title})" if answer.document.title else ""
-    reworded = f", {_labels().percent(answer.reworded)} reworded" if answer.reworded else ""
-    printer.line(
-        f"{answer.query}{title}: {_labels().percent(answer.copied)} copied{reworded}{outcome}", "bold"
-    )
+    apart = {"reworded": answer.reworded, "translated": answer.translated}
+    shares = {"copied": answer.copied} | {name: share for name, share in apart.items() if share}
+    figures = ", ".join(f"{_labels().percent(share)} {name}" for name, share in shares.items())
+    printer.line(f"{answer.query}{title}: {figures}{outcome}", "bold")
     for warning in answer.warnings:
         printer.line(f"Warning: {warning.message}.", "yellow")
     if answer.matches:

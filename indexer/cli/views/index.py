@@ -25,7 +25,9 @@ def print_status(format: FormatName, status: "Status") -> None:
     clustering = status.clustering
     printer = Printer(format, [*facts, "clusters", "problems"])
     if format == "jsonl":
-        printer.json(facts | _clustering_keys(clustering) | {"problems": status.problems})
+        printer.json(
+            facts | _clustering_keys(clustering) | {"vectors": status.vectors, "problems": status.problems}
+        )
     elif format == "csv":
         printer.rows(
             [[*facts.values(), len(clustering.clusters) if clustering else 0, " ".join(status.problems)]]
@@ -33,6 +35,8 @@ def print_status(format: FormatName, status: "Status") -> None:
     else:
         for name, value in (facts | {"documents": f"{status.documents:,}"}).items():
             printer.line(f"{name.capitalize():11}{value}")
+        if status.vectors:
+            printer.line(f"{'Vectors':11}{status.vectors}")
         printer.line(f"{'Clusters':11}{len(clustering.clusters) if clustering else 'none yet'}")
         if clustering:
             printer.line()

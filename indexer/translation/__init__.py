@@ -1,0 +1,1 @@
+"""Passages that are translated from or into Vietnamese, found by a pretrained sentence encoder."""
