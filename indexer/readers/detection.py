@@ -40,7 +40,7 @@ _UNSUPPORTED = {
 }
 _BY_SIGNATURE = {
     rb"PAR1[\x15\x19\x26]": "parquet",
-    rb"\s*WARC/\d\.\d+\r?\n": "warc",
+    rb"\s*WARC/\d\.\d+ *[\r\n]": "warc",
     rb"(?:\xef\xbb\xbf)?\s*{\\rtf": "rtf",
 }
 _BY_MEDIA_TYPE = {

@@ -21,7 +21,6 @@ from indexer.readers.inputs import Opener, Shard, check_exists, shards_in
 from indexer.readers.options import ReadOptions, text_fields
 from indexer.readers.records.conversion import Record, to_document, to_record
 from indexer.readers.records.fields import has_field, listed, no_field
-from indexer.readers.records.parquet import arrow_records
 from indexer.readers.records.values import json_safe, well_formed
 
 log = logging.getLogger(__name__)
@@ -85,6 +84,8 @@ def read_items(name: str, items: Iterable[Item], options: ReadOptions) -> Iterat
 
 def from_batches(batches: Iterable[Any], name: str, options: ReadOptions) -> Iterator[Sourced]:
     """As `read_items`, for the rows of Arrow record batches."""
+    from indexer.readers.records.parquet import arrow_records
+
     return read_items(name, arrow_records(batches, name), options)
 
 

@@ -2,7 +2,7 @@
 
 import hashlib
 import os
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import IO, Any, NamedTuple
 
@@ -32,7 +32,16 @@ class LeftOut(NamedTuple):
         return digest.hexdigest()[:32]
 
 
-NOTHING = LeftOut()
+class Content(NamedTuple):
+    """What a reader found in a file, or in one field of a record."""
+
+    text: str
+    headings: tuple[Heading, ...] = ()
+    quotations: tuple[tuple[int, int], ...] = ()
+    left_out: LeftOut = LeftOut()
+    title: str = ""
+    metadata: Mapping[str, Any] = {}
+    pages: tuple[int, ...] = ()
 
 
 class Source(NamedTuple):
@@ -54,34 +63,12 @@ class Source(NamedTuple):
             raise limits.too_large("the file", limits.FILE_BYTES)
         self.stream.seek(0)
 
-    def document(
-        self,
-        text: str,
-        headings: tuple[Heading, ...] = (),
-        quotations: tuple[tuple[int, int], ...] = (),
-        *,
-        title: str = "",
-        metadata: Mapping[str, Any] | None = None,
-        pages: tuple[int, ...] = (),
-        left_out: LeftOut = NOTHING,
-    ) -> Document:
+    def document(self, content: Content) -> Document:
         """The whole source as one document."""
+        text, headings, quotations, left_out, title, metadata, pages = content
         limits.check_length(len(text))
-        language = self.options.language
-        document = Document(
-            text,
-            self.name,
-            title,
-            metadata or {},
-            language,
-            headings,
-            pages,
-            self.name,
-            quotations=quotations,
-        )
-        return replace(with_warnings(document, left_out.warnings), file_hash=left_out.hash(self._chunks()))
-
-    def _chunks(self) -> Iterator[bytes]:
+        document = Document(text, self.name, title, dict(metadata), self.options.language, headings, pages)
         self.stream.seek(0)
-        while chunk := self.stream.read(limits.MB):
-            yield chunk
+        file_hash = left_out.hash(iter(lambda: self.stream.read(limits.MB), b""))
+        document = replace(document, origin=self.name, quotations=quotations, file_hash=file_hash)
+        return with_warnings(document, left_out.warnings)

@@ -10,11 +10,10 @@ from indexer.document import Document
 from indexer.readers.failures import Unreadable
 from indexer.readers.formats.layout.looks import NARROW, WHITE, Look, colour_of, number_in, points_in
 from indexer.readers.formats.layout.omissions import OBJECTS, Omissions
-from indexer.readers.formats.layout.outline import Block
+from indexer.readers.formats.layout.outline import Block, joined
 from indexer.readers.formats.layout.package import Package, attributes_of, child, opened_package, tag_of
 from indexer.readers.formats.layout.paragraphs import (
     Run,
-    document_of,
     is_quote_style,
     level_of_style,
     paragraph,
@@ -44,7 +43,7 @@ def read_odt(source: Source) -> Iterator[Document]:
     styles = _Styles(sheet, content)
     walker = _Walker(package, styles, omissions)
     blocks = list(walker.blocks(body, styles.page))
-    yield document_of(source, blocks + walker.notes, omissions)
+    yield source.document(joined(blocks + walker.notes, omissions))
 
 
 class _Styles:

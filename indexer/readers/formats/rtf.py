@@ -14,10 +14,9 @@ from indexer.readers.encodings.charsets import WINDOWS_1252
 from indexer.readers.failures import Unreadable
 from indexer.readers.formats.layout.looks import NARROW, WHITE, Colour, Look
 from indexer.readers.formats.layout.omissions import OBJECTS, Omissions
-from indexer.readers.formats.layout.outline import OPTIONAL_HYPHEN, Block
+from indexer.readers.formats.layout.outline import OPTIONAL_HYPHEN, Block, joined
 from indexer.readers.formats.layout.paragraphs import (
     Run,
-    document_of,
     is_quote_style,
     level_of_outline,
     level_of_style,
@@ -85,7 +84,7 @@ class _Flow:
 def read_rtf(source: Source) -> Iterator[Document]:
     source.check_size()
     omissions = Omissions()
-    yield document_of(source, rtf_blocks(source.stream, omissions), omissions)
+    yield source.document(joined(rtf_blocks(source.stream, omissions), omissions))
 
 
 def rtf_blocks(stream: IO[bytes], omissions: Omissions) -> list[Block]:

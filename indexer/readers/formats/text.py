@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from indexer.document import Document
 from indexer.readers import limits
 from indexer.readers.encodings.garbled import mend_printed
-from indexer.readers.formats.layout.omissions import Omissions
-from indexer.readers.formats.layout.outline import joined, tidied
-from indexer.readers.source import Source
+from indexer.readers.encodings.syllables import composed
+from indexer.readers.formats.layout.outline import tidied
+from indexer.readers.source import Content, Source
 
 _TIME = r"(?:\d+:)?\d+:\d+(?:[.,:]\d+)?"
 _TIMING = re.compile(rf"\s*{_TIME}\s*-{{1,2}}>\s*{_TIME}")
@@ -24,7 +24,7 @@ _SIMPLE_FIELD = re.compile(r"^([\w-]+): +([^|>\s].*)$", re.MULTILINE)
 
 
 def read_text(source: Source) -> Iterator[Document]:
-    yield source.document(mend_printed(_whole(source)))
+    yield source.document(Content(mend_printed(_whole(source))))
 
 
 def _whole(source: Source) -> str:
@@ -41,7 +41,7 @@ def read_subtitles(source: Source) -> Iterator[Document]:
     said = tidied(line for cue, shown in zip(cues, again, strict=False) for line in cue[shown * is_rolling :])
     # A cue ends wherever the screen is full, so only the end of a sentence ends a line.
     flowed = "".join(line + ("\n" if line.endswith((".", "!", "?", "…")) else " ") for line in said)
-    yield source.document(flowed.rstrip())
+    yield source.document(Content(flowed.rstrip()))
 
 
 def _overlap(cue: list[str], following: list[str]) -> int:
@@ -60,8 +60,8 @@ def _cues(text: str) -> list[list[str]]:
         if begins_block and line.strip():
             is_skipped = is_vtt and bool(_NOT_A_CUE.match(line))
         is_label = _TIMING.match(after) and (line.strip().isdigit() or (is_vtt and begins_block))
-        if not (is_skipped or is_label) and (said := html.unescape(_TAG.sub("", line)).strip()):
-            cues[-1].append(said)
+        if not (is_skipped or is_label) and (said := html.unescape(_TAG.sub("", line)).split()):
+            cues[-1].append(composed(" ".join(said)))
     return list(filter(None, cues))
 
 
@@ -69,7 +69,7 @@ def read_markdown(source: Source) -> Iterator[Document]:
     """Markdown is read as it is rendered, with no marks and no link addresses."""
     from markdown_it import MarkdownIt
 
-    from indexer.readers.formats.html.markup import visible_blocks
+    from indexer.readers.formats.html.markup import shown_content
 
     text = _whole(source)
     fields = {}
@@ -78,7 +78,4 @@ def read_markdown(source: Source) -> Iterator[Document]:
         text = text[front.end() :]
     # A no-break space, as editors paste it, would keep `#` from opening a heading.
     html = MarkdownIt().enable(["table", "strikethrough"]).render(text.replace("#\xa0", "# "))
-    omissions = Omissions()
-    outline = joined(visible_blocks(html, omissions))
-    left_out = omissions.left_out(len(outline.text))
-    yield source.document(*outline, title=fields.pop("title", ""), metadata=fields, left_out=left_out)
+    yield source.document(shown_content(html)._replace(title=fields.pop("title", ""), metadata=fields))

@@ -4,20 +4,23 @@ import json
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
+from indexer.document import UNREAD_PARTS, ReadWarning
 from indexer.readers.records.values import json_safe
+from indexer.readers.source import LeftOut
 
 _SPEAKER = ("role", "from")
 _CONTENT = ("content", "value", "parts")
 _SAID = ("reasoning_content", "reasoning", "thinking", *_CONTENT, "text")
 _CALLS = ("tool_calls", "function_call")
+_NOT_TEXT = ReadWarning(UNREAD_PARTS, "part of it was not read: what the chat holds that is not text")
 
 
 class Chat(NamedTuple):
     """What was said, a line or more for each turn and with no names of roles."""
 
     text: str
-    attachments: str
-    """The parts that are not text, such as pictures and sound, as JSON."""
+    left_out: LeftOut
+    """The parts that are not text, such as pictures and sound."""
 
 
 def is_chat(value: Any) -> bool:
@@ -31,11 +34,9 @@ def is_chat(value: Any) -> bool:
 
 def chat_of(turns: Any) -> Chat:
     parts = [part for turn in json_safe(turns) for part in _parts(turn)]
-    attachments = [part for part in parts if not isinstance(part, str)]
-    return Chat(
-        "\n".join(part for part in parts if part and isinstance(part, str)),
-        json.dumps(attachments, sort_keys=True) if attachments else "",
-    )
+    others = [part for part in parts if not isinstance(part, str)]
+    left_out = LeftOut((_NOT_TEXT,), json.dumps(others, sort_keys=True)) if others else LeftOut()
+    return Chat("\n".join(part for part in parts if part and isinstance(part, str)), left_out)
 
 
 def _parts(turn: dict[str, Any]) -> Iterator[Any]:

@@ -13,14 +13,7 @@ from indexer.readers.failures import Unreadable
 from indexer.readers.options import ReadOptions
 from indexer.readers.records import field_text
 from indexer.readers.records.chats import Chat, chat_of, is_chat
-from indexer.readers.records.fields import (
-    Roles,
-    find_roles,
-    names_html,
-    no_field,
-    value_at,
-    without,
-)
+from indexer.readers.records.fields import Roles, find_roles, no_field, value_at, without
 from indexer.readers.records.values import as_label, as_text, json_safe
 
 RESERVED = "_trunglap"
@@ -56,7 +49,7 @@ def text_paths(fields: Mapping[str, Any], options: ReadOptions) -> list[str]:
     if _is_exported(fields, options):
         return ["text"]
     values = _text_values(fields, find_roles(tuple(map(str, fields)), options))
-    return list(values) if all(_is_plain(*item, options) for item in values.items()) else []
+    return list(values) if all(field_text.is_plain(*item, options) for item in values.items()) else []
 
 
 def _is_exported(fields: Mapping[str, Any], options: ReadOptions) -> bool:
@@ -68,7 +61,8 @@ def _read(record: Record, options: ReadOptions) -> Document:
     roles = find_roles(tuple(map(str, fields)), options)
     values = _text_values(fields, roles)
     id, title = _label(fields, roles.id), mend(_label(fields, roles.title))
-    body = field_text.joined([_text_of(*item, options, record.origin, title) for item in values.items()])
+    parts = [field_text.content_of(*item, options, record.origin, title) for item in values.items()]
+    body = field_text.joined(parts)
     return Document(
         body.text,
         id if id.strip() else record.fallback_id,
@@ -96,27 +90,6 @@ def _text_values(fields: Mapping[str, Any], roles: Roles) -> dict[str, str | Cha
     if roles.html and not str(values[roles.texts[0]]).strip():
         return {roles.html: as_text(value_at(fields, roles.html), roles.html)}
     return values
-
-
-def _is_plain(path: str, value: str | Chat, options: ReadOptions) -> bool:
-    if isinstance(value, Chat) or options.text_format:
-        return not isinstance(value, Chat) and options.text_format == "text"
-    is_html = names_html(path) or field_text.is_page(value) or field_text.is_fragment(value)
-    return not is_html and field_text.without_shortcodes(value) == value
-
-
-def _text_of(
-    path: str, value: str | Chat, options: ReadOptions, origin: str, title: str
-) -> field_text.FieldText:
-    if isinstance(value, Chat):
-        return field_text.spoken(value)
-    if options.text_format == "text":
-        return field_text.plain(value)
-    value = field_text.without_shortcodes(value)
-    if names_html(path) or field_text.is_page(value):
-        return field_text.article(value, origin, title)
-    is_html = options.text_format or field_text.is_fragment(value)
-    return field_text.fragment(value) if is_html else field_text.plain(value)
 
 
 def to_record(document: Document) -> dict[str, Any]:

@@ -3,13 +3,15 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from typing import NamedTuple
+from itertools import chain
 
-from indexer.document import UNREAD_PARTS, Heading, ReadWarning
+from indexer.document import Heading
 from indexer.readers import limits
 from indexer.readers.encodings.garbled import mend
+from indexer.readers.options import ReadOptions
 from indexer.readers.records.chats import Chat
-from indexer.readers.source import NOTHING, LeftOut
+from indexer.readers.records.fields import names_html
+from indexer.readers.source import Content, LeftOut
 
 _WHOLE_PAGE = re.compile(r"\s*<(?:!doctype html|html[\s>])", re.IGNORECASE)
 _TAG = re.compile(
@@ -41,18 +43,6 @@ _ELEMENTS = {
     *("code", "abbr", "cite", "del", "ins", "strike", "time", "label", "style", "script", "noscript"),
     *("iframe", "video", "audio", "picture", "o:p"),
 }
-
-
-class FieldText(NamedTuple):
-    text: str
-    title: str = ""
-    headings: tuple[Heading, ...] = ()
-    quotations: tuple[tuple[int, int], ...] = ()
-    left_out: LeftOut = NOTHING
-
-
-def is_page(value: str) -> bool:
-    return bool(_WHOLE_PAGE.match(value))
 
 
 def is_fragment(value: str) -> bool:
@@ -130,38 +120,32 @@ def without_shortcodes(value: str) -> str:
     return post.strip().replace("\n", "<br>" if "</" in post else "\n")  # WordPress shows line breaks
 
 
-def plain(value: str) -> FieldText:
-    limits.check_length(len(value))
-    return FieldText(mend(value))
+def is_plain(path: str, value: str | Chat, options: ReadOptions) -> bool:
+    """Whether the text is the string as it stands."""
+    if isinstance(value, Chat) or options.text_format:
+        return not isinstance(value, Chat) and options.text_format == "text"
+    is_html = names_html(path) or _WHOLE_PAGE.match(value) or is_fragment(value)
+    return not is_html and without_shortcodes(value) == value
 
 
-def spoken(chat: Chat) -> FieldText:
-    if not chat.attachments:
-        return plain(chat.text)
-    warning = ReadWarning(UNREAD_PARTS, "part of it was not read: what the chat holds that is not text")
-    return plain(chat.text)._replace(left_out=LeftOut((warning,), chat.attachments))
+def content_of(path: str, value: str | Chat, options: ReadOptions, origin: str, title: str) -> Content:
+    """A page keeps the title that is given, or else has its headline."""
+    text, left_out = value if isinstance(value, Chat) else (value, LeftOut())
+    if isinstance(value, str) and options.text_format != "text":
+        text = without_shortcodes(text)
+        if names_html(path) or _WHOLE_PAGE.match(text):
+            from indexer.readers.formats.html.article import article_of
 
+            return article_of(text, origin, title)
+        if options.text_format or is_fragment(text):
+            from indexer.readers.formats.html.markup import shown_content
 
-def article(html: str, origin: str, title: str) -> FieldText:
-    """The article of a page, with the title given or else its headline."""
-    from indexer.readers.formats.html.article import article_of
-
-    title, text, headings, quotations, _, left_out = article_of(html, origin, title)
-    return FieldText(text, title, headings, quotations, left_out)
-
-
-def fragment(html: str) -> FieldText:
-    """All that a browser shows. Unlike a page, a fragment has no headline or comments to be set apart."""
-    from indexer.readers.formats.html.markup import visible_blocks
-    from indexer.readers.formats.layout import omissions, outline
-
-    account = omissions.Omissions()
-    text, headings, quotations = outline.joined(visible_blocks(html, account))
+            return shown_content(text)
     limits.check_length(len(text))
-    return FieldText(text, "", headings, quotations, account.left_out(len(text)))
+    return Content(mend(text), left_out=left_out)
 
 
-def joined(parts: Sequence[FieldText]) -> FieldText:
+def joined(parts: Sequence[Content]) -> Content:
     """Several fields' texts as one, a line for each that has any."""
     if len(parts) == 1:
         return parts[0]
@@ -176,14 +160,7 @@ def joined(parts: Sequence[FieldText]) -> FieldText:
         quotations += ((start + len(text), end + len(text)) for start, end in part.quotations)
         text += part.text
     limits.check_length(len(text))
-    return FieldText(
-        text,
-        title=next((part.title for part in parts if part.title), ""),
-        headings=tuple(headings),
-        left_out=LeftOut(
-            tuple(dict.fromkeys(warning for part in parts for warning in part.left_out.warnings)),
-            "".join(part.left_out.words for part in parts),
-            any(part.left_out.is_opaque for part in parts),
-        ),
-        quotations=tuple(quotations),
-    )
+    warnings, words, opaque = zip(*(part.left_out for part in parts), strict=True)
+    left_out = LeftOut(tuple(dict.fromkeys(chain(*warnings))), "".join(words), any(opaque))
+    title = next((part.title for part in parts if part.title), "")
+    return Content(text, tuple(headings), tuple(quotations), left_out, title)

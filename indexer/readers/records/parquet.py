@@ -10,15 +10,16 @@ from indexer.readers.records.conversion import Record
 from indexer.readers.records.values import json_safe
 from indexer.readers.source import Source
 
+try:
+    import pyarrow.parquet
+except ImportError:
+    raise needs_corpus_extra("Parquet") from None
+
 _BATCH_ROWS = 256
 _BATCH_BYTES = 8 * limits.MB
 
 
 def read_parquet(source: Source) -> Iterator[Record | Rejected]:
-    try:
-        import pyarrow
-    except ImportError:
-        raise needs_corpus_extra("Parquet") from None
     number = 0
     try:
         file = opened(source.stream)
@@ -38,8 +39,6 @@ def read_parquet(source: Source) -> Iterator[Record | Rejected]:
 
 def opened(stream: IO[bytes]) -> Any:
     """A `ParquetFile` that reads pages as they are needed, even from a file that is one row group."""
-    import pyarrow.parquet
-
     return pyarrow.parquet.ParquetFile(
         stream,
         buffer_size=limits.MB,
@@ -85,8 +84,6 @@ def _values(column: Any) -> list[Any]:
 
 def _in_microseconds(type: Any) -> Any:
     """Python's times have no nanoseconds, which pandas and Spark write."""
-    import pyarrow
-
     if pyarrow.types.is_struct(type):
         return pyarrow.struct([field.with_type(_in_microseconds(field.type)) for field in type])
     if pyarrow.types.is_map(type):

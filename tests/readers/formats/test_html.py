@@ -11,6 +11,7 @@ import pytest
 from lxml.html.builder import E
 
 import indexer
+from indexer.readers.encodings.syllables import composed
 from indexer.readers.formats.html import markup
 from tests.readers.samples import FERRY, LIBRARY, MARKET, RUSSIAN, blog_page, document, headings, news_page
 from tests.shared_data import data_file
@@ -89,12 +90,13 @@ def test_real_vietnamese_articles_keep_their_headlines(gold, caplog):
 
 def reprinted(article, host):
     """The host's own page, with its headline and paragraphs replaced by the article's."""
-    own, page = document(host), markup.parse(host.read_text(encoding="utf-8"))
+    own, page = document(host), markup.parse(composed(host.read_text(encoding="utf-8")))
     letters = markup.letters_of(own.text)
     paragraphs = [
         element
-        for element in page.body.iter("p", "h2", "h3", "li")
+        for element in page.body.iter("p", "h2", "h3", "li", "div", "td")
         if len(text := markup.letters_of(element.text_content())) > 10 and text in letters
+        if element.find(".//p") is None
     ]
     anchor = max((p for p in paragraphs if p.tag == "p"), key=lambda p: len(p.getparent().findall("p")))
     for line in article.text.split("\n"):

@@ -135,6 +135,7 @@ def test_subtitles_give_only_what_is_said(saved, name):
     [
         (["một", "một", "một\nhai", "hai", "hai\nba"], "một hai ba"),
         (["một", "một\nhai", "một\nhai\nba", "hai\nba\nbốn"], "một hai ba bốn"),
+        (["a b\nlà", "la\u0300\nc d", "c\xa0d\ne"], "a b là c d e"),
         (["đi", "đi", "đi"], "đi đi đi"),
         (["một\nhai", "hai", "ba", "bốn"], "một hai hai ba bốn"),
     ],

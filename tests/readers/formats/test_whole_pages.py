@@ -221,3 +221,15 @@ def test_a_formula_is_text(read, formula, text):
 def test_a_child_selector_reaches_only_children(read, selector, is_hidden):
     body = f'<article><p>{FERRY}</p><div class="a"><div><p>{LIBRARY}</p></div></div><p>{MARKET}</p></article>'
     assert (LIBRARY not in read(body, f"{selector} {{display: none}}").text) == is_hidden
+
+
+@pytest.mark.parametrize(
+    "block",
+    [
+        '<div class="display"><math><mn>12</mn></math></div>',
+        '<figure class="highlight"><pre>x = 12</pre></figure>',
+        "<div>Đáp số 12</div>",
+    ],
+)
+def test_a_short_block_among_the_paragraphs_is_read(read, block):
+    assert "12" in read(f"<article>{HEADLINE}<p>{FERRY}</p>{block}<p>{MARKET}</p></article>").text

@@ -93,7 +93,8 @@ def test_a_file_that_is_cut_short(saved):
 
 def test_without_the_extra_the_error_names_the_command(saved, monkeypatch):
     name = saved("a.parquet", parquet({"text": [FERRY]}))
-    monkeypatch.setitem(sys.modules, "pyarrow", None)
+    monkeypatch.setitem(sys.modules, "pyarrow.parquet", None)
+    monkeypatch.delitem(sys.modules, "indexer.readers.records.parquet", raising=False)
     assert "pip install 'trunglap[corpus]'" in cause(name)
 
 

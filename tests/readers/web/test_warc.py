@@ -125,7 +125,6 @@ def test_headers_that_go_on_and_on_are_refused_but_a_long_body_is_not(saved):
 def test_without_the_extra_the_error_names_the_command(saved, monkeypatch):
     monkeypatch.setitem(sys.modules, "warcio.archiveiterator", None)
     monkeypatch.delitem(sys.modules, "indexer.readers.web.warc", raising=False)
-    monkeypatch.delattr("indexer.readers.web.warc", raising=False)
     assert "pip install 'trunglap[corpus]'" in cause(saved("a.warc", record(PAGE)))
 
 
@@ -154,3 +153,7 @@ def test_a_zstandard_crawl_may_begin_with_its_dictionary(saved, stored):
     frames = (zstd.compress(record(PAGE), zstd_dict=dictionary) for _ in range(3))
     content = b"\x5d\x2a\x4d\x18" + len(head).to_bytes(4, "little") + head + b"".join(frames)
     assert [one.text for one in documents(saved("a.warc.zst", content))] == [f"{FERRY}\n{MARKET}"] * 3
+
+
+def test_a_crawl_whose_line_ends_were_converted_is_not_taken_for_one_text(saved):
+    assert "corrupt" in cause(saved("a.wet", record(FERRY.encode(), "conversion").replace(b"\r\n", b"\r")))

@@ -6,11 +6,11 @@ import re
 import warnings
 from collections.abc import Iterator
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import Any
 
 from lxml.etree import XPath, strip_tags
 
-from indexer.document import Document, Heading
+from indexer.document import Document
 from indexer.readers import limits
 from indexer.readers.formats.html import markup
 from indexer.readers.formats.html.completion import completed, is_prose
@@ -19,7 +19,7 @@ from indexer.readers.formats.html.markup import Placed, letters_of, text_of, tex
 from indexer.readers.formats.html.tags import BLOCKS, PLAIN_BLOCKS
 from indexer.readers.formats.layout.omissions import PROSE, Omissions
 from indexer.readers.formats.layout.outline import Block, joined, tidied
-from indexer.readers.source import LeftOut, Source
+from indexer.readers.source import Content, Source
 from indexer.readers.web.addresses import is_url, shown
 
 log = logging.getLogger(__name__)
@@ -33,6 +33,9 @@ _COMMENTS = re.compile(r"(?:^|[\s_-])(?:comments?|cmt|binh-?luan)(?:$|[\s_-]|lis
 _COMMENTS_FLAG = re.compile(
     r"\b(?:has|with|no|allow|category|tag)[_-]\S+|\S+[_-](?:open|closed|enabled|on)\b"
 )
+_PASSED_OVER = """//figure[not(.//img)][pre or blockquote] | //math/ancestor::div[1][not(.//p or .//div)]
+    | //*[p]/div[not(@class or @id or .//p or .//div or .//a or .//table)]"""
+"""Code, quotations, formulas and bare lines among paragraphs, which trafilatura takes for decoration."""
 _PLAIN_TEXT = "text()[not(ancestor::a or ancestor::script or ancestor::style)]"
 _OWN_TEXT, _ALL_TEXT = XPath(_PLAIN_TEXT), XPath(f".//{_PLAIN_TEXT}")
 
@@ -45,21 +48,11 @@ _SECTION_NAME = 20  # characters: an `h1` this short names a section, not a stor
 _LEAST_HEADLINE = 20  # characters: anything shorter may be the name of a site or a section
 
 
-class Article(NamedTuple):
-    title: str
-    text: str
-    headings: tuple[Heading, ...]
-    quotations: tuple[tuple[int, int], ...]
-    metadata: dict[str, str]
-    left_out: LeftOut
-
-
 def read_html(source: Source) -> Iterator[Document]:
-    title, text, headings, quotations, metadata, noted = article_of(text_of_page(source), source.name)
-    yield source.document(text, headings, quotations, title=title, metadata=metadata, left_out=noted)
+    yield source.document(article_of(text_of_page(source), source.name))
 
 
-def article_of(html: str, origin: str, title: str = "") -> Article:
+def article_of(html: str, origin: str, title: str = "") -> Content:
     """A fragment, as a CMS stores it, is all article; a whole page has to be searched for one."""
     if len(html) > limits.TEXT_BYTES:
         raise limits.too_large("the page", limits.TEXT_BYTES)
@@ -69,7 +62,9 @@ def article_of(html: str, origin: str, title: str = "") -> Article:
         page, unseen = markup.parse_as_shown(html), []
     is_whole = bool(_WHOLE_PAGE.search(html))
     markup.make_divs(page, PLAIN_BLOCKS if is_whole else PLAIN_BLOCKS | {"aside"})
-    strip_tags(page, "math")  # which trafilatura would drop
+    for element in page.xpath(_PASSED_OVER):
+        element.tag = "div" if element.tag == "figure" else "p"
+    strip_tags(page, "math")
     markup.flatten(page)
     metadata, headline = _metadata_of(page), _headline_of(page)
     _drop_comments(page)
@@ -91,9 +86,9 @@ def article_of(html: str, origin: str, title: str = "") -> Article:
             omissions.aside += (each.text for each in elsewhere if len(each.text.strip()) >= PROSE)
     for text, visibility, _ in unseen:
         omissions.note_hidden(text, visibility)
-    outline = joined(_without_titles(blocks, headline, title))
-    markup.note_scans(page, len(outline.text), omissions)
-    return Article(title or tidied([headline])[0], *outline, metadata, omissions.left_out(len(outline.text)))
+    blocks = _without_titles(blocks, headline, title)
+    markup.note_scans(page, _length(blocks), omissions)
+    return joined(blocks, omissions)._replace(title=title or tidied([headline])[0], metadata=metadata)
 
 
 def _without_titles(blocks: list[Block], *titles: str) -> list[Block]:

@@ -15,9 +15,9 @@ _STORY_LINK = 15  # characters of link: the text after it is a teaser
 _CHROME = re.compile(
     r"relat|lien-?quan|menu|nav|share|social|promo|banner|advert|\bads?\b|sponsor|author|\bbio|caption|photo|"
     r"popup|modal|cookie|consent|subscri|newsletter|recommend|teaser|copyright|disclaim|breadcrumb|\btags?\b|"
-    r"login|signup|\bform|figure|quang-?cao|most|popular|latest"
+    r"login|signup|figure|quang-?cao|most|popular|latest"
 )
-_BOX = re.compile(r"aside|sidebar|widget|footer|other|more|note")
+_BOX = re.compile(r"aside|sidebar|widget|footer|other|more|note|\bform")
 """Beside an article such a box is the site's; inside one it may be the writer's."""
 
 

@@ -19,9 +19,9 @@ from indexer.readers.formats.html.stylesheet import declarations_in
 from indexer.readers.formats.html.tags import BLOCKS, CELLS, FURNITURE, LEVELS, NOT_TEXT, PLAIN_BLOCKS, QUOTES
 from indexer.readers.formats.layout.looks import points_in
 from indexer.readers.formats.layout.omissions import Omissions
-from indexer.readers.formats.layout.outline import Block
+from indexer.readers.formats.layout.outline import Block, joined
 from indexer.readers.formats.layout.symbols import RAISED, grouped
-from indexer.readers.source import Source
+from indexer.readers.source import Content, Source
 
 _CAPTION = 300  # characters
 _SCAN_WIDTH = 375  # points
@@ -131,6 +131,11 @@ def visible_blocks(html: str, omissions: Omissions) -> list[Block]:
     blocks = blocks_of(page)
     note_scans(page, sum(len(block.text) for block in blocks), omissions)
     return blocks
+
+
+def shown_content(html: str) -> Content:
+    omissions = Omissions()
+    return joined(visible_blocks(html, omissions), omissions)
 
 
 def note_scans(page: Any, characters_read: int, omissions: Omissions) -> None:

@@ -5,8 +5,11 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from indexer.document import Heading
+from indexer.readers import limits
 from indexer.readers.encodings.garbled import mend_printed
 from indexer.readers.encodings.syllables import composed
+from indexer.readers.formats.layout.omissions import Omissions
+from indexer.readers.source import Content
 
 OPTIONAL_HYPHEN = "\ufffe"
 """Stands for a word processor's until the text is tidied: it shows nothing, but in TCVN3 it is `ư`."""
@@ -22,12 +25,6 @@ class Block(NamedTuple):
     """The parts of the text that the file marks as quoted, in order."""
 
 
-class Outline(NamedTuple):
-    text: str
-    headings: tuple[Heading, ...]
-    quotations: tuple[tuple[int, int], ...]
-
-
 def tidied(lines: Iterable[str]) -> list[str]:
     """Each on one line, in NFC. Old fonts are mended over all at once, as one line is too little to judge."""
     text = "\n".join(map(_on_one_line, lines))
@@ -35,7 +32,7 @@ def tidied(lines: Iterable[str]) -> list[str]:
     return composed(mended.replace("\xad", "") if OPTIONAL_HYPHEN in text else mended).split("\n")
 
 
-def joined(blocks: list[Block]) -> Outline:
+def joined(blocks: list[Block], omissions: Omissions) -> Content:
     """The text, with a line for each block."""
     lines, headings, quotations, start = [], [], [], 0
     for line, block in zip(tidied(block.text for block in blocks), blocks, strict=False):
@@ -45,7 +42,9 @@ def joined(blocks: list[Block]) -> Outline:
             quotations += [(start + first, start + end) for first, end in _quoted_spans(block, line)]
             lines.append(line)
             start += len(line) + 1
-    return Outline("\n".join(lines), tuple(headings), tuple(quotations))
+    text = "\n".join(lines)
+    limits.check_length(len(text))
+    return Content(text, tuple(headings), tuple(quotations), omissions.left_out(len(text)))
 
 
 def _on_one_line(text: str) -> str:

@@ -8,7 +8,7 @@ from typing import Any
 
 import lxml.etree
 
-from indexer.readers import limits
+from indexer.readers import archives, limits
 from indexer.readers.failures import Unreadable
 from indexer.readers.source import Source
 
@@ -68,10 +68,7 @@ def value_of(element: Any, *tags: str) -> str:
 def opened_package(source: Source) -> zipfile.ZipFile:
     """The file as the ZIP that it is, if it passes the limits on what it unpacks to."""
     source.check_size()
-    try:
-        archive = zipfile.ZipFile(source.stream)
-    except (zipfile.BadZipFile, NotImplementedError, ValueError):
-        raise Unreadable("the file is corrupt or cut short; copy or save it again") from None
+    archive = archives.opened(source.stream)
     unpacked = sum(member.file_size for member in archive.infolist())
     if unpacked > limits.UNPACKED_BYTES:
         raise limits.too_large("the unpacked file", limits.UNPACKED_BYTES)

@@ -5,12 +5,10 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import NamedTuple
 
-from indexer.document import Document
 from indexer.readers.formats.layout.looks import Look, Visibility
 from indexer.readers.formats.layout.omissions import Omissions
-from indexer.readers.formats.layout.outline import Block, joined
+from indexer.readers.formats.layout.outline import Block
 from indexer.readers.formats.layout.symbols import RAISED, as_drawn
-from indexer.readers.source import Source
 
 _HEADING_STYLE = re.compile(r"title|heading ?([1-9])", re.IGNORECASE)
 _QUOTE_STYLE = re.compile(r"quot(?:e|ation)|block ?text|tr[íi]ch ?d[ẫa]n|цитата", re.IGNORECASE)
@@ -59,11 +57,6 @@ def table_row(cells: list[list[Block]]) -> list[Block]:
         return blocks
     quotes = tuple(quote for block in blocks for quote in block.quotes)
     return [Block("\t".join(block.text for block in blocks), 0, quotes)]
-
-
-def document_of(source: Source, blocks: list[Block], omissions: Omissions) -> Document:
-    outline = joined(blocks)
-    return source.document(*outline, left_out=omissions.left_out(len(outline.text)))
 
 
 def _as_drawn(runs: list[Run]) -> Iterator[Run]:

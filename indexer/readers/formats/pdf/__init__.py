@@ -21,9 +21,8 @@ from indexer.readers.formats.layout.symbols import as_drawn
 from indexer.readers.formats.pdf.drawing import survey, unpaint
 from indexer.readers.formats.pdf.flow import flowed, in_reading_order, title_lines
 from indexer.readers.formats.pdf.furniture import running_heads, without_scans
-from indexer.readers.formats.pdf.pages import Line, Page, read_page, recognised_line
-from indexer.readers.formats.pdf.typed import wide_string
-from indexer.readers.source import Source
+from indexer.readers.formats.pdf.pages import Line, Page, read_page, recognised_line, wide_string
+from indexer.readers.source import Content, Source
 
 _LINE_END_HYPHEN = re.compile(r"(?<!\w)(\w*)[\ufffe\x02](?=(\w*))")  # how PDFium marks one
 _UNMAPPED = re.compile("[\x00-\x08\x0e-\x1f\ue000-\uf8ff\ufffd]")
@@ -51,12 +50,8 @@ def read_pdf(source: Source) -> Iterator[Document]:
     lines = [line for line in lines if line not in heads] or lines
     title = title_lines(lines, heads, tidied([declared_title])[0])
     text, starts = flowed(in_reading_order(lines, title), len(pages))
-    yield source.document(
-        text,
-        title=" ".join(line.text for line in title),
-        pages=starts,
-        left_out=omissions.left_out(len(text)),
-    )
+    content = Content(text, pages=starts, left_out=omissions.left_out(len(text)))
+    yield source.document(content._replace(title=" ".join(line.text for line in title)))
 
 
 def _read_pages(pdf: pdfium.PdfDocument, omissions: Omissions) -> list[Page]:

@@ -3,8 +3,9 @@
 import ctypes
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing
+from functools import partial
 from typing import Any, NamedTuple
 
 import pypdfium2.raw as pdfium_c
@@ -15,11 +16,12 @@ from indexer.readers.formats.layout.looks import Visibility
 from indexer.readers.formats.layout.omissions import Omissions
 from indexer.readers.formats.pdf.drawing import lift_stamps, survey, visibilities
 from indexer.readers.formats.pdf.placing import close_up, seat_initials, seat_marks
-from indexer.readers.formats.pdf.typed import typed_on
 
 _MARGIN = 0.12  # of the page's height, at the top and at the bottom
 _PRINTERS_MARKS = 150  # characters: a file name and a date, beyond where the page is trimmed
 _LINE_ENDS = frozenset("\r\n\x0b\x0c\x1c\x1d\x1e\x85\u2028\u2029")
+_NOT_SHOWN = pdfium_c.FPDF_ANNOT_FLAG_HIDDEN | pdfium_c.FPDF_ANNOT_FLAG_NOVIEW
+_TICKED = (pdfium_c.FPDF_FORMFIELD_CHECKBOX, pdfium_c.FPDF_FORMFIELD_RADIOBUTTON)
 
 
 class Line(NamedTuple):
@@ -53,7 +55,7 @@ def read_page(page: Any, number: int, omissions: Omissions) -> Page:
         seat_initials(characters, letters)
         lines = list(_lines(characters, letters, number, page.get_bbox()))
     lines = _on_the_page(lines, page.get_bbox(), omissions)
-    for text, left, top in typed_on(page, omissions):
+    for text, left, top in _typed_on(page, omissions):
         # After the last line that is above or beside it, which is its label.
         place = max((n + 1 for n, line in enumerate(lines) if line.baseline > top - 15), default=0)
         lines[place:place] = [Line(part, number, left, top - 10, 0, 0, False) for part in text.splitlines()]
@@ -110,3 +112,47 @@ def _type_at(characters: Any, place: int) -> tuple[float, float]:
     pdfium_c.FPDFText_GetCharOrigin(characters, place, x, y)
     size = pdfium_c.FPDFText_GetFontSize(characters, place) * math.hypot(matrix.c, matrix.d)
     return round(abs(size), 1), y.value
+
+
+def _typed_on(page: Any, omissions: Omissions) -> Iterator[tuple[str, float, float]]:
+    """What was typed on the page after it was made, each with the left and top of its box."""
+    for number in range(pdfium_c.FPDFPage_GetAnnotCount(page)):
+        annotation = pdfium_c.FPDFPage_GetAnnot(page, number)
+        try:
+            text, box = _text_of(annotation, page.formenv, omissions), pdfium_c.FS_RECTF()
+            pdfium_c.FPDFAnnot_GetRect(annotation, box)
+            is_shown = not pdfium_c.FPDFAnnot_GetFlags(annotation) & _NOT_SHOWN
+        finally:
+            pdfium_c.FPDFPage_CloseAnnot(annotation)
+        if text and is_shown:
+            yield text, box.left, max(box.top, box.bottom)
+        elif text:
+            omissions.note_hidden(text, Visibility.HIDDEN)
+
+
+def _text_of(annotation: Any, form: Any, omissions: Omissions) -> str:
+    def entry(key: bytes) -> str:
+        return wide_string(partial(pdfium_c.FPDFAnnot_GetStringValue, annotation, key))
+
+    match pdfium_c.FPDFAnnot_GetSubtype(annotation):
+        case pdfium_c.FPDF_ANNOT_FREETEXT | pdfium_c.FPDF_ANNOT_TEXT:
+            return entry(b"Contents")
+        case pdfium_c.FPDF_ANNOT_WIDGET if not form:
+            return entry(b"V")
+        case pdfium_c.FPDF_ANNOT_WIDGET if pdfium_c.FPDFAnnot_GetFormFieldType(form, annotation) in _TICKED:
+            name = wide_string(partial(pdfium_c.FPDFAnnot_GetFormFieldName, form, annotation))
+            return "" if entry(b"AS") in ("", "Off") else f"☑ {name}: {entry(b'AS')}"
+        case pdfium_c.FPDF_ANNOT_WIDGET:
+            return wide_string(partial(pdfium_c.FPDFAnnot_GetFormFieldValue, form, annotation))
+        case pdfium_c.FPDF_ANNOT_INK:
+            omissions.unread["note(s) in handwriting"] += 1
+        case kind if kind not in (pdfium_c.FPDF_ANNOT_LINK, pdfium_c.FPDF_ANNOT_POPUP):
+            omissions.aside.append(entry(b"Contents"))
+    return ""
+
+
+def wide_string(fill: Callable[[Any, int], int]) -> str:
+    """PDFium is asked once for the size, and once for the text."""
+    buffer = ctypes.create_string_buffer(size := fill(None, 0))
+    fill(ctypes.cast(buffer, ctypes.POINTER(pdfium_c.FPDF_WCHAR)), size)
+    return buffer.raw[:-2].decode("utf-16-le", "replace")

@@ -15,9 +15,8 @@ from indexer.readers.encodings import decoding
 from indexer.readers.failures import Unreadable
 from indexer.readers.formats.html.markup import text_of_page, visible_blocks
 from indexer.readers.formats.layout.omissions import Omissions
-from indexer.readers.formats.layout.outline import Block
+from indexer.readers.formats.layout.outline import Block, joined
 from indexer.readers.formats.layout.package import Package, child, corrupt, opened_package
-from indexer.readers.formats.layout.paragraphs import document_of
 from indexer.readers.formats.rtf import rtf_blocks
 from indexer.readers.formats.word.styles import Styles
 from indexer.readers.formats.word.walker import Walker
@@ -28,7 +27,7 @@ _NESTING = 2  # a document in a document in a document
 
 def read_word(source: Source) -> Iterator[Document]:
     omissions = Omissions()
-    yield document_of(source, WordFile(opened_package(source), source, omissions).blocks(), omissions)
+    yield source.document(joined(WordFile(opened_package(source), source, omissions).blocks(), omissions))
 
 
 class _Link(NamedTuple):

@@ -13,8 +13,8 @@ from pathlib import Path
 from indexer.document import Document
 from indexer.readers.failures import Unreadable
 from indexer.readers.formats.layout.omissions import Omissions
+from indexer.readers.formats.layout.outline import joined
 from indexer.readers.formats.layout.package import opened_package
-from indexer.readers.formats.layout.paragraphs import document_of
 from indexer.readers.formats.word import WordFile
 from indexer.readers.source import Source
 
@@ -40,7 +40,7 @@ def read_old_word(source: Source) -> Iterator[Document]:
         with _converted(program, profile, original).open("rb") as stream:
             converted = source._replace(stream=stream)
             blocks = WordFile(opened_package(converted), converted, omissions).blocks()
-    yield document_of(source, blocks, omissions)
+    yield source.document(joined(blocks, omissions))
 
 
 def _converted(program: str, profile: Path, original: Path) -> Path:
