@@ -176,6 +176,14 @@ def show_calibration(pairs, judgements):
         print(f"{name:12} {chosen.sum():5}  {confidences[chosen].mean():.2f}  {first:13.2f}  {either:18.2f}")
 
 
+def show_trade(pairs, judgements):
+    """What another least confidence would find, and lose."""
+    scored = [(set(pair.allows_drop), one.confidence) for pair, one in zip(pairs, judgements, strict=True)]
+    for least in (0.55, 0.6, 0.65, 0.7, 0.8, 0.9):
+        dropped = [allowed for allowed, confidence in scored if confidence >= least]
+        print(f"from {least}: {dropped.count({True})} clear copies, {dropped.count({False})} wrongly")
+
+
 def sentence_auc():
     """How well the similarity tells paraphrases from other sentences."""
     rows, matcher = data_rows("sentence-pairs.jsonl.xz"), Matcher()
@@ -196,6 +204,7 @@ def main():
     judgements = out_of_fold(pairs, made_up)
     print("news, out of fold:", figures_of(pairs, judgements))
     show_calibration(pairs, judgements)
+    show_trade(pairs, judgements)
 
     model = fit(pairs + made_up)
     for name in ("news-pairs.jsonl", "short-pairs.jsonl.xz"):

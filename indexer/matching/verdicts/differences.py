@@ -1,12 +1,14 @@
 """All that differs between two aligned texts."""
 
+from collections import Counter
 from difflib import SequenceMatcher
 from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
 
-from indexer.analysis.arrays import Mask
+from indexer.analysis.arrays import Ints, Mask, true_places
+from indexer.analysis.tokenising.normalise import key_of
 from indexer.analysis.words.word_types import NUMBER, WORD_TYPES
 from indexer.matching.alignment.stretches import UNBROKEN
 from indexer.matching.compared_text import ComparedText
@@ -69,9 +71,9 @@ class Differences:
         self.is_discounted = bool(held.any()) and min(map(np.count_nonzero, rests)) >= UNBROKEN
         self.counted = rests if self.is_discounted else self.counted
         self.to_the_letter = int(max(map(np.count_nonzero, self.counted))) < SHORT or (
-            self.a.signs.is_code or self.b.signs.is_code
+            self.a.signs.is_technical or self.b.signs.is_technical
         )
-        """Whether every word counts, as it does in a short text and in code."""
+        """Whether every word counts, as it does in a short text and in a technical one."""
         self.is_notice = self.to_the_letter or bool(held.any() and not self.is_discounted)
         """Whether the bodies are too short or too common to speak for the titles."""
 
@@ -107,10 +109,9 @@ class Differences:
         in_a, in_b = alignment.query, alignment.match
         kept = ours.moved[in_a] == theirs.moved[in_b] if self.to_the_letter else np.ones(len(in_a), bool)
         if a.syllables.accented and b.syllables.accented:
-            same = a.syllables.plain[in_a] == b.syllables.plain[in_b]
-            for text, places in ((a, in_a), (b, in_b)):  # `Tan` for `Tân` is the same name
-                same |= ((text.syllables.plain == text.syllables.folded) & text.facts.named)[places]
-            kept &= same | (not self.to_the_letter and np.count_nonzero(~same) > _SLIPS)
+            other_words = self._other_accents(in_a, in_b)
+            if self.to_the_letter or len(other_words) <= _SLIPS:
+                kept[other_words] = False
         alignment = alignment.only(kept)
         gaps = [Gap(range(len(a)), range(len(b)))]
         if len(alignment):
@@ -120,6 +121,19 @@ class Differences:
             gaps = [gap for gap in gaps if len(gap.ours) == len(gap.theirs)]
         edits = (Edit(ours.side(gap.ours), theirs.side(gap.theirs), gap, self.to_the_letter) for gap in gaps)
         return [edit for edit in edits if not edit.is_format]
+
+    def _other_accents(self, in_a: Ints, in_b: Ints) -> list[int]:
+        """The aligned pairs that their accents make two words. The same slip in several words is damage."""
+        differ = self.a.syllables.plain[in_a] != self.b.syllables.plain[in_b]
+        for text, places in ((self.a, in_a), (self.b, in_b)):  # `Tan` for `Tân` is the same name
+            differ &= ~((text.syllables.plain == text.syllables.folded) & text.facts.named)[places]
+        words = {
+            pair: (key_of(self.a.facts.written(in_a[pair])), key_of(self.b.facts.written(in_b[pair])))
+            for pair in true_places(differ).tolist()
+        }
+        letters = {one: frozenset(one[0]) ^ frozenset(one[1]) for one in words.values()}
+        counts = Counter(letters.values())
+        return [pair for pair, one in words.items() if counts[letters[one]] == 1]
 
     @cached_property
     def weighty(self) -> list[Edit]:

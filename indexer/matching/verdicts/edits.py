@@ -168,6 +168,10 @@ class Edit:
         )
 
     @property
+    def replaces_words(self) -> bool:
+        return bool(self.ours.places and self.theirs.places and self.gap.context)
+
+    @property
     def is_pointed(self) -> bool:
         """Whether it does little but replace a fact."""
         is_brief = self.others <= _AROUND
@@ -192,7 +196,8 @@ class Edit:
         """Whether the change is all of the edit, in a clause that is otherwise the same."""
         reach = _CLAUSE if change.kind == "reversal" else _PHRASE
         ours, theirs = self.sides
-        if change.kind == "number" and self.gap.before >= _CLAUSE and self._opens_with(change):
+        is_placed = self.gap.before >= _CLAUSE or (not self.others and self.gap.context > 1)
+        if change.kind == "number" and is_placed and self._opens_with(change):
             return True
         if not self._agrees_around(reach):
             return False

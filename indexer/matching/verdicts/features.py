@@ -11,8 +11,8 @@ from indexer.matching.compared_text import ComparedText
 from indexer.matching.verdicts.differences import Differences
 from indexer.matching.verdicts.thresholds import CLAUSE, SENTENCE
 
-_TOLD = 0.4  # of a sentence's pairs of syllables: with fewer in the other text, it is this text's own
-_UNRELATED = 0.45  # of its syllables: with more that are new, it retells nothing
+_OWN, _UNTOLD = 0.6, 0.85  # of a sentence's pairs of syllables are new, where it is its text's own
+_UNRELATED = 0.45  # of its syllables are new, where it is on another subject
 _LEAD, _TAIL = 60, 40  # syllables at either end, where a reprint puts its own lead, credits and teasers
 
 
@@ -38,27 +38,26 @@ def _novelty(text: ComparedText, other: ComparedText, counted: Mask, aligned: In
     size, story = count(counted) + _LEAD, counted & ~text.asides
     syllables, pairs = (story & ~_begins_known(hashes, other, length) for length in (1, 2))
     lengths = count_between(counted, layout.bounds)
-    is_own = count_between(pairs, layout.bounds) > (1 - _TOLD) * lengths
-    is_unrelated = (
-        is_own & layout.is_stopped & (count_between(syllables, layout.bounds) > _UNRELATED * lengths)
-    )
     # A heading, a link or a teaser has no full stop.
-    own = (is_own & layout.is_stopped & (lengths >= CLAUSE)).repeat(steps(layout.bounds)) & counted
+    stopped = layout.is_stopped & (lengths >= CLAUSE)
+    new_syllables, new_pairs = (count_between(new, layout.bounds) for new in (syllables, pairs))
+    own = (stopped & (new_pairs > _OWN * lengths)).repeat(steps(layout.bounds)) & counted
     starts, ends = true_runs(
         story & ~in_runs(shingles(hashes, UNBROKEN), other.runs(UNBROKEN), UNBROKEN, len(text))
     )
     runs = ends - starts
-    new_pairs = np.unique(shingles(hashes, 2)[pairs[:-1]], return_counts=True)[1]
+    repeats = np.unique(shingles(hashes, 2)[pairs[:-1]], return_counts=True)[1]
     return {
         "own_text.inner_sentences": count(own[_LEAD:-_TAIL]) / size,
-        "own_text.unrelated": lengths[is_unrelated].sum() / size,
+        "own_text.untold": lengths[stopped & (new_pairs > _UNTOLD * lengths)].sum() / size,
+        "own_text.unrelated": lengths[stopped & (new_syllables > _UNRELATED * lengths)].sum() / size,
         "own_text.syllables": log1p(count(own & syllables) / 3),
         "own_text.numbers": log1p(count(own & text.syllables.numbers)),
         "own_text.new_names": log1p(len(np.unique(hashes[own & syllables & text.facts.named]))),
         "own_text.clauses": runs[runs >= CLAUSE].sum() / size,
         "own_text.long_runs": runs[runs >= SENTENCE].sum() / size,
         "own_text.longest_run": runs.max(initial=0) / 100,
-        "own_text.told_twice": log1p(count(new_pairs > 1)),
+        "own_text.told_twice": log1p(count(repeats > 1)),
         "own_text.title": _new_in_title(text, other),
         "other_dates.any": not other.facts.days.issuperset(text.facts.dates),
         "other_dates.first": not other.facts.days.issuperset(text.facts.dates[:1]),

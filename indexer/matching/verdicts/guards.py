@@ -12,11 +12,13 @@ from indexer.matching.verdicts.differences import POINTED, Differences
 from indexer.matching.verdicts.edits import Kind, Side
 from indexer.matching.verdicts.facts import Facts
 from indexer.matching.verdicts.identity import may_differ_unseen
+from indexer.matching.verdicts.thresholds import SHORT
 
 _PARAGRAPH = 99  # 100 syllables, of which one at an end may agree with the other text by chance
 _PHRASE = 8  # syllables in a row: two texts on one subject share fewer by chance
 _RETOLD = 0.25  # of the pairs of syllables in a lead or a title stand in the article that it tells of
 _DENSER = 5  # times as thickly as the rest, a task must be edited
+_TASK = 5  # syllables: fewer may only credit a source
 _LABEL = 3  # syllables: a shorter title, such as `Bài 2`, says nothing
 REPLACED: dict[Kind, str] = {
     "reversal": "other_meaning",
@@ -35,7 +37,8 @@ def replaced_fact(pair: Differences) -> str | None:
         return REPLACED["number"]
     if _has_other_signs(pair):
         return REPLACED["sign"]
-    if pair.to_the_letter and pair.weighty:
+    one_is_short = min(map(np.count_nonzero, pair.counted)) < SHORT
+    if any(pair.to_the_letter or (one_is_short and edit.replaces_words) for edit in pair.weighty):
         return "edited_sentence"
     return "other_title" if _has_other_title(pair) else None
 
@@ -135,6 +138,6 @@ def _is_untold(title: Facts, other: ComparedText) -> bool:
 
 def _is_news(side: Side, text: ComparedText, other: ComparedText) -> bool:
     places = [place for place in side.places if not text.asides[place]]
-    if len(places) < _LABEL:
+    if len(places) < _TASK:
         return False
     return bool(among(shingles(text.strand.hashes[places], 2), other.runs(2)).mean() < _RETOLD)

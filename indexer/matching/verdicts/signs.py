@@ -24,7 +24,7 @@ _OPERATOR = regex.compile(r"[\p{Sm}*^&_\\{}]|\A[(\[]\Z")
 _ORNAMENT = regex.compile(r"[^\n]*[.!?:\n][\s\"”)]*[-+*>#^|~=_/\p{Geometric_Shapes}\p{Arrows}\s]*")
 _SPELLINGS = str.maketrans("−–—×÷✔✘’′", "---*/✓✗''")
 _CLOSE = 4  # syllables: two operators so close are of one formula
-_CODE = 1 / 4  # of a text's syllables, in formulas
+_CODE, _TECHNICAL = 1 / 4, 1 / 40  # of a text's syllables, in formulas; news seldom has a hundredth
 
 
 class _Marks(NamedTuple):
@@ -50,8 +50,11 @@ class Signs:
         marks = {place: _read(text[slice(*self.span_before(place))], place == 0) for place in places}
         marks = {place: one for place, one in marks.items() if one.inside}
         self.formulas = self._formulas([place for place, one in marks.items() if one.is_operator])
-        self.is_code = bool(np.count_nonzero(self.formulas) > _CODE * len(syllables))
-        self.formulas |= self.is_code
+        share = int(np.count_nonzero(self.formulas)) / max(len(syllables), 1)
+        kinds = {one.inside for one in marks.values() if one.is_operator}
+        self.is_technical = share > _CODE or (share > _TECHNICAL and len(kinds) > 1)
+        """Whether it is code, or explains code or formulas."""
+        self.formulas |= share > _CODE
         self.by_place = {place: sign for place, one in marks.items() if (sign := self._sign(place, one))}
         self.ornaments = {
             place

@@ -118,6 +118,15 @@ KEPT = {
     "brackets": ("Tính (3 + 4) * 5", "Tính 3 + (4 * 5)"),
     "a root": ("Giá trị của √16 là bao nhiêu?", "Giá trị của 16 là bao nhiêu?"),
     "code": ("if x == y and ok: return left && right", "if x != y and ok: return left || right"),
+    "functions with one long comment": tuple(
+        f'def {name}(x, c):\n    """{ENGLISH} {ENGLISH.upper()}"""\n    return pu._{name}(c[0] * x, n=2)'
+        for name in ("value", "grid")
+    ),
+    "a short text and one with more": (
+        ENGLISH,
+        f"{ENGLISH.replace('ladder', 'drill')} {article('more', 50)}",
+    ),
+    "words that only accents tell apart": after(excerpt(STORY, 0, 30), "Họ {} hàng.", "bán", "bạn"),
     "emoji": after("Giao hàng thế này thì", "{}", "😍😍😍", "😡😡😡"),
     "currencies": after(STORY, "Vé có giá {} một người.", "$50", "50 €"),
 }
@@ -145,6 +154,10 @@ DROPPED = {
     "note marks": (STORY, numbered("{0}.{1}")),
     "the pages in the contents": (with_contents(2), with_contents(3)),
     "a site's prompt and teaser": (STORY, f"{article('prompt', 19)} {STORY} {article('teaser', 30)}"),
+    "one slip of an encoding": tuple(
+        f"{excerpt(STORY, 0, 30)} {one}" for one in ("không gian mô", "khơng gian mơ")
+    ),
+    "a source in front": (f"Theo báo tỉnh, {STORY}", f"Đài huyện cho hay: {STORY}"),
     "an emoji more": (STORY, f"{STORY} 👍"),
 }
 
