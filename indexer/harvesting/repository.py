@@ -27,7 +27,7 @@ from indexer.readers.web.download import Download, Downloader, NotFetched
 _PATIENCE = 10
 """A page of records can take minutes to make, and nobody waits for a harvest."""
 _ARGUMENTS = ("verb", "metadataPrefix", "from", "until", "set", "identifier", "resumptionToken")
-_HANDLED = {"GetRecord": (IdDoesNotExist, CannotDisseminateFormat), "ListRecords": NoRecordsMatch}
+_HANDLED = {"GetRecord": (IdDoesNotExist, CannotDisseminateFormat), "ListRecords": (NoRecordsMatch,)}
 _OAI = "{http://www.openarchives.org/OAI/2.0/}"
 _ROOT = re.compile(r"<(?:\w+:)?OAI-PMH[\s>]")
 _END = re.compile(r"</(?:\w+:)?OAI-PMH\s*>")
