@@ -2,6 +2,7 @@
 
 import pytest
 
+import indexer
 from indexer import InputError
 from tests.articles import article, as_records
 
@@ -54,6 +55,15 @@ def test_exact_only_leaves_near_copies(dedupe):
     rows = as_records(a=STORY, b=STORY.upper(), c=f"{STORY} Hết.")
     assert dedupe(rows, keep="first")[0] == ["a"]
     assert dedupe(rows, keep="first", exact_only=True) == (["a", "c"], {"a": {"b": "exact"}})
+
+
+def test_a_drop_has_its_confidence_and_what_differs():
+    start, end = STORY.split(" ", 40)[:40], STORY.split(" ", 40)[40]
+    rows = as_records(**{word: " ".join([*start, word, end]) for word in ("đẹp", "xinh")})
+    [group] = indexer.dedupe(rows, keep="first", workers=1).groups
+    [entry] = group.to_dict()["duplicates"]
+    assert entry["differences"] == [{"dropped": "xinh", "kept": "đẹp"}]
+    assert 0.5 < entry["confidence"] < 1 and entry["reason"]
 
 
 def test_a_sites_prompts_do_not_make_its_reprint_the_longest(dedupe):

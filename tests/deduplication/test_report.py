@@ -56,8 +56,9 @@ def test_it_says_what_went_by_reason_and_by_shard_with_the_least_confident_first
     ]
     assert [row[:2] for row in rows_of(page, "sizes")] == [["2", "2"], ["3–4", "1"]]
     assert rows_of(page, "lines") == [["2", "Đọc thêm ở đây"]]
-    confidence = [int(one.text.strip("%")) for one in page.find_class("confidence")]
+    confidence = [int(one.findtext("b").strip("%")) for one in page.find_class("confidence")]
     assert len(page.find_class("likeness")) == 5 and confidence == sorted(confidence)
+    assert confidence[0] < 100 and page.xpath("//*[@class='edits']//td")
     assert [one.text_content() for one in page.find_class("theirs")].count(ITEM) == 1
     assert MARKUP in page.text_content() and not page.xpath("//script")
 
