@@ -39,6 +39,6 @@ def test_a_files_name_given_as_a_text_is_warned_of(caplog):
     assert "give Path(" in caplog.text
 
 
-def test_dedupe_refuses_documents_in_place_of_paths():
+def test_dedupe_refuses_records_among_paths():
     with pytest.raises(InputError, match="not a path"):
-        indexer.dedupe([{"text": STORY}])
+        indexer.dedupe(["in.jsonl", {"text": STORY}])

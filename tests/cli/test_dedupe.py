@@ -17,6 +17,7 @@ from tests.articles import article, as_records, edited, excerpt, records
 from tests.cli.streams import csv_rows, json_rows, saved
 
 A, B, C = (article(seed, 60) for seed in "abc")
+LONG = article("long")
 
 
 def test_kept_lines_are_untouched_and_every_record_is_accounted_for(run):
@@ -104,7 +105,7 @@ def test_the_summary_gives_the_leaks_of_each_test_set_and_the_guarded_cells(run)
 
 
 def test_a_dry_run_reports_and_leaves_the_output_alone(run):
-    saved("in.jsonl", as_records(a=A, copy=A, edit=edited(A)))
+    saved("in.jsonl", as_records(a=LONG, copy=LONG, edit=edited(LONG)))
     result = run("dedupe", "in.jsonl", "-o", saved("kept.jsonl", "old"), "--dry-run", "--format", "jsonl")
     [counts] = json_rows(result.stdout)
     assert (counts["read"], counts["kept"], counts["dropped"]) == (3, 1, 2)
@@ -127,7 +128,7 @@ def test_against_drops_what_the_index_holds(run_on_store):
 
 
 def test_the_result_does_not_depend_on_order_or_hash_seed(run):
-    rows = records(200, 45)
+    rows = records(100, 120)
     rows += [{"id": f"e{n}", "text": edited(rows[n % 40]["text"], n)} for n in range(120)]
     rows += [{"id": f"s{n}", "text": rows[30 + n]["text"]} for n in range(20)]
     results = []

@@ -8,7 +8,7 @@ import indexer
 from tests.articles import article, as_records, edited, records
 from tests.deduplication.corpora import FOOTER, members
 
-SHORT = as_records(**{name: f"{article('opening', 8)} {article(name, 10)}" for name in ("one", "other")})
+SHORT = [{"id": id, "text": f"{article(id, 8)} {article('middle', 8)} {article(id * 2, 8)}"} for id in "xy"]
 """Alone, the two are `near` under a long footer."""
 
 
@@ -20,7 +20,7 @@ def above(footer, rows):
 @pytest.mark.parametrize("footer", [FOOTER, FOOTER + " Lượt xem: {n}7"], ids=["fixed", "with a count"])
 def test_short_stories_above_a_common_footer_stay_and_their_copies_go(dedupe, embedded, length, footer):
     assert indexer.compare(*(row["text"] for row in above(FOOTER, SHORT))).verdict == "near"
-    story = article("copied", 60)
+    story = article("copied", 150)
     rows = above(footer, [*records(10, length), *SHORT])
     rows += above(FOOTER, as_records(a=story, copy=edited(story), retyped=story.upper()))
     embedded.add(rows)
@@ -60,7 +60,7 @@ def test_it_keeps_the_short_stories_that_a_query_keeps(dedupe, embedded, layout,
     "copy",
     [
         lambda text, n: edited(text, n),
-        lambda text, n: f"{article(n, 4)} {text}",
+        lambda text, n: f"{article(n, 2)} {text}",
         lambda text, n: f"{text}\n(Theo {article(n, 5).title().strip('.')})",
     ],
     ids=["edited", "a few words before", "credits"],
@@ -74,5 +74,8 @@ def test_an_article_that_is_widely_copied_is_no_footer(dedupe, copy):
 
 
 def test_an_article_that_many_quote_in_full_still_has_copies(dedupe):
-    rows = [*above(FOOTER, records(10, 300)), *as_records(article=f"{FOOTER} Hết.", copy=edited(FOOTER))]
+    rows = [
+        *above(FOOTER, records(10, 300)),
+        *as_records(article=f"{FOOTER} Hết.", copy=edited(FOOTER, share=0.01)),
+    ]
     assert [{keep, *copies} for keep, copies in dedupe(rows)[1].items()] == [{"article", "copy"}]

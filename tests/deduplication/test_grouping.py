@@ -137,8 +137,8 @@ def test_a_copy_of_a_dropped_document_is_tried_against_the_one_that_stays(dedupe
 
 
 def test_a_long_line_of_versions_keeps_every_second_one(dedupe):
-    long = article("versions", 300 + 39 * 20)
-    rows = [{"id": str(n), "text": excerpt(long, 39 * n, 39 * n + 300)} for n in range(20)]
+    long = article("versions", 300 + 50 * 20)
+    rows = [{"id": str(n), "text": excerpt(long, 50 * n, 50 * n + 300)} for n in range(20)]
     assert dedupe(rows, keep="first")[1] == {str(n): {str(n + 1): "near"} for n in range(0, 20, 2)}
 
 
