@@ -18,7 +18,7 @@ _EXPORTS = {
     "errors": ("InputError", "StoreError", "TrunglapError", "UnknownIndexError"),
     "matching.options": ("Evidence", "Scoring"),
     "readers.options": ("ReadOptions",),
-    "results": ("Answer", "Coverage", "Difference", "Discount", "Match", "Passage"),
+    "results": ("Answer", "Coverage", "Difference", "Discount", "Edit", "Match", "Passage"),
     "stores.location": ("Connection",),
     "topics.clustering": ("Cluster", "Clustering"),
     "deduplication.files": ("Deduplicated",),
@@ -68,6 +68,7 @@ if TYPE_CHECKING:
         Coverage as Coverage,
         Difference as Difference,
         Discount as Discount,
+        Edit as Edit,
         Match as Match,
         Passage as Passage,
     )
