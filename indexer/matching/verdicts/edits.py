@@ -199,6 +199,8 @@ class Edit:
         is_placed = self.gap.before >= _CLAUSE or (not self.others and self.gap.context > 1)
         if change.kind == "number" and is_placed and self._opens_with(change):
             return True
+        if change.kind == "number" and self.gap.context > 0 and self._has_other_dates(change):
+            return True
         if not self._agrees_around(reach):
             return False
         if change.kind == "reversal":
@@ -211,7 +213,7 @@ class Edit:
             is_new = not any(other.mentions_name(name) for own, other in names for name in own)
             is_new &= not any(word.islower() for word in ours.words + theirs.words)
             return not self.others and is_new and change.ours[0].is_surely_not(change.theirs[0])
-        return not self.others or change.kind == "sign" or NUMBER not in ours.types + theirs.types
+        return self.others <= 1 or change.kind == "sign" or NUMBER not in ours.types + theirs.types
 
     def _opens_with(self, change: Change) -> bool:
         """Whether the change is the first thing on both sides, and neither text has the other's number."""
@@ -219,6 +221,15 @@ class Edit:
             side.types[:1] == bytes([NUMBER])
             and facts[0].span[0] == side.facts.starts[side.gap.start]
             and not other.facts.mentions_number(side.words[0].lstrip("-"))
+            for side, facts, other in zip(
+                self.sides, (change.ours, change.theirs), self.sides[::-1], strict=True
+            )
+        )
+
+    def _has_other_dates(self, change: Change) -> bool:
+        """Whether each gives a date here that the other has nowhere, as a notice that is run again does."""
+        return all(
+            any(side.facts.day_at(fact.span[0]) not in (None, *other.facts.days) for fact in facts)
             for side, facts, other in zip(
                 self.sides, (change.ours, change.theirs), self.sides[::-1], strict=True
             )

@@ -127,20 +127,28 @@ class Facts:
     def mentions_number(self, written: str) -> bool:
         return any(f" {' '.join(parts_of(written, as_date))} " in self._numbers for as_date in (False, True))
 
+    def day_at(self, start: int) -> tuple[int, int] | None:
+        """The day and month that are plainly written from this offset on."""
+        day = _DAY.match(self.text, start)
+        return (
+            (int(day[1]), int(day[2])) if day and ("/" in day[0] or is_date(self.text, day.span())) else None
+        )
+
     @cached_property
     def days(self) -> set[tuple[int, int]]:
         """Every day and month that it may give, however written."""
-        return {(int(day[1]), int(day[2])) for day in self._may_be_days}
+        days = filter(None, map(_DAY.match, repeat(self.text), self._number_starts))
+        return {(int(day[1]), int(day[2])) for day in days}
 
     @cached_property
     def dates(self) -> list[tuple[int, int]]:
-        """Those of them that can be no score, range or fraction, in order."""
-        return [(int(day[1]), int(day[2])) for day in self._may_be_days if is_date(self.text, day.span())]
+        """Those of them that are no score or range, in order."""
+        return list(filter(None, map(self.day_at, self._number_starts)))
 
-    @cached_property
-    def _may_be_days(self) -> list[re.Match[str]]:
-        starts = self.syllables.starts[self.syllables.numbers].tolist()
-        return list(filter(None, map(_DAY.match, repeat(self.text), starts)))
+    @property
+    def _number_starts(self) -> list[int]:
+        starts: list[int] = self.syllables.starts[self.syllables.numbers].tolist()
+        return starts
 
     @cached_property
     def _names(self) -> set[str]:

@@ -9,10 +9,10 @@ from indexer.analysis.hashing import shingles
 from indexer.matching.alignment.stretches import in_runs
 from indexer.matching.compared_text import ComparedText
 from indexer.matching.verdicts.differences import POINTED, Differences
-from indexer.matching.verdicts.edits import Kind, Side
+from indexer.matching.verdicts.edits import Edit, Kind, Side
 from indexer.matching.verdicts.facts import Facts
 from indexer.matching.verdicts.identity import may_differ_unseen
-from indexer.matching.verdicts.thresholds import SHORT
+from indexer.matching.verdicts.thresholds import CLAUSE, SHORT
 
 _PARAGRAPH = 99  # 100 syllables, of which one at an end may agree with the other text by chance
 _PHRASE = 8  # syllables in a row: two texts on one subject share fewer by chance
@@ -61,9 +61,9 @@ def own_task(pair: Differences) -> str | None:
     in_nothing_else = all(
         a.layout.is_task(edit.ours.places) or b.layout.is_task(edit.theirs.places) for edit in edits
     )
-    # A task may have no mark. Then it is the one place where each says what the other does not.
-    is_unmarked = len(edits) == 1 and _is_news(edits[0].ours, a, b) and _is_news(edits[0].theirs, b, a)
-    return "own_task" if in_each or in_nothing_else else "own_text" if is_unmarked else None
+    if in_each or in_nothing_else:
+        return "own_task"
+    return "own_text" if len(edits) == 1 and _may_be_tasks(edits[0], a, b) else None
 
 
 def own_paragraph(pair: Differences) -> str | None:
@@ -136,8 +136,17 @@ def _is_untold(title: Facts, other: ComparedText) -> bool:
     return len(pairs) >= _LABEL and bool(among(pairs, other.runs(2)).mean() < _RETOLD)
 
 
+def _may_be_tasks(edit: Edit, a: ComparedText, b: ComparedText) -> bool:
+    """A task may have no mark: a few words where a record has its own, or a phrase that retells nothing."""
+    if (
+        edit.size <= CLAUSE
+        and a.layout.is_at_an_end(edit.gap.ours)
+        and b.layout.is_at_an_end(edit.gap.theirs)
+    ):
+        return edit.replaces_words
+    return _is_news(edit.ours, a, b) and _is_news(edit.theirs, b, a)
+
+
 def _is_news(side: Side, text: ComparedText, other: ComparedText) -> bool:
-    places = [place for place in side.places if not text.asides[place]]
-    if len(places) < _TASK:
-        return False
-    return bool(among(shingles(text.strand.hashes[places], 2), other.runs(2)).mean() < _RETOLD)
+    hashes = text.strand.hashes[[place for place in side.places if not text.asides[place]]]
+    return len(hashes) >= _TASK and bool(among(shingles(hashes, 2), other.runs(2)).mean() < _RETOLD)

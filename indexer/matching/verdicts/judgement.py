@@ -138,7 +138,7 @@ class Pair:
             return [Change(kind, theirs, ours) for kind, ours, theirs in changes] if flipped else changes
 
         def find_edits() -> tuple[Edit, ...]:
-            shown = differences.shown() if differences and differences.is_alike else []
+            shown = differences.shown() if differences and (verdict == "near" or differences.is_alike) else []
             return tuple(Edit(*(sides[::-1] if flipped else sides)) for sides in shown)
 
         return Judgement(

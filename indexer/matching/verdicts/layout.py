@@ -11,6 +11,7 @@ import numpy as np
 from indexer.analysis.arrays import Ints, Mask, count_between, steps, true_places
 from indexer.analysis.results import Syllables
 from indexer.matching.verdicts.signs import Signs
+from indexer.matching.verdicts.thresholds import SENTENCE
 from indexer.results import Span
 
 _ITEM = r"(?:câu(?: hỏi)?|bài(?: tập)?|question|problem|exercise|task|q|задача|задание|вопрос)"
@@ -74,6 +75,11 @@ class Layout:
     def is_task(self, places: Sequence[int]) -> bool:
         """Whether these syllables are mostly of a task, or of an answer that ends the text."""
         return bool(2 * np.count_nonzero(self._tasks[places]) > len(places))
+
+    def is_at_an_end(self, gap: range) -> bool:
+        """Whether these syllables lie in its last sentence, or in a short first line."""
+        first_line = self._syllables.starts.searchsorted(self._text.find("\n", self._syllables.starts[0]))
+        return bool(gap.start >= self.bounds[-2] or gap.stop <= first_line <= SENTENCE)
 
     def most_edited_task(self, places: Sequence[int]) -> float:
         """The largest share that these syllables are of a task at either end, where a record puts its own."""

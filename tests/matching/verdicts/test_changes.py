@@ -184,7 +184,7 @@ def test_a_date_is_the_others_in_any_form(day):
     ],
 )
 def test_a_fact_told_another_way_is_no_change(a, b, expected):
-    assert verdicts(*(f"{STORY} Xe chở {one} đã về đến bến." for one in (a, b))) == {expected}
+    assert verdicts(*(f"{BEFORE} Xe chở {one} đã về đến bến. {AFTER}" for one in (a, b))) == {expected}
 
 
 def test_a_reworded_title_may_name_its_subject_another_way():

@@ -30,9 +30,9 @@ def market_report(day):
 
 
 PAIRS = {
-    "other_meaning": after(LONG, "Giá sẽ {} từ mai.", "tăng", "giảm"),
+    "other_meaning": after(LONG, "Giá sẽ {} từ mai. Xin hết.", "tăng", "giảm"),
     "own_text": (LONG, f"{LONG} {article('more', 100)}"),
-    "other_numbers": after(LONG, "Có {} hộ dân.", 11, 21),
+    "other_numbers": after(LONG, "Có {} hộ dân. Xin hết.", 11, 21),
     "other_names": after(STORY, "Tin từ {} cho hay.", "Cà Mau", "Lào Cai"),
     "other_signs": after(STORY, "Khách chấm quán này {}", "★★★★★", "★☆☆☆☆"),
     "edited_sentence": (excerpt(STORY, 0, 25), edited(excerpt(STORY, 0, 25))),
@@ -105,6 +105,13 @@ KEPT = {
     "orders": tuple(f"Hãy {one} đoạn văn sau.\n{STORY}" for one in ("tóm tắt", "dịch")),
     "a task and none": (f"{STORY}\nCâu hỏi: Con mèo thường ăn món gì?", STORY),
     "options": after(STORY, "Chỗ trống: A. {} B. giặt C. phơi D. quét", "đun", "bơi"),
+    "names for answers": after(f"{STORY}\nAi đã xây cầu?", "{}", "Lê Văn Tám", "Trần Thị Bích"),
+    "labels in capitals": after(STORY, "Label: {}", "Sport", "Politics"),
+    "orders with no mark": tuple(f"{one} the text.\n{STORY}" for one in ("Shorten", "Paraphrase")),
+    "one notice on two days": tuple(
+        f"{STORY} Mời đến dự {one} hội trường lớn. {OTHER}"
+        for one in ("ngày 12/7 tại", "vào thứ sáu 18/11, địa điểm là")
+    ),
     "labels": after(f"{ENGLISH} {STORY}", "Label: {}", "sport", "politics"),
     "tasks with no mark": after(STORY, "{}", "Make a title for this.", "Now in French, if you will."),
     "questions on an edited passage": (f"{STORY}\nCầu dài bao nhiêu?", f"{edited(STORY)}\nAi đã xây cầu?"),

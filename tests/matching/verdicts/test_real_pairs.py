@@ -18,7 +18,7 @@ from tests.shared_data import data_rows
     ("name", "acceptable", "wrongly_droppable", "found"),
     [
         ("news-pairs.jsonl", 20, 0, 9),
-        ("news-pairs-2.jsonl.xz", 146, 3, 64),
+        ("news-pairs-2.jsonl.xz", 146, 3, 62),
         ("short-pairs.jsonl.xz", 188, 0, 30),
     ],
 )
