@@ -5,7 +5,7 @@ import logging
 import re
 import warnings
 from collections.abc import Iterator
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 
 from lxml.etree import XPath, strip_tags
@@ -33,8 +33,11 @@ _COMMENTS = re.compile(r"(?:^|[\s_-])(?:comments?|cmt|binh-?luan)(?:$|[\s_-]|lis
 _COMMENTS_FLAG = re.compile(
     r"\b(?:has|with|no|allow|category|tag)[_-]\S+|\S+[_-](?:open|closed|enabled|on)\b"
 )
-_PASSED_OVER = """//figure[not(.//img)][pre or blockquote] | //math/ancestor::div[1][not(.//p or .//div)]
-    | //*[p]/div[not(@class or @id or .//p or .//div or .//a or .//table)]"""
+_PASSED_OVER = (
+    "//figure[not(.//img)][pre or blockquote]",
+    "//div[not(.//p or .//div)][.//math]",
+    "//*[p]/div[not(@class or @id or .//p or .//div or .//a or .//table)]",
+)
 """Code, quotations, formulas and bare lines among paragraphs, which trafilatura takes for decoration."""
 _PLAIN_TEXT = "text()[not(ancestor::a or ancestor::script or ancestor::style)]"
 _OWN_TEXT, _ALL_TEXT = XPath(_PLAIN_TEXT), XPath(f".//{_PLAIN_TEXT}")
@@ -62,7 +65,7 @@ def article_of(html: str, origin: str, title: str = "") -> Content:
         page, unseen = markup.parse_as_shown(html), []
     is_whole = bool(_WHOLE_PAGE.search(html))
     markup.make_divs(page, PLAIN_BLOCKS if is_whole else PLAIN_BLOCKS | {"aside"})
-    for element in page.xpath(_PASSED_OVER):
+    for element in chain(*map(page.xpath, _PASSED_OVER)):  # their union would take quadratic time
         element.tag = "div" if element.tag == "figure" else "p"
     strip_tags(page, "math")
     markup.flatten(page)

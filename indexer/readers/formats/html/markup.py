@@ -28,7 +28,6 @@ _SCAN_WIDTH = 375  # points
 _END_OF_PAGE = re.compile(r"</(?:body|html)\s*>", re.IGNORECASE)
 _DEPTH = 150  # trafilatura parses parts of a page again, with a parser that stops at 255 levels
 
-_FORMULAS = "//math[not(ancestor::math)] | //script[starts-with(@type, 'math/')]"
 _PICTURED_FORMULA = re.compile(r"latex|math(?![a-z])|formula(?![a-z-])|\btex\b", re.IGNORECASE)
 _MATH_SIGNS = {"mfrac": "/", "mroot": "√", "msup": "^", "msub": "_", "msubsup": "_^"}
 _MATH_SIGNS |= {"mover": "^", "munder": "_", "munderover": "_^"}
@@ -67,7 +66,8 @@ def parse_as_shown(html: str) -> Any:
         if (before or "")[-1:].isdigit() and (power.text or "").isdigit():
             power.text = power.text.translate(RAISED)
     pictures = (each for each in page.iter("img") if _PICTURED_FORMULA.search(each.get("class", "")))
-    for formula in page.xpath(_FORMULAS) or list(pictures):  # a page may have each formula in both ways
+    typed = [each for each in page.iter("math", "script") if "math" in f"{each.tag} {each.get('type')}"]
+    for formula in typed or list(pictures):  # a page may have each formula in both ways
         formula.text, formula[:], formula.tag = f" {formula.get('alt') or _linear(formula)} ", [], "math"
     return page
 
