@@ -26,6 +26,10 @@ class StoreError(TrunglapError):
     """The store failed or refused, so no answer can be trusted. Commands exit with 4."""
 
 
+class Unreadable(Exception):
+    """A file, record or URL has to be left out. It becomes a `Rejected` or an `InputError` on the way out."""
+
+
 def require_between(flag: str, value: object, least: float, most: float, *, whole: bool = False) -> None:
     """Refuse an option that is no number in this range, whatever a program passed for it."""
     is_number = isinstance(value, Integral if whole else Real) and not isinstance(value, bool)

@@ -12,13 +12,13 @@ from lxml import etree
 
 from indexer.dates import parse_date
 from indexer.document import Document, Rejected
+from indexer.fetching.addresses import is_url, shown
+from indexer.fetching.download import Download, NotFetched
 from indexer.harvesting.repository import Item, Repository
 from indexer.readers.detection import kind_of, reader_for
 from indexer.readers.failures import Unreadable
 from indexer.readers.options import ReadOptions
 from indexer.readers.source import Source
-from indexer.readers.web.addresses import is_url, shown
-from indexer.readers.web.download import Download, NotFetched
 
 _KINDS = ("pdf", "word", "odt", "rtf")
 _DOCUMENT = re.compile(rb"\s*(%PDF|PK\x03\x04|{\\rtf|\xd0\xcf\x11\xe0)")

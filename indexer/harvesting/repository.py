@@ -20,9 +20,9 @@ from oaipmh_scythe.iterator import OAIResponseIterator
 from oaipmh_scythe.models import Record
 
 from indexer.errors import InputError
+from indexer.fetching.addresses import Reach, is_url, shown
+from indexer.fetching.download import Download, Downloader, NotFetched
 from indexer.readers.failures import Unreadable
-from indexer.readers.web.addresses import Reach, is_url, shown
-from indexer.readers.web.download import Download, Downloader, NotFetched
 
 _PATIENCE = 10
 """A page of records can take minutes to make, and nobody waits for a harvest."""

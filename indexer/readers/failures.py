@@ -1,8 +1,6 @@
-"""Why something could not be read. These become a `Rejected` or an `InputError` on the way out."""
+"""Why something could not be read. Each message is the cause, then the fix."""
 
-
-class Unreadable(Exception):
-    """A file or record has to be left out. The message is the cause, then the fix."""
+from indexer.errors import Unreadable as Unreadable
 
 
 class UnclearFields(Unreadable):

@@ -11,6 +11,7 @@ from typing import IO, TYPE_CHECKING, NamedTuple
 
 from indexer.document import Rejected
 from indexer.errors import InputError
+from indexer.fetching.addresses import is_url, shown
 from indexer.readers import limits
 from indexer.readers.compression import unpacked
 from indexer.readers.contents import Input, contents_of
@@ -21,7 +22,6 @@ from indexer.readers.files import files_in, name_of, spooled
 from indexer.readers.options import ReadOptions
 from indexer.readers.records.json_records import bounded_lines, decoded_records, utf8_records
 from indexer.readers.source import Source
-from indexer.readers.web.addresses import is_url, shown
 
 if TYPE_CHECKING:
     from indexer.readers.web.urls import Collector

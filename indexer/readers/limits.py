@@ -22,7 +22,6 @@ ARCHIVE_ENTRIES = 100_000
 ARCHIVE_NESTING = 3
 """An archive in an archive in an archive."""
 SHEET_CELLS = 20_000_000
-DOWNLOAD_BYTES = 50 * MB
 NESTING = 100
 BLANK_LINES = 2_000_000
 """In a file of records: about twice the rows of a sheet, which Excel may save though they are empty."""

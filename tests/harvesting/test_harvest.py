@@ -7,8 +7,8 @@ from types import SimpleNamespace
 import pytest
 
 from indexer import InputError, UnknownIndexError
-from indexer.readers.web import download, routes
-from indexer.readers.web.addresses import Reach
+from indexer.fetching import download, routes
+from indexer.fetching.addresses import Reach
 from tests.articles import article, copies_in
 from tests.cli.conftest import run as run
 from tests.harvesting.repository import HTML, PDF, running_repository

@@ -12,9 +12,9 @@ from urllib.parse import urljoin
 
 import feedparser
 
+from indexer.fetching.addresses import is_url
 from indexer.readers.failures import Unreadable
 from indexer.readers.source import Source
-from indexer.readers.web.addresses import is_url
 
 _AMPERSAND = re.compile(r"(<!\[CDATA\[.*?(?:\]\]>|\Z))|&(#?\w{1,30};)?", re.DOTALL)
 _ROOT = re.compile(r"<(?:\w+:)?(?:rss|feed|RDF)[\s>]")

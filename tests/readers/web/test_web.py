@@ -16,9 +16,8 @@ import trustme
 
 from indexer.api.sources import read_upload
 from indexer.document import Document, Rejected
-from indexer.readers import limits
-from indexer.readers.web import download, routes
-from indexer.readers.web.addresses import Reach, reach_of, shown
+from indexer.fetching import download, routes
+from indexer.fetching.addresses import Reach, reach_of, shown
 from tests.readers.samples import FERRY, LIBRARY, MARKET, cause, document, news_page, outcomes, zipped
 
 HTML = {"Content-Type": "text/html; charset=utf-8"}
@@ -167,7 +166,7 @@ def test_urls_as_shown():
 
 
 def test_limits_of_time_size_and_redirects(site, monkeypatch):
-    monkeypatch.setattr(limits, "DOWNLOAD_BYTES", 1000)
+    monkeypatch.setattr(download, "BYTES", 1000)
     site.routes["/bomb"] = (200, {"Content-Encoding": "gzip"}, gzip.compress(bytes(100_000)))
     site.routes["/loop"] = (302, {"Location": "/loop"}, "")
     site.routes["/cut"] = (200, {"Content-Length": "500"}, "short")

@@ -11,6 +11,7 @@ from typing import Any
 from lxml.etree import XPath, strip_tags
 
 from indexer.document import Document
+from indexer.fetching.addresses import is_url, shown
 from indexer.readers import limits
 from indexer.readers.formats.html import markup
 from indexer.readers.formats.html.completion import completed, is_prose
@@ -20,7 +21,6 @@ from indexer.readers.formats.html.tags import BLOCKS, PLAIN_BLOCKS
 from indexer.readers.formats.layout.omissions import PROSE, Omissions
 from indexer.readers.formats.layout.outline import Block, joined, tidied
 from indexer.readers.source import Content, Source
-from indexer.readers.web.addresses import is_url, shown
 
 log = logging.getLogger(__name__)
 

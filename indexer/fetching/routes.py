@@ -9,8 +9,8 @@ from urllib.request import getproxies, proxy_bypass
 import urllib3
 from urllib3.util import Url, make_headers, parse_url
 
-from indexer.readers.failures import Unreadable
-from indexer.readers.web.addresses import Reach, reach_of
+from indexer.errors import Unreadable
+from indexer.fetching.addresses import Reach, reach_of
 
 _INNER_NAME = re.compile(r"[^.]+\.?|.+\.(local|localhost|internal|lan|corp|home\.arpa)\.?")
 

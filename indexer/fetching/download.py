@@ -12,11 +12,11 @@ from urllib.request import Request
 import urllib3
 from urllib3.util import Retry, make_headers, parse_url
 
-from indexer.readers import limits
-from indexer.readers.failures import Unreadable
-from indexer.readers.web.addresses import Reach, is_url, parse_content_type
-from indexer.readers.web.routes import Route, route_to
+from indexer.errors import Unreadable
+from indexer.fetching.addresses import Reach, is_url, parse_content_type
+from indexer.fetching.routes import Route, route_to
 
+BYTES = 50_000_000
 TIMEOUT = 15.0
 """Seconds of silence from a server."""
 DEADLINE = 120.0
@@ -124,13 +124,13 @@ def _refusal(status: int) -> str:
 
 
 def _body(response: urllib3.BaseHTTPResponse, patience: float) -> bytes:
-    too_large = limits.too_large("the download", limits.DOWNLOAD_BYTES)
-    if (response.length_remaining or 0) > limits.DOWNLOAD_BYTES:
+    too_large = Unreadable(f"the download is over the limit of {BYTES // 10**6} MB; save it as a file")
+    if (response.length_remaining or 0) > BYTES:
         raise too_large
     content, deadline = bytearray(), time.monotonic() + DEADLINE * patience
     while chunk := response.read1(1 << 16, decode_content=True):
         content += chunk
-        if len(content) > limits.DOWNLOAD_BYTES:
+        if len(content) > BYTES:
             raise too_large
         if time.monotonic() > deadline:
             raise TimeoutError
