@@ -107,7 +107,7 @@ def test_bm25_lists_every_copy_that_a_scan_does_or_says_truncated(library, piece
 
 
 def test_max_copies_aligns_few_bulletins_and_still_finds_the_reprint(embedded, work):
-    reprint = edited(article("bulletin", 120), share=0.1)
+    reprint = article("bulletin", 120).replace(". ", ". Thì ")  # in a form, any other word would count
     embedded.add([*records(300, 30), *({"id": f"b{day}", "text": bulletin(day)} for day in range(100))])
     answer = embedded.query(bulletin(100), search=Search(top=0, max_copies=5))
     assert ([match.verdict for match in answer.matches], answer.truncated) == (["template"] * 5, True)

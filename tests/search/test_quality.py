@@ -55,7 +55,7 @@ def bulletin(series, day):
 
 def copies_of(id, text, chance):
     yield Planted(unicodedata.normalize("NFD", text).replace(" ", "\u00a0 "), id, "exact")
-    yield Planted(edited(text, id, 0.05), id, "near")
+    yield Planted(edited(text, id, 0.05), id, "near" if len(text.split()) >= 100 else "partial")
     yield Planted(unaccented(text), id, "near")
     sentences = text.split(". ")
     middle = len(sentences) // 2

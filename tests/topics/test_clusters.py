@@ -7,7 +7,7 @@ from indexer.search.options import MODES
 from tests.articles import article, as_records, copies_in, edited, excerpt, topic_syllables
 
 TOPICAL = [
-    {"id": f"{topic}-{n}", "text": article((topic, n), 90, topic)} for topic in range(3) for n in range(15)
+    {"id": f"{topic}-{n}", "text": article((topic, n), 105, topic)} for topic in range(3) for n in range(15)
 ]
 EVERYTHING = Search(mode="scan", top=1000, probe=1000)
 

@@ -14,10 +14,10 @@ _CREDITING = (
     r"|by|source|photo|автор|источник|фото)"
 )
 _SHORTENED = r"\b(?:\p{Lu}|T[Pp]|TX|TT|P?GS|TS|ThS|BS|M[rs]|Mrs|Dr|St)\."  # its dot ends no sentence
-# Names alone, after the last sentence. A name that ends a sentence or a list is one of the text's facts.
+# Names alone, after the last sentence. One that ends a sentence or list, or is an answer, is a fact.
 _BYLINE = regex.compile(
-    rf"(?<=[.!?…][\"”’)/.]*)(?<!{_SHORTENED})\s[\s(*–-]*+"
-    rf"(?:(?:{_CREDITING}(?!\p{{L}})|{_NAME})[\s/&:().*–-]*+){{1,12}}+\Z"
+    rf"(?<=[.!…][\"”’)/.]*)(?<!{_SHORTENED})\s[\s(*–-]*+"
+    rf"(?:(?:{_CREDITING}(?!\p{{L}})|{_NAME}(?! ?:))[\s/&:().*–-]*+){{1,12}}+\Z"
 )
 _OUTLET = regex.compile(r"\s*\(?\p{Lu}{2,8}+(?:\.\p{L}{2,3})?\)?\s?[-–]\s")  # (NLĐO) - at the very start
 _DAY, _TIME = r"\d\d?[/.-]\d\d?[/.-]\d{4}", r"\d\d?:\d\d(?::\d\d)?"
