@@ -63,6 +63,8 @@ def with_keys_of(old, new):
 def test_it_holds_the_same_and_gives_the_same_answers(released, folder):
     expected = load(folder / "expected.json.gz")
     then, now = expected["observed"], observed(released, expected["queries"])
+    for document in then["documents"].values():
+        assert not document.pop("default_id", "")  # a field of Document that no store has held
     assert with_keys_of(then, now) == then
     status = released.status()
     assert status.documents == len(then["documents"])
