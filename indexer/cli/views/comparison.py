@@ -49,6 +49,8 @@ def show_comparison(console: Console, answer: Answer) -> None:
 
 def _verdict(match: Match, labels: Labels) -> Table:
     advice = "One of the two is safe to drop." if match.verdict in SAFE_TO_DROP else "Keep both."
+    if match.verdict == "near":
+        advice += f" Confidence: {labels.percent(match.confidence)}."
     table = _grid(2)
     table.add_row(
         Text(match.verdict, VERDICT_STYLES[match.verdict]),

@@ -70,12 +70,18 @@ class Differences:
             rest[places[held]] = False
         self.is_discounted = bool(held.any()) and min(map(np.count_nonzero, rests)) >= UNBROKEN
         self.counted = rests if self.is_discounted else self.counted
-        self.to_the_letter = int(max(map(np.count_nonzero, self.counted))) < SHORT or (
-            self.a.signs.is_technical or self.b.signs.is_technical
-        )
+        self._is_all_held = bool(held.any()) and not self.is_discounted
+
+    @cached_property
+    def to_the_letter(self) -> bool:
         """Whether every word counts, as it does in a short text and in a technical one."""
-        self.is_notice = self.to_the_letter or bool(held.any() and not self.is_discounted)
+        is_short = int(max(map(np.count_nonzero, self.counted))) < SHORT
+        return is_short or self.a.signs.is_technical or self.b.signs.is_technical
+
+    @property
+    def is_notice(self) -> bool:
         """Whether the bodies are too short or too common to speak for the titles."""
+        return self._is_all_held or self.to_the_letter
 
     @cached_property
     def firm(self) -> tuple[Mask, Mask]:
@@ -93,18 +99,23 @@ class Differences:
     @cached_property
     def is_alike(self) -> bool:
         """Whether most of each text is word for word the other's, credits and captions aside."""
+        if self.identical:
+            return True
         for text, places, side in zip(self.texts, self.places, self.sides, strict=True):
             shared = side.moved.copy()
             shared[places] = True
             chosen = ~(text.ignored | text.asides | (text.syllables.numbers & self._aligned.by_wording))
             if np.count_nonzero(shared & chosen) < ALIKE * np.count_nonzero(chosen):
-                return self.identical
+                return False
         return True
 
     @cached_property
     def edits(self) -> list[Edit]:
         """Those in more than labels, credits, formats and the order of whole sentences."""
-        a, b, (ours, theirs) = self.a, self.b, self.sides
+        a, b = self.texts
+        if a.analysis.document.text == b.analysis.document.text:
+            return []
+        ours, theirs = self.sides
         alignment = without_repeats(self._aligned.counted, len(b))
         in_a, in_b = alignment.query, alignment.match
         kept = ours.moved[in_a] == theirs.moved[in_b] if self.to_the_letter else np.ones(len(in_a), bool)
@@ -145,7 +156,8 @@ class Differences:
 
     @cached_property
     def title_edits(self) -> list[Edit]:
-        return _title_edits(self.a, self.b)
+        is_same = self.a.analysis.document.title == self.b.analysis.document.title
+        return [] if is_same else _title_edits(self.a, self.b)
 
     @cached_property
     def changes(self) -> list[Change]:

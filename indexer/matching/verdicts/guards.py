@@ -115,7 +115,7 @@ def _has_other_signs(pair: Differences) -> bool:
 
 def _has_other_title(pair: Differences) -> bool:
     """Titles are reworded freely, so a fact counts only where the rest of them is alike."""
-    a, b, edits = pair.a, pair.b, pair.title_edits
+    (a, b), edits = pair.texts, pair.title_edits
     if not (edits and a.title and b.title):
         return False
     if pair.is_notice and _is_untold(a.title, b) and _is_untold(b.title, a):

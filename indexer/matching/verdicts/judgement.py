@@ -75,15 +75,14 @@ class Pair:
         """The judgement once the corpus is known. That can take a verdict down, and never up."""
         plain = self.judgement
         if (
-            plain.verdict not in ("near", "partial")
+            plain.verdict in ("template", "related")
             or not boilerplate.widely_held[plain.alignment.query].any()
         ):
             return plain
-        if (
-            plain.verdict == "near"
-            and self._judge(self.query.excluded, boilerplate.widely_held).verdict == "near"
-        ):
-            return plain
+        if plain.verdict in SAFE_TO_DROP:
+            judged = self._judge(self.query.excluded, boilerplate.widely_held)
+            if judged.verdict in SAFE_TO_DROP:
+                return plain
         beyond = np.count_nonzero(~boilerplate.mask[plain.alignment.query])
         if plain.reason == "contained" and beyond >= UNBROKEN:
             return plain  # a whole text is there, however little of it is its own

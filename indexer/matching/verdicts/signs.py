@@ -16,12 +16,14 @@ from indexer.results import Span
 
 # All but the usual letters and stops. A list of ranges is far quicker to test than `\w`.
 _MAYBE_SIGN = re.compile(r'[^\0- ",.;?0-9A-Za-z\xa0À-ÖØ-öø-ʯ\u0300-\u036fЀ-ҁẠ-ỹ“”…](?<![^\W_])')
-_SIGN = r"[[\p{S}%‰&#@*/\\_{}§]--[`´\ufffd\u2800]]|[:;]-?[()]+(?!\S)"
+_SIGN = r"[[\p{S}%‰&#@*/\\_{}§]--[`´\ufffd\u2800]]"
+_FACE = re.compile(r"[:;]-?([()])[()]*+(?!\S)")
 _SIGNS = regex.compile(_SIGN, regex.V1)
 _WITH_BRACKETS = regex.compile(rf"{_SIGN}|[()\[\]]", regex.V1)
 _WITH_PUNCTUATION = regex.compile(rf"{_SIGN}|[-()\[\]:!']", regex.V1)
 _OPERATOR = regex.compile(r"[\p{Sm}*^&_\\{}]|\A[(\[]\Z")
-_ORNAMENT = regex.compile(r"[^\n]*[.!?:\n][\s\"”)]*[-+*>#^|~=_/\p{Geometric_Shapes}\p{Arrows}\s]*")
+# Possessive, and from the first stop only, so that a long run of spaces or dots is read once.
+_ORNAMENT = regex.compile(r"[^.!?:\n]*+[.!?:\n][-+*>#^|~=_/\p{Geometric_Shapes}\p{Arrows}\s.!?:\"”)]*+")
 _SPELLINGS = str.maketrans("−–—×÷✔✘’′", "---*/✓✗''")
 _CLOSE = 4  # syllables: two operators so close are of one formula
 _CODE, _TECHNICAL = 1 / 4, 1 / 40  # of a text's syllables, in formulas; news seldom has a hundredth
@@ -103,6 +105,7 @@ class Signs:
 @lru_cache(4000)
 def _read(between: str, opens_text: bool) -> _Marks:
     between = unicodedata.normalize("NFKC", html.unescape(between)).replace("./.", ".").translate(_SPELLINGS)
+    between = _FACE.sub(lambda face: "☺" if face[1] == ")" else "☹", between)
     in_prose, at_edge, inside = (
         "".join(pattern.findall(between)) for pattern in (_SIGNS, _WITH_BRACKETS, _WITH_PUNCTUATION)
     )

@@ -7,6 +7,7 @@ import pytest
 
 from indexer import Document, ReadWarning, compare
 from indexer.analysis.analyser import analyse
+from indexer.matching.held import boilerplate_of
 from indexer.matching.matcher import Matcher
 from indexer.matching.verdicts import guards
 from indexer.matching.verdicts.score import DROPPABLE, fitted_model
@@ -135,6 +136,7 @@ KEPT = {
     ),
     "words that only accents tell apart": after(excerpt(STORY, 0, 30), "Họ {} hàng.", "bán", "bạn"),
     "emoji": after("Giao hàng thế này thì", "{}", "😍😍😍", "😡😡😡"),
+    "typed faces": after(STORY, "Giao hàng thế này thì {} Hết.", ":))", ":("),
     "currencies": after(STORY, "Vé có giá {} một người.", "$50", "50 €"),
 }
 
@@ -179,3 +181,12 @@ def test_a_drop_shows_what_differs_from_the_querys_side():
     assert compare(a, b).edits == (Edit("", "Theo báo tỉnh thì"), Edit("chừng", "khoảng"))
     assert compare(b, a).edits == (Edit("Theo báo tỉnh thì", ""), Edit("khoảng", "chừng"))
     assert compare(a, a.upper()).edits == ()
+
+
+def test_one_widely_held_notice_under_unrelated_titles_is_no_copy():
+    matcher = Matcher()
+    pages = [Document(STORY, title=article(("title", n), 9)) for n in (0, *range(10))]
+    query, *others = map(matcher.prepare, analyse(pages))
+    pairs = [matcher.pair(query, other) for other in others]
+    boilerplate = boilerplate_of(query, pairs)
+    assert [pair.discounting(boilerplate).verdict for pair in pairs] == ["exact", *["template"] * 9]
