@@ -9,6 +9,7 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, TypeVar
+from unicodedata import normalize
 
 from indexer import readers
 from indexer.analysis.version import analyser_version
@@ -228,8 +229,8 @@ class Index:
                 yield answer
 
     def get(self, id: str) -> Document | None:
-        stored = self._store.get(_storable([id])).get(id)
-        return stored.document if stored else None
+        found = self._store.get(_stored_ids(self._store, [id]).values())
+        return next((stored.document for stored in found.values()), None)
 
     def cluster(self, k: int | None = None, *, seed: int = 0, observer: Observer | None = None) -> Clustering:
         """Fit k-means, and store the centroids and every document's cluster id."""
@@ -260,11 +261,11 @@ class Index:
     def delete(self, ids: Iterable[str]) -> set[str]:
         """Returns the ids that were there."""
         with self._writing() as store:
-            deleted = store.delete(
-                _storable(ids if isinstance(ids, Iterable) and not isinstance(ids, str | bytes) else [ids])
-            )
+            listed = ids if isinstance(ids, Iterable) and not isinstance(ids, str | bytes) else [ids]
+            stored_as = _stored_ids(store, listed)
+            deleted = store.delete(set(stored_as.values()))
             store.refresh()
-        return deleted
+        return {id for id, stored in stored_as.items() if stored in deleted}
 
     def export(self) -> Iterator[Document]:
         """Every document. `add` takes them as they are, so this also moves an index between stores."""
@@ -344,12 +345,17 @@ def _check_folder(store: str) -> None:
         raise InputError(f"{file} is a file. Give --store a folder, or a cluster's URL.")
 
 
-def _storable(ids: Iterable[Any]) -> set[str]:
+def _stored_ids(store: Store, ids: Iterable[Any]) -> dict[str, str]:
+    """Each id as it is stored. Where it is absent, its accents may have been typed the other way."""
     listed = list(ids)
     for id in listed:
         if not isinstance(id, str):
             raise InputError(f"Ids are strings. Give {str(id)!r}, not {id!r}.")
-    return {id for id in listed if not _SURROGATE.search(id)}
+    forms = {
+        id: (id, normalize("NFC", id), normalize("NFD", id)) for id in listed if not _SURROGATE.search(id)
+    }
+    present = store.content_hashes({form for own in forms.values() if len(set(own)) > 1 for form in own})
+    return {id: next((form for form in own if form in present), id) for id, own in forms.items()}
 
 
 def _given(options: Options | None, kind: type[Options]) -> Options:

@@ -2,6 +2,7 @@
 
 from contextlib import closing
 from dataclasses import replace
+from unicodedata import normalize
 
 import pytest
 
@@ -110,6 +111,15 @@ def test_what_was_read_before_an_interruption_is_kept_and_skipped(index):
     assert stored > 0
     assert copies_in(index.query(rows[0]["text"])) == {"d0": "exact"}
     assert index.add(rows) == Indexed(1500 - stored, stored)
+
+
+def test_an_id_is_found_whichever_way_its_accents_are_typed(embedded):
+    composed, decomposed = "luận văn.txt", normalize("NFD", "luận văn.txt")
+    embedded.add([Document(A, composed), Document(B, decomposed)])
+    assert (embedded.delete(composed), embedded.get(composed).text) == ({composed}, B)
+    embedded.add([Document(A, composed)])
+    assert (embedded.delete(decomposed), embedded.get(decomposed).text) == ({decomposed}, A)
+    assert (embedded.delete(decomposed), embedded.get(composed)) == ({decomposed}, None)
 
 
 def test_delete_says_which_were_there(index):
