@@ -16,8 +16,6 @@ MAX_CLASSMATES = 30
 MAX_REWORDED = 5
 """How many of the most alike classmates are searched for rewording."""
 
-_LARGE_PART = 0.15
-
 
 class Classmates(NamedTuple):
     matches: list[Match]
@@ -30,8 +28,7 @@ class ClassSearch:
     def __init__(self, essays: Sequence[Essay], evidence: Evidence) -> None:
         self._essays = essays
         self._verbatim = Matcher(evidence=replace(evidence, reworded=False))
-        self._reworded = Matcher(evidence=evidence)
-        self._plainly_reworded = Matcher(evidence=evidence, same_subject=True)
+        self._reworded = Matcher(evidence=evidence, same_subject=True)
         self._texts = [essay.text for essay in essays]
         folded = [text.syllables.folded for text in self._texts]
         self._shingles = SharedShingles(folded, evidence.min_passage)
@@ -49,17 +46,8 @@ class ClassSearch:
             waiting = [other for other in waiting if other not in tried]
         if self._windows:
             alike = self._windows.resembling(essay, self._unexplained(essay, matches.values()))
-            matches.update(self._rewordings(essay, alike[:MAX_REWORDED]))
+            matches.update(self._matches(essay, alike[:MAX_REWORDED], self._reworded))
         return Classmates(list(matches.values()), len(tried) < len(sharing))
-
-    def _rewordings(self, essay: int, others: Iterable[int]) -> Iterator[tuple[int, Match]]:
-        """Some paragraphs of a class are alike by chance, so a small part must be plainly reworded."""
-        for other, match in self._matches(essay, others, self._reworded):
-            reworded = self._texts[essay].syllables.within([passage.query for passage in match.passages])
-            if (reworded & self._unexplained(essay, [match])).mean() >= _LARGE_PART:
-                yield other, match
-            else:
-                yield from self._matches(essay, [other], self._plainly_reworded)
 
     def _unexplained(self, essay: int, matches: Iterable[Match]) -> Mask:
         return self._essays[essay].work & ~self._texts[essay].syllables.within(verbatim_spans(matches))

@@ -38,7 +38,8 @@ def test_excerpts_give_the_passages_and_pages_that_the_whole_does(tmp_path, inde
     assert in_excerpts.coverage.match > whole.coverage.match
     assert (in_excerpts.passages, in_excerpts.document) == (whole.passages, whole.document)
     assert "reworded" in {one.kind for one in whole.passages}
-    assert {short[:-1], sentence(1, 20)[:-1]} <= {text[slice(*one.match)] for one in whole.passages}
+    copied = "\n".join(text[slice(*one.match)] for one in whole.verbatim_passages)
+    assert short[:-1] in copied and sentence(1, 20)[:-1] in copied
 
 
 def test_past_the_limit_a_long_source_is_listed_only_for_another_part(tmp_path, embedded, monkeypatch):

@@ -40,7 +40,7 @@ def evidence_of(links: list[Link]) -> float:
 
 def chains(shared: SharedTerms, least: float) -> Iterator[list[Link]]:
     """Those with this much evidence or more, in order. Only the surroundings of seeds are searched."""
-    seed_rows, seed_columns = shared.seeds()
+    seed_rows, seed_columns = shared.best_seeds()
     if not len(seed_rows):
         return
     near = shared.query.near(seed_rows, _QUERY_REACH)

@@ -6,6 +6,8 @@ gains more the rarer it is, and every word costs the same for the chance that it
 """
 
 import math
+from copy import copy
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -22,7 +24,7 @@ _SHORTEST, _USUAL = 12, 20  # words of a source's sentence; in a shorter one, no
 
 _SEED = 14.0
 _SEED_RATE = 0.01
-_SEED_PARTNERS = 32  # occurrences in the source; trying every one of a frequent term would be quadratic
+_SEED_PARTNERS = 32  # occurrences in either text; trying every one of a frequent term would be quadratic
 
 
 class Occurrences(NamedTuple):
@@ -50,10 +52,28 @@ class SharedTerms:
         repeats = (query.repeat_rates[self._ours] + match.repeat_rates[self._theirs]) / 2
         self._rates = self._language_rates + repeats
 
-    def seeds(self) -> tuple[Ints, Ints]:
-        """The query's sentences that share telling terms with one of the source, each with its best such."""
+    def flipped(self) -> "SharedTerms":
+        """The same, from the match's side."""
+        flipped = copy(self)
+        flipped.query, flipped.query_counted, flipped._ours = self.match, self.match_counted, self._theirs
+        flipped.match, flipped.match_counted, flipped._theirs = self.query, self.query_counted, self._ours
+        rows, columns, scores = self.seeds
+        flipped.seeds = columns, rows, scores
+        return flipped
+
+    def best_seeds(self) -> tuple[Ints, Ints]:
+        """The query's sentences that have a seed, in order, each with its best one in the source."""
+        rows, columns, scores = self.seeds
+        order = np.lexsort((columns, -scores, rows))
+        best = order[run_bounds(rows[order])[:-1]]
+        return rows[best], columns[best]
+
+    @cached_property
+    def seeds(self) -> tuple[Ints, Ints, Floats]:
+        """The sentences of the query and of the source that share telling terms, and how telling."""
         query, match = self.query, self.match
-        terms = ((self._rates < _SEED_RATE) & (match.counts[self._theirs] <= _SEED_PARTNERS)).nonzero()[0]
+        partners = np.maximum(query.counts[self._ours], match.counts[self._theirs])
+        terms = ((self._rates < _SEED_RATE) & (partners <= _SEED_PARTNERS)).nonzero()[0]
         ours = _posted(query, self.query_counted, terms, self._ours[terms])
         theirs = _posted(match, self.match_counted, terms, self._theirs[terms])
         left, right = _join(ours.terms, theirs.terms)
@@ -63,10 +83,8 @@ class SharedTerms:
         gains = np.add.reduceat(self._gains(ours.terms, _USUAL)[left[order]], firsts)
         rows, columns = np.divmod(cells[order[firsts]], len(match.lengths))
         scores = gains - WORD_COST / 2 * np.minimum(query.lengths[rows], match.lengths[columns])
-        strong = (scores >= _SEED).nonzero()[0]
-        strong = strong[np.lexsort((-scores[strong], rows[strong]))]
-        best = strong[run_bounds(rows[strong])[:-1]]
-        return rows[best], columns[best]
+        strong = scores >= _SEED
+        return rows[strong], columns[strong], scores[strong]
 
     def table(self, rows: Ints, columns: Ints) -> Floats:
         """`[r, 0, c]` is the evidence that the query's sentence `rows[r]` was made from the source's

@@ -1,20 +1,24 @@
 """Cutting a chain down to the groups of links that may each be a passage."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from indexer.matching.reworded.chains import OWN_WORD, Link, evidence_of
-from indexer.matching.reworded.sentences import Sentences
+from indexer.matching.reworded.sentences import Sentences, distinct
+from indexer.matching.reworded.subject import is_unrelated
 
 SOURCE_GAP = 50
 """Words: parts of the source that lie further apart are different places."""
-_PARAGRAPH = 40  # words
+_PARAGRAPH, _SKIPPED = 40, 100  # words
+_CONDENSED = 2  # a summary's source is at least so many times as long
 _WEAK_END = 0.2  # of the chain's evidence for a word
 _STRAY = 0.03  # of the chain's evidence
 _NEARLY_ALL = 0.8
 
 
-def split(chain: list[Link], query: Sentences, match: Sentences) -> list[list[Link]]:
-    return _by_place_in_source(_trimmed(chain, query), query, match)
+def split(chain: list[Link], query: Sentences, match: Sentences, summaries: bool = True) -> list[list[Link]]:
+    return _by_place_in_source(_trimmed(chain, query), query, match, summaries)
 
 
 def _trimmed(chain: list[Link], query: Sentences) -> list[Link]:
@@ -31,22 +35,39 @@ def _trimmed(chain: list[Link], query: Sentences) -> list[Link]:
     return chain[best[1] : best[2]]
 
 
-def _by_place_in_source(chain: list[Link], query: Sentences, match: Sentences) -> list[list[Link]]:
-    """Paragraphs from different places in the source are passages of their own. Sentences picked from all
-    over it are one passage: a summary."""
+def _by_place_in_source(
+    chain: list[Link], query: Sentences, match: Sentences, summaries: bool
+) -> list[list[Link]]:
+    """Each place in the source gives a passage of its own, unless together they make a summary."""
+    total = evidence_of(chain)
+    places = _places(chain, match, lambda gap: len(gap) > SOURCE_GAP)
+    places = [place for place in places if evidence_of(place) >= _STRAY * total]
+    links = sorted(link for place in places for link in place)
+    if not links:
+        return []
+    in_paragraphs = sum(evidence_of(place) for place in places if _is_paragraph(place, query))
+    rows, sources = np.array([link.sentence for link in links]), np.array([link[1:3] for link in links])
+    reach = match.bounds[sources.max() + 1] - match.bounds[sources.min()]
+    if (
+        not summaries
+        or in_paragraphs >= _NEARLY_ALL * total
+        or reach < _CONDENSED * query.lengths[rows].sum()
+    ):
+        return places
+    subject = np.sort(np.concatenate((match.words_of(distinct(sources.ravel())), query.words_of(rows))))
+    return _places(links, match, lambda gap: len(gap) > _SKIPPED and is_unrelated(match, gap, subject))
+
+
+def _places(links: list[Link], match: Sentences, parts: Callable[[range], bool]) -> list[list[Link]]:
+    """The links, in groups wherever the source's words between two of them part them."""
     places: list[list[Link]] = []
-    reached = -np.inf
-    for link in sorted(chain, key=lambda link: link.first):
-        if match.bounds[link.first] - reached > SOURCE_GAP:
+    reached = 0
+    for link in sorted(links, key=lambda link: link.first):
+        if not places or parts(range(reached, match.bounds[link.first])):
             places.append([])
         places[-1].append(link)
         reached = max(reached, match.bounds[link.last + 1])
-    total = evidence_of(chain)
-    places = [sorted(place) for place in places if evidence_of(place) >= _STRAY * total] or [chain]
-    paragraphs = [place for place in places if _is_paragraph(place, query)]
-    if sum(map(evidence_of, paragraphs)) >= _NEARLY_ALL * total:
-        return paragraphs
-    return [sorted(link for place in places for link in place)]
+    return [sorted(place) for place in places]
 
 
 def _is_paragraph(links: list[Link], query: Sentences) -> bool:

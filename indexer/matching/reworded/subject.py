@@ -5,7 +5,7 @@ import numpy as np
 from indexer.analysis.arrays import Floats, Hashes, Ints
 from indexer.matching.reworded.sentences import Sentences, distinct
 
-_OTHER_SUBJECT, _SAME_SUBJECT = 0.13, 0.27  # overlaps
+_UNRELATED, _OTHER_SUBJECT, _SAME_SUBJECT = 0.04, 0.13, 0.27  # overlaps
 _OVERLAPS = np.arange(0, 0.36, 0.01)
 _CONTEXT, _SOURCE_CONTEXT = 200, 250  # words on each side of a passage
 _ONE_SIDE = 0.8  # of the overlap of one side alone, which is less sure; a section may begin with the passage
@@ -29,6 +29,11 @@ def closeness_of_subject(query: Sentences, words: slice, match: Sentences, sente
     around_source = len(source) - int(match.lengths[distinct(sentences)].sum())
     known = min((len(before) + len(after)) / _ENOUGH, around_source / _ENOUGH_OF_SOURCE, 1)
     return 1 - known * (1 - closeness)
+
+
+def is_unrelated(text: Sentences, words: range, subject: Hashes) -> bool:
+    """Whether these words have next to nothing to do with the subject, whose words are sorted."""
+    return bool(_OVERLAPS[_log_likelihoods(text, np.array(words), subject).argmax()] < _UNRELATED)
 
 
 def _log_likelihoods(query: Sentences, context: Ints, source: Hashes) -> Floats:

@@ -2,16 +2,18 @@
 
 import random
 from collections import Counter, defaultdict
+from itertools import combinations
 
 import numpy as np
 import pytest
 
-from benchmarks.plagdet import score
+from benchmarks.plagdet import overlap, score
 from indexer import Document, Evidence, compare
 from indexer.analysis.analyser import analyse
 from indexer.analysis.tokenising.normalise import fold
 from indexer.matching.matcher import Matcher
 from indexer.matching.reworded import chains
+from indexer.matching.reworded.defensible import in_order
 from indexer.matching.reworded.evidence import SharedTerms
 from indexer.matching.reworded.rewording import Rewording
 from indexer.matching.reworded.sentences import Sentences
@@ -104,18 +106,65 @@ def test_the_bar_is_higher_amid_text_on_the_sources_subject():
     assert texts_of(f"{subject[2]} {LIGHT} {subject[3]}", source)
 
 
-@pytest.mark.parametrize(("rewording", "verdict"), [(LIGHT, "partial"), (HEAVY, "related")])
-def test_the_higher_bar_can_be_asked_for(rewording, verdict):
+def cautiously(query, match):
     matcher = Matcher(evidence=Evidence(reworded=True), same_subject=True)
-    texts = analyse([Document(text=set_in(rewording, 0)), Document(text=ORIGINAL)])
-    assert matcher.judge(*map(matcher.prepare, texts)).verdict == verdict
+    return matcher.judge(*map(matcher.prepare, analyse([Document(query), Document(match)]))).reworded
 
 
-def strength_of(query, match, same_subject=False):
+def test_a_faint_rewording_is_put_to_a_student_only_as_a_large_part_of_their_text():
+    long = article("own", 900)
+    assert cautiously(f"{set_in(LIGHT, 0)} {long}", ORIGINAL)
+    assert texts_of(f"{set_in(HEAVY, 0)} {long}") and not cautiously(f"{set_in(HEAVY, 0)} {long}", ORIGINAL)
+    assert cautiously(f"{HEAVY} {article('own', 150)}", ORIGINAL)
+
+
+TOOLS = [
+    (
+        "Redis là kho dữ liệu khóa giá trị nằm trong bộ nhớ, do Salvatore Sanfilippo viết bằng C năm 2009. Redis "
+        "thường được dùng làm bộ đệm và hàng đợi thông điệp, hỗ trợ các kiểu list, set, hash, ghi ảnh chụp xuống đĩa.",
+        "Để có bộ đệm và hàng đợi thông điệp, em chọn Redis của Salvatore Sanfilippo. Mọi cặp khóa giá trị, dù là hash, "
+        "set hay list, đều ở trong bộ nhớ, thỉnh thoảng mới có ảnh chụp trên đĩa; kho dữ liệu này có từ năm 2009.",
+    ),
+    (
+        "Nginx là máy chủ web mã nguồn mở của Igor Sysoev, xử lý kết nối theo mô hình hướng sự kiện. Nginx còn làm "
+        "proxy ngược, cân bằng tải, phục vụ tệp tĩnh và mã hóa TLS, tốn ít tài nguyên hơn Apache.",
+        "Tệp tĩnh và chứng chỉ TLS được giao cho Nginx, vốn cũng là proxy ngược kiêm cân bằng tải. So với Apache, máy chủ "
+        "web mà Igor Sysoev mở mã nguồn này nhẹ tài nguyên, vì mỗi kết nối chỉ là một sự kiện.",
+    ),
+]
+
+
+def test_two_descriptions_of_one_tool_are_not_put_to_a_student():
+    ours, theirs = (f"{' '.join(side)}\n{article(n, 150)}" for n, side in enumerate(zip(*TOOLS, strict=True)))
+    assert texts_of(ours, theirs) and not cautiously(ours, theirs) and not cautiously(theirs, ours)
+
+
+def test_passages_hold_no_unrelated_paragraphs_and_are_the_same_in_either_order():
+    own = article("between", 180, topic=1)
+    a, b = f"{TOOLS[0][0]}\n{TOOLS[1][0]}", f"{TOOLS[0][1]}\n{own}\n{TOOLS[1][1]}\n{article(2, 150)}"
+    a += f"\n{article(3, 150)}"
+    spans = [(one.query, one.match) for one in found(a, b).passages]
+    assert spans == [(one.match, one.query) for one in found(b, a).passages]
+    assert spans and all(end - start < 300 for both in spans for start, end in both)
+
+
+def test_the_longest_common_subsequence_is_that_of_the_plain_table():
+    chance = random.Random(0)
+    for _ in range(50):
+        a, b = (chance.choices(range(5), k=chance.randrange(70)) for _ in range(2))
+        row = [0] * (len(b) + 1)
+        for item in a:
+            above = row.copy()
+            for n, other in enumerate(b):
+                row[n + 1] = max(row[n], above[n + 1], above[n] + (item == other))
+        assert in_order(a, b) == row[-1]
+
+
+def strength_of(query, match):
     """Of the chain with the most evidence."""
     ours, theirs = (Sentences(one, False) for one in analyse([Document(text=query), Document(text=match)]))
     shared = SharedTerms(ours, theirs, np.ones(len(ours), bool), np.ones(len(theirs), bool))
-    return Rewording(shared, max(chains.chains(shared, 0), key=chains.evidence_of), same_subject).strength
+    return Rewording(shared, max(chains.chains(shared, 0), key=chains.evidence_of)).strength
 
 
 def test_a_longer_text_has_more_chances_and_so_needs_more():
@@ -135,7 +184,7 @@ def test_a_long_passage_needs_more_than_a_paragraph():
 def test_on_one_subject_shared_names_are_no_evidence():
     names = [f"{name.title()} " + "và " * (n % 2) for n, name in enumerate(article("names", 45).split())]
     source = "".join(names)
-    assert strength_of(source, source, same_subject=True) < 1 < strength_of(source.lower(), source, True)
+    assert strength_of(source, source) < 1 < strength_of(source.lower(), source)
 
 
 def test_the_same_names_in_other_sentences_are_no_rewording():
@@ -206,7 +255,7 @@ def test_names_and_numbers_that_the_source_lacks_count_against_a_passage():
         return set_in(HEAVY.replace("Hưng Yên", f"Hưng Yên, {words}"), 0)
 
     names = "Sơn La, Bắc Kạn, Phú Thọ, Lào Cai, Quảng Ngãi, Kon Tum"
-    assert texts_of(with_words(names.lower())) and not texts_of(with_words(names))
+    assert strength_of(with_words(names), ORIGINAL) < 1 < strength_of(with_words(names.lower()), ORIGINAL)
 
 
 def test_a_passage_is_as_long_as_asked_and_a_stock_sentence_is_none():
@@ -330,5 +379,6 @@ def test_on_jumbled_texts_passages_are_apart_and_keep_the_verbatim_ones(seed):
         plain, match = compare(query, source, evidence=Evidence(**options)), found(query, source, **options)
         assert set(match.verbatim_passages) == set(plain.passages)
         assert match.verdict == plain.verdict or (plain.verdict, match.verdict) == ("related", "partial")
-        ends = [end for one in match.passages if one.kind == "reworded" for end in one.query]
-        assert ends == sorted(ends) and all(one.match[0] < one.match[1] for one in match.passages)
+        for a, b in combinations([one for one in match.passages if one.kind == "reworded"], 2):
+            assert not overlap(a.to_dict(), b.to_dict())
+        assert all(one.match[0] < one.match[1] for one in match.passages)
