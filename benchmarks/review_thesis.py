@@ -46,13 +46,21 @@ def planted(own, pieces, chance):
     return text + own[last:], spans
 
 
+def marked_among(spans, row):
+    marks = [mark.span for source in row.sources for mark in source.marks]
+    return sum(any(a <= (start + end) // 2 < b for a, b in marks) for start, end in spans)
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--library", type=int, default=2000)
     parser.add_argument("--keep", type=Path, help="a folder that keeps the library for the next run")
     parser.add_argument("--seed", type=int, default=7)
     arguments = parser.parse_args()
-    news, chance = [row["text"] for row in data_rows("news.jsonl.xz")], random.Random(arguments.seed)
+    news, chance = (
+        [row["text"].replace("\r", "") for row in data_rows("news.jsonl.xz")],
+        random.Random(arguments.seed),
+    )
     own, others = news[::50], [text for number, text in enumerate(news) if number % 50]
     with tempfile.TemporaryDirectory() as name:
         root = Path(name)
@@ -73,8 +81,7 @@ def main():
         print(f"{run.seconds:.1f} s, {run.megabytes:.0f} MB; {len(row['sources'])} sources")
         with indexer.Index(store) as index:
             [reviewed] = indexer.review(root / "thesis.txt", against=index, reworded=False).submissions
-    marks = [mark.span for source in reviewed.sources for mark in source.marks]
-    found = sum(any(a <= (start + end) // 2 < b for a, b in marks) for start, end in spans[:SENTENCES])
+    found = marked_among(spans[:SENTENCES], reviewed)
     print(f"planted sentences of {SHORTEST} to {LONGEST} syllables that are found: {found} of {SENTENCES}")
 
 

@@ -35,6 +35,8 @@ def review(
     decisions: Decisions | None = None,
     ignore: Sequence[str] = (),
     reworded: bool = True,
+    translated: bool = False,
+    translation_model: Name | None = None,
     min_passage: int = ONE_SENTENCE,
     options: ReadOptions | None = None,
     language: str = "vi",
@@ -55,6 +57,12 @@ def review(
             "The index holds no documents, so there is nothing to check against. "
             "Add some with `trunglap index`, or leave out --against."
         )
+    if against:  # or one without the vectors that are asked for
+        searcher_of(
+            against,
+            Search(),
+            Matcher(evidence=Evidence(translated=translated, translation_model=translation_model)),
+        )
     dismissals = read_decisions(decisions)
 
     def is_no_work(path: Path) -> bool:
@@ -62,7 +70,14 @@ def review(
 
     handed_in = read_class(names, options or ReadOptions(), roster, is_no_work)
     found, scope = reviewed(
-        handed_in, against, observer, ignore=ignore, reworded=reworded, min_passage=min_passage
+        handed_in,
+        against,
+        observer,
+        ignore=ignore,
+        reworded=reworded,
+        translated=translated,
+        translation_model=translation_model,
+        min_passage=min_passage,
     )
     if folder:
         found = write_folder(found, folder, scope, labels, observer, dismissals)
@@ -81,11 +96,19 @@ def reviewed(
     *,
     ignore: Sequence[str] = (),
     reworded: bool = True,
+    translated: bool = False,
+    translation_model: Name | None = None,
     min_passage: int = ONE_SENTENCE,
 ) -> tuple[Review, Scope]:
     """The review of a class that has been read, and what its pages say was checked."""
     evidence = Evidence(
-        min_passage=min_passage, ignore=ignore, reworded=reworded, skip_quotes=True, skip_references=True
+        min_passage=min_passage,
+        ignore=ignore,
+        reworded=reworded,
+        translated=translated,
+        translation_model=translation_model,
+        skip_quotes=True,
+        skip_references=True,
     )
     found = review_class(submissions, _library(against) if against else None, evidence, observer)
     return found, scope_of(against, [evidence])

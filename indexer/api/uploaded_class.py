@@ -43,7 +43,14 @@ def review_upload(
     with ONE_READER:
         ignore = [*evidence.ignore, *(_texts_in(files.ignore) if files.ignore else ())]
         submissions = uploaded_class(*files.submissions, ReadOptions(), files.roster)
-    found, scope = reviewed(submissions, against, observer, ignore=ignore)
+    found, scope = reviewed(
+        submissions,
+        against,
+        observer,
+        ignore=ignore,
+        translated=evidence.translated,
+        translation_model=evidence.translation_model,
+    )
     outcome = Outcome(found, dismissals, Path())
     with zipfile.ZipFile(packed := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as folder:
         for path, chunks in outcome.files(scope, Labels(language), observer):

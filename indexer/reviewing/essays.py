@@ -25,8 +25,8 @@ from indexer.reviewing.submissions import Submission
 _MOSTLY = 0.5
 _LEAST_WORK = 12  # syllables: fewer are what is left of a cover
 _RUN, _OVERLAP = 8, 24  # so many runs of so many syllables are about a passage
-# Syllables, as in "the report says". A reworded passage runs to the ends of its sentences.
-_LEAD_IN = {"verbatim": 12, "reworded": 30}
+# Syllables, as in "the report says". The other kinds run to the ends of their sentences.
+_LEAD_IN = {"verbatim": 12, "reworded": 30, "translated": 30}
 BETWEEN_FILES = "\n\n"
 # Across paragraphs too, which a quotation that is counted apart never runs.
 _IN_MARKS = re.compile(r'“[^“”]+”|«[^«»]+»|\A\s*"[^"]+"\s*\Z')

@@ -8,7 +8,7 @@ from scipy.sparse import csr_matrix
 from scipy.sparse.csgraph import connected_components
 
 from indexer.analysis.arrays import Mask, running_count, true_runs
-from indexer.report.findings import Use
+from indexer.report.findings import WORDINGS, Use
 from indexer.results import Answer, Discount, Match, Passage
 from indexer.reviewing.chapters import chapters_of
 from indexer.reviewing.citations import Citations
@@ -88,7 +88,7 @@ def _is_link(essay: Essay, source: Source) -> bool:
     size = np.count_nonzero(essay.work)
     return bool(
         marked([source], "copied") >= max(_LINK_COPIED * size, _LINK_SYLLABLES)
-        or marked([source], "copied", "reworded") >= max(_LINK_REWORDED * size, _LINK_SYLLABLES)
+        or marked([source], *WORDINGS) >= max(_LINK_REWORDED * size, _LINK_SYLLABLES)
     )
 
 
@@ -101,9 +101,11 @@ def _uses(essay: Essay, citations: Citations, match: Match) -> dict[Use, Mask]:
         if essay.only_quotes(passage.query, passage.kind):
             quoted |= _held(essay, [passage])
     unmarked = held & ~quoted & ~cited
+    translated = _held(essay, (one for one in match.passages if one.kind == "translated"))
     return {
         "copied": unmarked & verbatim,
-        "reworded": unmarked & ~verbatim,
+        "reworded": unmarked & ~verbatim & ~translated,
+        "translated": unmarked & ~verbatim & translated,
         "uncited_quoted": quoted & ~cited,
         "cited": cited,
     }
@@ -138,12 +140,14 @@ def _tallied(row: Reviewed) -> Reviewed:
 
     copied = share("copied")
     reworded = (marked(standing, "copied", "reworded") - marked(standing, "copied")) / row.size
+    translated = (marked(standing, *WORDINGS) - marked(standing, "copied", "reworded")) / row.size
     return replace(
         row,
         copied=copied,
         from_library=share("copied", origin="library"),
         from_peers=share("copied", origin="classmate"),
         reworded=reworded,
+        translated=translated,
         cited=share("cited"),
         uncited_quoted=share("uncited_quoted"),
         own_earlier=share("own_earlier"),
@@ -157,7 +161,7 @@ def _tallied(row: Reviewed) -> Reviewed:
         ),
         top_source=next((one.id for one in standing if one.origin != "own_earlier"), None),
         peers={one.id: one.share for one in standing if one.links},
-        answer=replace(row.answer, copied=copied, reworded=reworded),
+        answer=replace(row.answer, copied=copied, reworded=reworded, translated=translated),
     )
 
 
@@ -209,7 +213,7 @@ def ranked(rows: Sequence[Reviewed]) -> list[Reviewed]:
         key=lambda row: (
             row.copied is None,
             -(row.copied or 0),
-            -(row.reworded or 0),
+            -(row.reworded or 0) - (row.translated or 0),
             not row.warnings,
             row.name,
         ),

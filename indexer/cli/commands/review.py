@@ -7,7 +7,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from indexer.cli.options.common import Format, Workers
-from indexer.cli.options.matching import ignored_texts
+from indexer.cli.options.matching import Translating, ignored_texts
 from indexer.cli.options.outcome import ReportLanguage
 from indexer.cli.options.reading import Reading
 from indexer.cli.options.store import Target
@@ -40,6 +40,7 @@ def review(
     report_language: ReportLanguage = "vi",
     format: Format = "table",
     workers: Workers = None,
+    translating: Translating,
     reading: Reading,
     target: Target,
 ) -> None:
@@ -61,6 +62,8 @@ def review(
             decisions=decisions,
             ignore=ignored_texts(ignore),
             reworded=reworded,
+            translated=translating.translated,
+            translation_model=translating.translation_model,
             min_passage=min_passage,
             options=reading.options(),
             language=report_language,

@@ -14,7 +14,7 @@ _SHARES = {
     "reworded": "Reworded",
     "quoted": "Quoted",
 }
-_APART = {"cited": "Cited", "uncited_quoted": "Uncited", "own_earlier": "Own"}
+_APART = {"cited": "Cited", "uncited_quoted": "Uncited", "own_earlier": "Own", "translated": "Translated"}
 _COLUMNS = ("id", "name", *_SHARES, "top_source", "group", "warnings", "report", "number", *_APART)
 
 

@@ -1,0 +1,32 @@
+"""Translated passages in a review, with the real model."""
+
+import pytest
+
+from indexer import Document, InputError, review
+from tests.reviewing.classes import by_name, class_of
+from tests.translation.texts import AFTER, BEFORE, ENGLISH, ESSAY, SAME_SUBJECT, SOURCE, VIETNAMESE
+
+
+def test_a_translation_from_the_library_is_counted_apart_and_shown(tmp_path, embedded):
+    folder = class_of(tmp_path / "class", f"{ESSAY}\n{SAME_SUBJECT}")
+    embedded.add([Document(f"{SOURCE}\n{SAME_SUBJECT}", "book")])
+    with pytest.raises(InputError, match="index --translated"):
+        review(folder, against=embedded, translated=True)
+    embedded.add_vectors()
+    [row] = review(folder, tmp_path / "out", against=embedded, translated=True).submissions
+    counted = [round(share * row.size) for share in (row.copied, row.reworded, row.translated)]
+    assert counted == [len(SAME_SUBJECT.split()), 0, len(VIETNAMESE.split())]
+    page = row.report.read_text("utf-8")
+    assert "Một nhà khoa học người Áo" in page and "Austrian" not in page  # the source is not public
+    assert any("Austrian scientist" in one.read_text("utf-8") for one in (tmp_path / "out").rglob("*.html"))
+
+
+def test_a_translation_of_a_classmates_essay_links_the_two(tmp_path):
+    folder = class_of(tmp_path, f"{BEFORE}\n{VIETNAMESE}", f"{ENGLISH}\n{AFTER}", SAME_SUBJECT)
+    rows = by_name(review(folder, translated=True))
+    assert [(row.copied, row.translated > 0.7, row.group) for row in rows] == [
+        (0, True, 1),
+        (0, True, 1),
+        (0, False, None),
+    ]
+    assert [row.translated for row in review(folder).submissions] == [0, 0, 0]
