@@ -1,4 +1,4 @@
-"""Which words of a shared passage the student took openly, with a citation.
+"""Which words of a shared passage the student took openly: in quotation marks, or with a citation.
 
 A citation can be copied along with its text. So where the source has one there too, the student's counts only
 if the passage is no more than what one citation covers, as when two theses quote one article of a law.
@@ -13,7 +13,7 @@ import numpy as np
 
 from indexer.analysis.arrays import Mask
 from indexer.document import Document
-from indexer.matching.parts.references import citation_spans
+from indexer.matching.parts.references import citation_spans, quotation_spans
 from indexer.results import Passage, Span
 from indexer.reviewing.essays import Essay
 
@@ -44,8 +44,18 @@ class Citations:
     def __init__(self, essay: Essay) -> None:
         self._essay, self._citations = essay, list(_citations_in(essay))
 
-    def cited(self, passage: Passage, source: Document) -> Mask:
-        """The essay's syllables in this passage that a citation covers."""
+    def quoted(self, passage: Passage, source: Document) -> Mask:
+        """The essay's syllables in this passage that it quotes, unless the marks were copied too."""
+        essay = self._essay
+        inside = essay.syllables.within([passage.query]) & essay.work
+        if essay.only_quotes(passage.query, passage.kind):
+            return inside
+        is_minor = 2 * np.count_nonzero(inside & essay.quoted) < np.count_nonzero(inside)
+        is_copied = is_minor and quotation_spans(Document(source.text[slice(*passage.match)]))
+        return np.zeros_like(inside) if is_copied else inside & essay.quoted
+
+    def cited(self, passage: Passage, source: Document, quoted: Mask) -> Mask:
+        """The essay's syllables in this passage that a citation covers. `quoted` is what they quote."""
         within, (start, end) = self._essay.syllables.within, passage.query
         inside = within([passage.query])
         near = [one for one in self._citations if one.paragraph[0] < end and start < one.paragraph[1]]
@@ -56,7 +66,7 @@ class Citations:
             covered = within([one.sentence if one.mark in theirs else one.paragraph])
             if np.count_nonzero(inside & ~covered) < _UNCOVERED:
                 return inside & covered
-        return inside & self._essay.quoted & within([one.sentence for one in near])
+        return inside & quoted & within([one.sentence for one in near])
 
 
 def _citations_in(essay: Essay) -> Iterator[_Citation]:

@@ -8,6 +8,7 @@ from scipy.sparse import csr_matrix
 from scipy.sparse.csgraph import connected_components
 
 from indexer.analysis.arrays import Mask, running_count, true_runs
+from indexer.matching.parts import outside
 from indexer.report.findings import WORDINGS, Use
 from indexer.results import Answer, Discount, Match, Passage
 from indexer.reviewing.chapters import chapters_of
@@ -56,7 +57,7 @@ def row_of(essay: Essay, classmates: Classmates, library: Answer) -> Reviewed:
     sources.sort(key=lambda one: (-round(one.share - one.shares.get("cited", 0), 2), -round(one.share, 2)))
 
     shared = _held(essay, (one for source in sources for one in source.match.passages))
-    discounts = [*essay.set_aside, *_quotations(essay), *_boilerplate(essay, library, shared)]
+    discounts = [*essay.set_aside, *_quotations(essay, sources), *_boilerplate(essay, library, shared)]
     answer = Answer(
         essay.submission.id,
         tuple(source.match for source in sources),
@@ -95,11 +96,10 @@ def _is_link(essay: Essay, source: Source) -> bool:
 def _uses(essay: Essay, citations: Citations, match: Match) -> dict[Use, Mask]:
     """What the student did with each syllable that another's text holds."""
     held, verbatim = _held(essay, match.passages), _held(essay, match.verbatim_passages)
-    quoted, cited = held & essay.quoted, np.zeros_like(held)
+    quoted, cited = np.zeros((2, len(held)), bool)
     for passage in match.passages:
-        cited |= held & citations.cited(passage, match.document)
-        if essay.only_quotes(passage.query, passage.kind):
-            quoted |= _held(essay, [passage])
+        quoted |= citations.quoted(passage, match.document)
+        cited |= held & citations.cited(passage, match.document, quoted)
     unmarked = held & ~quoted & ~cited
     translated = _held(essay, (one for one in match.passages if one.kind == "translated"))
     return {
@@ -189,10 +189,10 @@ def _row(essay: Essay, answer: Answer) -> Reviewed:
     )
 
 
-def _quotations(essay: Essay) -> Iterator[Discount]:
-    for span in essay.quotations:
-        if (essay.syllables.within([span]) & essay.work).any():
-            yield Discount(span, "quotation")
+def _quotations(essay: Essay, sources: Sequence[Source]) -> Iterator[Discount]:
+    counted = [mark.span for source in sources for mark in source.marks if mark.use in WORDINGS]
+    found = [Discount(span, "quotation") for span in essay.quotations]
+    return outside(essay.syllables, found, essay.syllables.within(counted))
 
 
 def _boilerplate(essay: Essay, library: Answer, shared: Mask) -> Iterator[Discount]:

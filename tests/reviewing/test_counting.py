@@ -69,6 +69,8 @@ LAW = "Điều 7 Luật Bến đò"
         # Two who cite one law have not copied each other.
         (f"Theo {LAW}: {A} {B}", f"{LAW} quy định: {A} {B}", {"cited": 45}),
         (f"Theo {LAW}:\na) {A}\nb) {B}", f"{LAW}:\na) {A}\nb) {B}", {"cited": 47}),
+        (f"{A} “{B}” {C}", f"{A} {B} {C}", {"copied": 40, "uncited_quoted": 20}),
+        (f"{A} “{B}” {C}", f"{A} “{B}” {C}", {"copied": 60}),
         # A citation that was copied with its paragraph is not the student's, under any number.
         (f"{A} {B[:-1]} [2].", f"{A} {B[:-1]} [2].", {"copied": 41}),
         (f"{A[:-1]} [5]. {B[:-1]} [6]. {C}", f"{A[:-1]} [1]. {B[:-1]} [2]. {C}", {"copied": 62}),

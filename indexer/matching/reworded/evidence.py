@@ -55,8 +55,9 @@ class SharedTerms:
     def flipped(self) -> "SharedTerms":
         """The same, from the match's side."""
         flipped = copy(self)
-        flipped.query, flipped.query_counted, flipped._ours = self.match, self.match_counted, self._theirs
-        flipped.match, flipped.match_counted, flipped._theirs = self.query, self.query_counted, self._ours
+        flipped.query, flipped.query_counted = self.match, self.match_counted
+        flipped.match, flipped.match_counted = self.query, self.query_counted
+        flipped._ours, flipped._theirs = self._theirs, self._ours  # noqa: SLF001
         rows, columns, scores = self.seeds
         flipped.seeds = columns, rows, scores
         return flipped

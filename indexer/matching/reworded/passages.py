@@ -145,7 +145,7 @@ def _merged(stretches: list[Stretch], left_out: Mask) -> list[Stretch]:
     for stretch in sorted(stretches):
         while other := next((one for one in merged if _adjoin(one, stretch, left_out)), None):
             merged.remove(other)
-            stretch = _around(other, stretch)  # noqa: PLW2901
+            stretch = _around(other, stretch)
         merged.append(stretch)
     return sorted(merged)
 

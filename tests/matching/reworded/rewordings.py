@@ -85,3 +85,24 @@ def set_in(passage, host):
     """Between two pairs of unrelated articles, which `host` picks."""
     others = UNRELATED[4 * host : 4 * host + 4]
     return "\n".join([*others[:2], passage, *others[2:]])
+
+
+# Each tool as two people describe it unaided.
+TOOLS = [
+    (
+        "Redis là kho dữ liệu khóa giá trị nằm trong bộ nhớ, do Salvatore Sanfilippo viết bằng C năm "
+        "2009. Redis thường được dùng làm bộ đệm và hàng đợi thông điệp, hỗ trợ các kiểu list, set, hash,"
+        " ghi ảnh chụp xuống đĩa.",
+        "Để có bộ đệm và hàng đợi thông điệp, em chọn Redis của Salvatore Sanfilippo. Mọi cặp khóa giá "
+        "trị, dù là hash, set hay list, đều ở trong bộ nhớ, thỉnh thoảng mới có ảnh chụp trên đĩa; kho dữ"
+        " liệu này có từ năm 2009.",
+    ),
+    (
+        "Nginx là máy chủ web mã nguồn mở của Igor Sysoev, xử lý kết nối theo mô hình hướng sự kiện. "
+        "Nginx còn làm proxy ngược, cân bằng tải, phục vụ tệp tĩnh và mã hóa TLS, tốn ít tài nguyên hơn "
+        "Apache.",
+        "Tệp tĩnh và chứng chỉ TLS được giao cho Nginx, vốn cũng là proxy ngược kiêm cân bằng tải. So với"
+        " Apache, máy chủ web mà Igor Sysoev mở mã nguồn này nhẹ tài nguyên, vì mỗi kết nối chỉ là một sự"
+        " kiện.",
+    ),
+]

@@ -30,6 +30,7 @@ from tests.matching.reworded.rewordings import (
     REWRITTEN_HEAVILY,
     SOURCE,
     TEXTBOOK,
+    TOOLS,
     set_in,
 )
 from tests.matching.texts import CHINESE, ENGLISH, RUSSIAN, UNRELATED
@@ -116,22 +117,6 @@ def test_a_faint_rewording_is_put_to_a_student_only_as_a_large_part_of_their_tex
     assert cautiously(f"{set_in(LIGHT, 0)} {long}", ORIGINAL)
     assert texts_of(f"{set_in(HEAVY, 0)} {long}") and not cautiously(f"{set_in(HEAVY, 0)} {long}", ORIGINAL)
     assert cautiously(f"{HEAVY} {article('own', 150)}", ORIGINAL)
-
-
-TOOLS = [
-    (
-        "Redis là kho dữ liệu khóa giá trị nằm trong bộ nhớ, do Salvatore Sanfilippo viết bằng C năm 2009. Redis "
-        "thường được dùng làm bộ đệm và hàng đợi thông điệp, hỗ trợ các kiểu list, set, hash, ghi ảnh chụp xuống đĩa.",
-        "Để có bộ đệm và hàng đợi thông điệp, em chọn Redis của Salvatore Sanfilippo. Mọi cặp khóa giá trị, dù là hash, "
-        "set hay list, đều ở trong bộ nhớ, thỉnh thoảng mới có ảnh chụp trên đĩa; kho dữ liệu này có từ năm 2009.",
-    ),
-    (
-        "Nginx là máy chủ web mã nguồn mở của Igor Sysoev, xử lý kết nối theo mô hình hướng sự kiện. Nginx còn làm "
-        "proxy ngược, cân bằng tải, phục vụ tệp tĩnh và mã hóa TLS, tốn ít tài nguyên hơn Apache.",
-        "Tệp tĩnh và chứng chỉ TLS được giao cho Nginx, vốn cũng là proxy ngược kiêm cân bằng tải. So với Apache, máy chủ "
-        "web mà Igor Sysoev mở mã nguồn này nhẹ tài nguyên, vì mỗi kết nối chỉ là một sự kiện.",
-    ),
-]
 
 
 def test_two_descriptions_of_one_tool_are_not_put_to_a_student():
