@@ -196,10 +196,7 @@ class Edit:
         """Whether the change is all of the edit, in a clause that is otherwise the same."""
         reach = _CLAUSE if change.kind == "reversal" else _PHRASE
         ours, theirs = self.sides
-        is_placed = self.gap.before >= _CLAUSE or (not self.others and self.gap.context > 1)
-        if change.kind == "number" and is_placed and self._opens_with(change):
-            return True
-        if change.kind == "number" and self.gap.context > 0 and self._has_other_dates(change):
+        if change.kind == "number" and self._is_placed(change):
             return True
         if not self._agrees_around(reach):
             return False
@@ -214,6 +211,14 @@ class Edit:
             is_new &= not any(word.islower() for word in ours.words + theirs.words)
             return not self.others and is_new and change.ours[0].is_surely_not(change.theirs[0])
         return self.others <= 1 or change.kind == "sign" or NUMBER not in ours.types + theirs.types
+
+    def _is_placed(self, change: Change) -> bool:
+        """Whether numbers face each other though the clause changed: as a row, as dates, or leading it."""
+        is_row = not self.others and min(len(change.ours), len(change.theirs)) > 1
+        if self.gap.context > 0 and (is_row or self._has_other_dates(change)):
+            return True
+        is_anchored = self.gap.before >= _CLAUSE or (not self.others and self.gap.context > 1)
+        return is_anchored and self._opens_with(change)
 
     def _opens_with(self, change: Change) -> bool:
         """Whether the change is the first thing on both sides, and neither text has the other's number."""

@@ -137,6 +137,10 @@ KEPT = {
     "words that only accents tell apart": after(excerpt(STORY, 0, 30), "Họ {} hàng.", "bán", "bạn"),
     "emoji": after("Giao hàng thế này thì", "{}", "😍😍😍", "😡😡😡"),
     "typed faces": after(STORY, "Giao hàng thế này thì {} Hết.", ":))", ":("),
+    "rows of numbers": (
+        f"{STORY} Lần đầu ra 2 10 3 thôi. {OTHER}",
+        f"{STORY} Ban sáng ra 10 7 2 thôi. {OTHER}",
+    ),
     "currencies": after(STORY, "Vé có giá {} một người.", "$50", "50 €"),
 }
 
