@@ -54,8 +54,8 @@ class Side:
 
     @property
     def all_signs(self) -> str:
-        """With those that do not count here, such as a bullet: a line's end alone may make one of a sign."""
-        return "".join(self.facts.signs.by_place.get(place, "") for place in (*self.gap, self.gap.stop))
+        """Its signs whether they count or not, which a line's end or a lost accent may decide."""
+        return "".join(self.facts.signs.marks.get(place, "") for place in (*self.gap, self.gap.stop))
 
     @property
     def in_formula(self) -> bool:

@@ -58,6 +58,7 @@ _OPPOSITES = frozenset(
 )
 UNITS = {spelling: unit for unit in _UNIT_WORDS.split() for spelling in _hashes(unit.split("/"))}
 _TURNING = _NEGATIONS.union(*chain(*_OPPOSITES))
+_ONLY_TURNING = _NEGATIONS.union(_AFFIRMING, _hashes(re.findall(r"[^\s/_]+", _OPPOSITE_WORDS)))
 _FEW = 6  # syllables on both sides together: in a longer edit, the clause around the word changed too
 _NEGATING_PREFIXES = ("un", "in", "im", "il", "ir", "dis", "non", "не", "без")
 
@@ -81,7 +82,7 @@ def is_reversal(ours: Sequence[int], theirs: Sequence[int]) -> bool:
 
 def only_turn(senses: Sequence[int]) -> bool:
     """Whether these Vietnamese syllables do nothing but affirm, negate or oppose."""
-    return all(sense in _TURNING or sense in _AFFIRMING for sense in senses)
+    return _ONLY_TURNING.issuperset(senses)
 
 
 def is_negated_word(one: str, other: str) -> bool:

@@ -51,6 +51,8 @@ class Signs:
         places = dict.fromkeys(syllables.starts.searchsorted(found, "right").tolist())
         marks = {place: _read(text[slice(*self.span_before(place))], place == 0) for place in places}
         marks = {place: one for place, one in marks.items() if one.inside}
+        self.marks = {place: one.inside for place, one in marks.items()}
+        """All that would be a sign in a formula."""
         self.formulas = self._formulas([place for place, one in marks.items() if one.is_operator])
         share = int(np.count_nonzero(self.formulas)) / max(len(syllables), 1)
         kinds = {one.inside for one in marks.values() if one.is_operator}

@@ -171,6 +171,9 @@ DROPPED = {
         f"{excerpt(STORY, 0, 30)} {one}" for one in ("không gian mô", "khơng gian mơ")
     ),
     "a source in front": (f"Theo báo tỉnh, {STORY}", f"Đài huyện cho hay: {STORY}"),
+    "a lost accent beside a quote": tuple(
+        f"{STORY} Tin ngày (5/12)\n'{one} chí' đây. {OTHER}" for one in "ÝY"
+    ),
     "an emoji more": (STORY, f"{STORY} 👍"),
 }
 
