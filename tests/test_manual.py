@@ -187,9 +187,9 @@ def test_every_class_is_documented_with_its_fields(name):
         assert {field.name for field in dataclasses.fields(kind)} - quoted_in(row) == set()
 
 
-def test_every_folder_has_its_section_and_every_page_is_listed():
-    folders = {f"indexer/{path.parent.name}" for path in ROOT.glob("indexer/*/__init__.py")}
-    assert folders == set(re.findall(r"^### `(indexer/\w+)`", text_of("docs/architecture.md"), re.MULTILINE))
+def test_every_folder_has_its_row_and_every_page_is_listed():
+    folders = {path.parent.name for path in ROOT.glob("indexer/*/__init__.py")}
+    assert folders == set(re.findall(r"^\| `(\w+)` \|", text_of("docs/architecture.md"), re.MULTILINE))
     assert set(PAGES[1:]) - set(links_in("README.md")) == set()
 
 
