@@ -91,7 +91,7 @@ def quality(arguments):
     english = english_sentences(arguments.distinct)
     options = {"evidence": Evidence(translated=True), "search": Search(top=0)}
     for ours, theirs, hosts in (("vi", "en", news), ("en", "vi", [english[at : at + 8] for at in (0, 500)])):
-        found, covered, accused, plain = [], [], [], []
+        found, covered, spilled, accused, plain = [], [], [], [], []
         with fresh_index(arguments) as (index, _, _):
             index.add(articles_of(english[1000:] if theirs == "en" else sum(news, []), "other"))  # noqa: RUF017
             for half in (0, 1):  # each block is indexed once, while its neighbours are not
@@ -110,12 +110,14 @@ def quality(arguments):
                         covered.append(
                             sum(max(min(b, end) - max(a, start), 0) for a, b in spans) / (end - start)
                         )
+                        spilled.append(any(a < start or b > end for a, b in spans))
                         found.append(covered[-1] >= 0.5 and not any(matches.values()))
                 if ours == "vi":
                     plain += [one.translated > 0 for one in index.query_many(map(" ".join, news), **options)]
                 index.delete(stored)
         print(f"{ours} from {theirs}: found, with only the right source, {share(found)}", end="; ")
         print(f"{sum(covered) / len(covered):.1%} of their text; a source where none is, {share(accused)}")
+        print(f"  A passage that takes in some of the text around it: {share(spilled)}")
         if plain:
             print(f"Plain news with a source: {share(plain)}")
 

@@ -64,10 +64,11 @@ class Sentences:
         return true_places(self.is_vietnamese == is_vietnamese)
 
     def texts(self, numbers: Ints) -> list[str]:
-        """Each with the mark that ends it, and the same however its accents and spaces were typed."""
+        """Each with its closing mark, and the same however its accents, capitals and spaces were typed."""
         ends = self._syllables.ends[self.lasts[numbers]] + 1
         cuts = (self._text[start:end] for start, end in zip(self.starts[numbers], ends, strict=True))
-        return [unicodedata.normalize("NFC", " ".join(one.split())) for one in cuts]
+        texts = (unicodedata.normalize("NFC", " ".join(one.split())) for one in cuts)
+        return [one.capitalize() if one.isupper() else one for one in texts]
 
 
 def _bounds(text: str, syllables: Syllables, left_out: Mask) -> Ints:

@@ -60,8 +60,9 @@ def test_a_passage_is_found_in_either_direction_and_makes_a_pair_partial():
         .replace("Ngày nay, ", "Chuyện ngày nay thì khác. T")
         .replace("Tt", "T"),
         VIETNAMESE.replace(" của ", "\ncủa "),
+        VIETNAMESE.upper(),
     ],
-    ids=["decomposed", "no full stops", "joined and split", "wrapped"],
+    ids=["decomposed", "no full stops", "joined and split", "wrapped", "capitals"],
 )
 def test_it_is_found_however_it_was_typed(typed):
     assert compare(typed, SOURCE, evidence=TRANSLATED).coverage.query > 0.9
