@@ -94,6 +94,14 @@ def test_what_is_copied_or_does_not_count_is_not_encoded(embedded, encoded):
     assert [answer.copied, answer.translated, answer.reworded] == pytest.approx([*lengths, 0])
 
 
+def test_a_source_that_anyone_may_use_is_none_and_texts_without_sentences_do_no_harm(embedded):
+    embedded.add([Document(SOURCE, "source"), Document("12 34", "figures"), Document("😀", "emoji")])
+    embedded.add_vectors()
+    ignoring = replace(TRANSLATED, ignore=[SOURCE])
+    assert embedded.query(ESSAY, evidence=ignoring).translated == 0
+    assert (sources(embedded), sources(embedded, "12"), embedded.status().problems) == (["source"], [], ())
+
+
 def test_vectors_follow_every_write(index):
     index.add([Document(SOURCE, "a", metadata={"year": 2020}), *NOTES])
     with pytest.raises(InputError, match=r"has no vectors.*index --translated"):
