@@ -58,7 +58,7 @@ def main():
     parser.add_argument("--seed", type=int, default=7)
     arguments = parser.parse_args()
     news, chance = (
-        [row["text"].replace("\r", "") for row in data_rows("news.jsonl.xz")],
+        [row["text"] for row in data_rows("news.jsonl.xz")],
         random.Random(arguments.seed),
     )
     own, others = news[::50], [text for number, text in enumerate(news) if number % 50]
@@ -74,6 +74,7 @@ def main():
         passages = [" ".join(source.text.split(" ")[5000:6000]) for source in sources[:PASSAGES]]
         body = text_of(iter(chance.sample(own, 400)), SYLLABLES - len(" ".join(sentences + passages).split()))
         text, spans = planted(body, sentences + passages, chance)
+        text = text.replace("\r", " ")  # a reader would drop them, and so move the spans
         (root / "thesis.txt").write_text(text, "utf-8")
         command = [sys.executable, "-m", "indexer", "review", root / "thesis.txt", "-o", root / "out"]
         run = timed([*command, "--against", "--store", store, "--format", "jsonl"], root / "row.json")

@@ -18,7 +18,7 @@ from indexer.results import Answer
 from indexer.reviewing.decisions import Decisions, is_file_of, read_decisions
 from indexer.reviewing.folder import Outcome, check_folder, is_written, write_folder
 from indexer.reviewing.job import Library, review_class
-from indexer.reviewing.library import filed
+from indexer.reviewing.library import filed, superseded
 from indexer.reviewing.results import Review
 from indexer.reviewing.submissions import Submission, read_class
 from indexer.search.options import Search
@@ -86,6 +86,7 @@ def review(
     if file_in:
         observer.begin("Filing", sum(len(one.files) for one in handed_in))
         file_in.add(filed(handed_in), observer=observer)
+        file_in.delete(superseded(handed_in))
     return found
 
 

@@ -13,16 +13,24 @@ _NUMBER, _NAME, _PLACE = "student_number", "student_name", "filed_from"
 
 
 def filed(submissions: Iterable[Submission]) -> Iterator[Document]:
-    """Each file, under its student's number. The id has a hash, so that no other work is replaced."""
+    """Each file, under its student's number."""
     for submission in submissions:
         for file in submission.files:
-            name, hash = file.origin.rpartition("/")[2], content_hash(Document(file.text))[:8]
             student = {_NUMBER: submission.number, _NAME: submission.name, _PLACE: _path_of(file)}
+            id = "/".join(filter(None, (submission.number, _unnumbered_id(file))))
             yield replace(
-                file,
-                id=f"{submission.number or submission.name}/{hash}/{name}",
-                metadata={**file.metadata, **student},
+                file, id=id, title=file.title or submission.name, metadata={**file.metadata, **student}
             )
+
+
+def superseded(submissions: Iterable[Submission]) -> list[str]:
+    """The ids under which these files would have been filed before their students' numbers were known."""
+    return [_unnumbered_id(file) for one in submissions if one.number for file in one.files]
+
+
+def _unnumbered_id(file: Document) -> str:
+    """With a hash of its path and text, so that it replaces no other work."""
+    return f"{content_hash(Document(file.text, title=_path_of(file)))[:12]}/{file.origin.rpartition('/')[2]}"
 
 
 def is_earlier_work(stored: Document, submission: Submission) -> bool:

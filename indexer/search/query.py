@@ -9,6 +9,7 @@ from indexer.document import Document
 from indexer.matching.alignment.prefilter import Prefilter
 from indexer.matching.compared_text import ComparedText
 from indexer.matching.scoring.word_counts import Traits
+from indexer.matching.verdicts.judgement import Judgement
 from indexer.metadata import Filter
 
 
@@ -22,7 +23,7 @@ class Query:
     own_id: str | None
     """The stored document that is no match, since it is the query."""
     in_excerpts: bool = False
-    """Whether only passages are wanted, so that a long candidate need not be read whole."""
+    """Whether it is for a review, which wants only passages, and so need not read a long candidate whole."""
 
     @property
     def document(self) -> Document:
@@ -31,6 +32,13 @@ class Query:
     @cached_property
     def traits(self) -> Traits:
         return Traits.of(self.text.analysis)
+
+    def is_explained_by(self, copy: Judgement) -> bool:
+        """Whether no other source need be sought for what this copy holds.
+
+        In a review, one that holds most of the text may be the student's own draft.
+        """
+        return not self.in_excerpts or 2 * len(copy.alignment) < len(self.text)
 
     def is_near(self, cluster: int | None) -> bool:
         """An unassigned document could be in any cluster."""

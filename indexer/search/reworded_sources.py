@@ -106,7 +106,8 @@ class _Sources:
 
     def accounted_for(self) -> Mask:
         """The syllables that do not count, or that a copy holds word for word."""
-        return self.covered(attrgetter("alignment.stretches")) | self._left_out
+        explains = self.query.is_explained_by
+        return self.covered(lambda copy: copy.alignment.stretches if explains(copy) else ()) | self._left_out
 
     def covered(self, stretches_of: Callable[[Judgement], Iterable[Stretch]]) -> Mask:
         mask = np.zeros(len(self.query.text), bool)

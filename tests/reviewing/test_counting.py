@@ -1,6 +1,7 @@
 """What counts as copied, cited, quoted or the student's own, and what each chapter holds."""
 
 import json
+from pathlib import Path
 from unicodedata import normalize
 
 import docx
@@ -135,6 +136,14 @@ def test_filed_work_is_the_students_own_next_time_and_anyone_elses_source(tmp_pa
     assert index.status().documents == 5
 
 
+def test_a_class_that_was_filed_has_the_same_figures_again(embedded):
+    examples = Path(__file__).parents[2] / "examples"
+    embedded.add(examples / "class-library")
+    first, again = (review(examples / "class", against=embedded, file_in=embedded).submissions for _ in "12")
+    assert [row.to_dict() for row in again] == [row.to_dict() for row in first]
+    assert any(row.reworded for row in again)
+
+
 def test_neither_a_name_nor_a_number_on_the_cover_makes_work_ones_own(tmp_path, embedded):
     review(class_of(tmp_path / "old", own(0, 300), own(1, 300)), file_in=embedded)
     embedded.add([{"id": f"2200100/{NAMES[0]}.txt", "text": own(2, 300)}])
@@ -149,6 +158,7 @@ def test_the_roster_gives_the_number_that_work_is_filed_under(tmp_path):
     with Index(tmp_path / "new store") as library:
         for name, length in ("draft", 300), ("final", 320):
             folder = class_of(tmp_path / name, own(0, 300, length - 299), own(name, 300))
+            review(folder, file_in=library)  # the roster was forgotten at first
             against = library if name == "final" else None
             rows = by_name(review(folder, against=against, file_in=library, roster=tmp_path / "list.csv"))
     assert (rows[0].number, rows[0].copied) == ("2200555", 0) and rows[0].own_earlier > 0.9

@@ -20,6 +20,7 @@ from indexer.matching.scoring.word_counts import Counting
 
 _BALANCED = 0.5  # of the longer side's length
 _STOCK_SYLLABLES, _STOCK_PAIRS = 10, 5  # that one stock phrase gives
+_PAIR = 1.2  # syllables in order that a pair is worth: pairs survive where sentences have moved
 _CLOSE = 0.5
 _LARGE_PART = 0.15  # of the query: so much is not alike by chance
 
@@ -87,7 +88,7 @@ def _wording(text: ComparedText, places: slice) -> Hashes:
 def _followed(a: Hashes, b: Hashes) -> float:
     """How much of each stands in the other in the same order, or as the same pairs of neighbours."""
     pairs = len(np.intersect1d(shingles(a, 2), shingles(b, 2)))
-    kept = max(pairs - _STOCK_PAIRS, in_order(a.tolist(), b.tolist()) - _STOCK_SYLLABLES)
+    kept = max(_PAIR * (pairs - _STOCK_PAIRS), in_order(a.tolist(), b.tolist()) - _STOCK_SYLLABLES)
     return 2 * kept / max(len(a) + len(b), 1)
 
 
