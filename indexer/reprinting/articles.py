@@ -4,14 +4,15 @@ import re
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import date, datetime
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING, Any, NamedTuple
 from urllib.parse import urlsplit
 
 from indexer.analysis.hashing import hash_text
-from indexer.dates import Dated, dated, period_of, zone_named
+from indexer.dates import FIRST_MOMENT, Dated, dated, period_of, zone_named
 from indexer.document import Document, name_of
+from indexer.fetching.addresses import shown
 from indexer.metadata import date_value, values_at
 from indexer.readers.records.fields import fold
 
@@ -19,8 +20,11 @@ if TYPE_CHECKING:
     from publicsuffixlist import PublicSuffixList
 
 _ADDRESS_FIELDS = ("url", "link", "canonicalurl", "articleurl", "uri", "href", "duongdan")
-_ADDRESS = re.compile(r"(?:https?:)?//\S+|[\w-]+(?:\.[\w-]+)+(?:/\S*)?", re.IGNORECASE)
+_ADDRESS = re.compile(r"(?:https?:)?//[^\s/]+(?:/.*)?|[\w-]+(?:\.[\w-]+)+(?:/\S*)?", re.IGNORECASE)
 _SOURCE_LINE, _LINE = re.compile(r"\b(?:Theo|Nguồn|Source)\b|\(theo "), 60  # characters at a text's end
+_IN_WARC = re.compile(r"\.(?:warc|wet)\b[.\w]*:\d+$", re.IGNORECASE)
+_NEVER_SET = {date(1, 1, 1), date(1753, 1, 1), date(1900, 1, 1), date(1969, 12, 31), date(1970, 1, 1)}
+"""What databases and clocks give for an empty date. It would make a copy the original."""
 
 
 class Article(NamedTuple):
@@ -29,8 +33,12 @@ class Article(NamedTuple):
     outlet: str
     """Empty if it is unknown."""
     date: Dated | None
+    period: tuple[datetime, datetime]
+    """The first and the last second at which it may have come out."""
     identity: int
-    """Equal for two crawls of one page."""
+    """Equal for two crawls of one page that has not changed."""
+    page: int
+    """Equal for one address, though a counter or the title may have changed."""
     headline: int
     """Equal for one outlet's articles under one title or, without titles, with one text."""
     names_source: bool
@@ -47,18 +55,32 @@ class Fields:
     def article_of(self, document: Document) -> Article:
         address, headline = address_of(document), hash_text(document.title or document.text)
         outlet = self._named_in(document.metadata) if self.outlet else site_of(address)
-        identity = hash_text(f"{outlet} {plain_address(address) or name_of(document)} {headline}")
-        date = dated(self.date_of(document), zone_named(self.timezone))
-        return Article(outlet, date, identity, headline, bool(_SOURCE_LINE.search(document.text[-_LINE:])))
+        page = plain_address(address)
+        identity = hash_text(f"{outlet} {page or name_of(document)} {headline}")
+        when, period = self._time_of(document)
+        return Article(
+            outlet,
+            when,
+            period,
+            identity,
+            hash_text(page) if "/" in page else identity,
+            headline,
+            names_source=bool(_SOURCE_LINE.search(document.text[-_LINE:])),
+        )
 
     def date_of(self, document: Document) -> Any:
         """As it was written. `published_at` comes first: in a WARC file `date` is that of the crawl."""
         published = "published_at" if document.metadata.get("published_at") else None
         return date_value(document.metadata, self.date or published)
 
-    def period_of(self, document: Document) -> tuple[datetime, datetime] | None:
-        """The first and the last second at which it may have come out: a date may name only a day."""
-        return period_of(str(self.date_of(document)).strip(), zone_named(self.timezone))
+    def _time_of(self, document: Document) -> tuple[Dated | None, tuple[datetime, datetime]]:
+        """A date may name only a day, and that of a crawl shows only that the page was out by then."""
+        written, zone = self.date_of(document), zone_named(self.timezone)
+        if not (when := dated(written, zone)) or when.moment.date() in _NEVER_SET:
+            return None, (FIRST_MOMENT, FIRST_MOMENT)
+        if _IN_WARC.search(document.origin) and written != document.metadata.get("published_at"):
+            return when, (FIRST_MOMENT, when.moment)
+        return when, period_of(str(written).strip(), zone) or (when.moment, when.moment)
 
     def _named_in(self, metadata: Mapping[str, Any]) -> str:
         values = values_at(metadata, str(self.outlet))
@@ -69,8 +91,14 @@ def address_of(document: Document) -> str:
     """Its `url` or the like, or else its id if that is an address. Empty if it has none."""
     for name in _address_fields(tuple(document.metadata)):
         if isinstance(value := document.metadata[name], str) and _ADDRESS.fullmatch(value.strip()):
-            return value.strip()
-    return document.id if document.id and document.id.startswith(("http://", "https://")) else ""
+            return _without_password(value.strip())
+    id = document.id or ""
+    return _without_password(id) if id.startswith(("http://", "https://")) else ""
+
+
+def _without_password(address: str) -> str:
+    """The pages are sent to others. A fragment stays, as some sites tell their articles apart by it."""
+    return shown(address) if "@" in address else address
 
 
 @lru_cache(maxsize=256)

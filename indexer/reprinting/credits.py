@@ -42,6 +42,7 @@ _BYLINE = re.compile(r"(?:^|(?<=[.!?…\"”]) )((?:[^.!?\n]|\.(?=\w)){2,80})\.?
 _LINK = re.compile(
     r"(?i)(?:https?://|\bwww\.)[^\s<>\"')\]]+|\b[\w.-]{1,80}\.[a-z]{2,12}/[\w-]{8}[^\s<>\"')\]]*"
 )
+_TAGS = re.compile(r"(?i)\W*(?:tags?|thẻ|từ khóa|từ khoá|chủ đề) ?:")
 _BETWEEN_NAMES = re.compile(r"[,;/()\[\]|:]| [-–—] ")
 _AND = re.compile(r"(?i) (?:và|and) ")
 _AROUND_NAME = re.compile(
@@ -69,9 +70,9 @@ def credit_of(copy: Document, original: Document, outlet: str, story_end: int, m
     markup = f"{markup} {copy.metadata}".replace("\\/", "/").lower()
     if "/" in page and any(not re.match(r"[\w-]", after) for after in markup.split(page)[1:]):
         return Credit("linked", address)
-    names, mentions = _names_of(original, outlet), [*_mentions(text, story_end), *_in_fields(copy)]
-    for one in mentions:
-        if one.names & names:
+    names, mentions = _names_of(original, outlet), [*_mentions(text, story_end, site), *_in_fields(copy)]
+    for one in mentions:  # "Theo Chính phủ" may be the original's own words
+        if one.names & names and (one.is_at_an_end or one.line not in original.text):
             return Credit("named", one.line)
     at_ends = [one for one in mentions if one.is_at_an_end]  # within the story, "Theo AFP" is for one fact
     for one in at_ends:
@@ -83,20 +84,29 @@ def credit_of(copy: Document, original: Document, outlet: str, story_end: int, m
     )
 
 
+def closes_with_credit(article: Document, other: Document, outlet: str, story_end: int) -> bool:
+    """Whether it gives the other's outlet as its source in so many words, which a byline alone does not."""
+    closing = article.text[max(story_end - _CLOSING, 0) :]
+    if not ("/" in closing or _CUE.search(unicodedata.normalize("NFC", closing))):
+        return False
+    how, line = credit_of(Document(closing), other, outlet, min(story_end, _CLOSING))
+    return line not in other.text and (how == "linked" or (how == "named" and bool(_CUE.search(line))))
+
+
 class _Mention(NamedTuple):
     names: set[str]
     line: str
     is_at_an_end: bool
 
 
-def _mentions(text: str, story_end: int) -> Iterator[_Mention]:
+def _mentions(text: str, story_end: int, site: str) -> Iterator[_Mention]:
     """Where a name is a credit: in a byline, after "Theo" or the like, or before the first sentence.
 
     Anywhere else "Thanh Niên" and "Lao Động" are ordinary words.
     """
     for byline in _BYLINE.finditer(text, max(story_end - _CLOSING, 0)):
         is_sentence = any(len(item.split()) > 7 for item in _BETWEEN_NAMES.split(_CUE.sub("/", byline[1])))
-        if not is_sentence:
+        if not (is_sentence or _TAGS.match(byline[1])):
             yield _Mention(
                 _listed(byline[1].title() if _CUE.match(byline[1]) else byline[1]), byline[1].strip(), True
             )
@@ -107,7 +117,9 @@ def _mentions(text: str, story_end: int) -> Iterator[_Mention]:
             names = _listed(listed).union(map(_key, _openings(_BETWEEN_NAMES.split(listed)[0])))
             yield _Mention(names, _line_at(text, cue.start(), sources.end()), not cue.start())
     if dateline := _DATELINE.match(text):
-        yield _Mention({_key(dateline[1] or dateline[2])}, dateline[0].strip(), True)
+        name = dateline[1] or dateline[2]
+        if not site.startswith(f"bao{fold(name)}."):  # "Đà Nẵng -" is the place, and not its paper
+            yield _Mention({_key(name)}, dateline[0].strip(), True)
 
 
 def _in_fields(copy: Document) -> Iterator[_Mention]:

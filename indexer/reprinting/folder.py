@@ -22,7 +22,7 @@ from indexer.report.labels import Labels
 from indexer.report.templating import is_own_page, render_page, render_part
 from indexer.reprinting.flows import picture_of
 from indexer.reprinting.originals import Pair
-from indexer.reprinting.results import COLUMNS, Reprint, Reprints
+from indexer.reprinting.results import Reprint, Reprints
 from indexer.results import Span
 from indexer.writers.lines import BOM, as_text, csv_line, json_line
 from indexer.writers.output_files import write_whole
@@ -109,7 +109,7 @@ class Folder:
             entries = [row.to_dict() for row in found]
             yield self.path / _JSON_LINES, map(json_line, entries)
             cells = (map(as_text, entry.values()) for entry in entries)
-            yield self.path / _CSV, chain([BOM], map(csv_line, chain([COLUMNS], cells)))
+            yield self.path / _CSV, chain([BOM], map(csv_line, chain([Reprint.COLUMNS], cells)))
             yield (
                 self.path / _PAGE,
                 render(

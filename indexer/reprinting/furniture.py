@@ -50,12 +50,15 @@ def learn(corpus: Corpus, _: Place, samples: Iterable[tuple[Place, Ints]]) -> No
 def sample_of(corpus: Corpus, articles: Sequence[Article], numbers: Sequence[int]) -> Ints:
     """Of one outlet's articles, those that begin or end alike, and a few from all along.
 
-    A story counts once, at however many addresses it stands. A notice may have one title at all of them.
+    A story counts once, however often it was crawled and at however many addresses it stands. A notice may
+    have one title at all of them.
     """
     sketches = corpus.rows("sketches", SKETCH, np.array(numbers))
+    lengths = sketches["syllables"].tolist()
+    pages = {articles[number].page: place for place, number in enumerate(numbers)}
     different = {
-        articles[number].identity if length <= NOTICE else articles[number].headline: place
-        for place, (number, length) in enumerate(zip(numbers, sketches["syllables"].tolist(), strict=True))
+        page if lengths[place] <= NOTICE else articles[numbers[place]].headline: place
+        for page, place in pages.items()
     }
     places = list(different.values())
     alike: dict[int, list[int]] = defaultdict(list)

@@ -11,6 +11,7 @@ from pathlib import Path
 import numpy as np
 
 from indexer.dates import (
+    FIRST_MOMENT,
     ZONES_DIFFER,
     Dated,
     as_written,
@@ -70,7 +71,7 @@ class Reprinting:
             tracing = Tracing(
                 Buckets(corpus, work / "pairs", _POLICY, SIZES), articles, runner, self.observer
             )
-            found = tracing.originals(_in_order(corpus, articles, dates))
+            found = tracing.originals(_in_order(corpus, articles, dates, ours), ours)
             wanted = {pair: found[pair] for pair in found if min(pair) < crawled}
             exhibits = list(self._exhibits(corpus, articles, dates, ours, wanted))
             recent = {
@@ -138,6 +139,8 @@ class Reprinting:
                 name_of(first),
                 len(unplaced),
             )
+        if count := sum(articles[number].period[0] == FIRST_MOMENT for number in dates):
+            log.warning("Pages that give no time of publication, and have that of the crawl: %d", count)
         [first] = corpus.documents(np.array([min(dates)]))
         if is_day_first(written := self.fields.date_of(first)):
             log.warning("The date %r and dates like it are read with the day first", written)
@@ -168,32 +171,28 @@ class Reprinting:
                 raise ask_for_zone(*map(name_of, corpus.documents(np.array(pair))))
             if self._is_recent(later) and (giver in ours or not ours):
                 listed.setdefault(articles[pair[0]].identity, pair)
-        for pair in reversed(listed.values()):
-            outlets, moments = (
-                [articles[number].outlet for number in pair],
-                [dates[number] for number in pair],
-            )
-            yield Exhibit(self._row(corpus, pair, outlets, moments, found[pair]), pair, found[pair].same)
+        by_page = {tuple(articles[number].page for number in pair): pair for pair in listed.values()}
+        for pair in reversed(by_page.values()):
+            both, moments = [articles[number] for number in pair], [dates[number] for number in pair]
+            yield Exhibit(self._row(corpus, pair, both, moments, found[pair]), pair, found[pair].same)
 
     def _row(
-        self, corpus: Corpus, pair: Pair, outlets: Sequence[str], dates: Sequence[Dated], taken: Taken
+        self, corpus: Corpus, pair: Pair, both: Sequence[Article], dates: Sequence[Dated], taken: Taken
     ) -> Reprint:
         copy, original = corpus.documents(np.array(pair))
-        story_end = max(passage.query[1] for passage in taken.passages)
-        credit = credit_of(copy, original, outlets[1], story_end, _markup_of(corpus, pair[0], copy))
-        period = self.fields.period_of(original)
+        credit = credit_of(copy, original, both[1].outlet, taken.ends[0], _markup_of(corpus, pair[0], copy))
         return Reprint(
             copy=name_of(copy),
             original=name_of(original),
-            copy_outlet=outlets[0],
-            original_outlet=outlets[1],
+            copy_outlet=both[0].outlet,
+            original_outlet=both[1].outlet,
             kind=taken.kind,
             share=taken.share,
-            lag_hours=(dates[0].moment - dates[1].moment) / timedelta(hours=1),
+            lag_hours=max((dates[0].moment - dates[1].moment) / timedelta(hours=1), 0.0),
             credit=credit.how,
             credit_line=credit.line,
             copy_share=taken.copy_share,
-            order_unclear=dates[0].moment <= (period[1] if period else dates[1].moment),
+            order_unclear=both[0].period[0] <= both[1].period[1],
             copy_url=address_of(copy),
             original_url=address_of(original),
             copy_date=self._shown(copy, dates[0]),
@@ -235,13 +234,20 @@ def _outlet_called(name: str, articles: Sequence[Article]) -> str:
     )
 
 
-def _in_order(corpus: Corpus, articles: Sequence[Article], dates: Dates) -> list[int]:
-    """Those that have words, the earliest first. Of two at one time, one that names a source is later."""
+def _in_order(corpus: Corpus, articles: Sequence[Article], dates: Dates, ours: Collection[str]) -> list[int]:
+    """Those that have words, the earliest first. Of two at one time, one that names a source is later.
+
+    Where the dates leave it open, ours comes first, so that the pair is listed as unclear and not hidden.
+    """
     lengths = np.concatenate([part.table("sketches", SKETCH)["syllables"] for part in corpus.parts]).tolist()
-    return sorted(
-        (number for number in dates if lengths[number]),
-        key=lambda number: (dates[number].moment, articles[number].names_source, articles[number].identity),
-    )
+
+    def turn(number: int) -> tuple[datetime, bool, bool, int]:
+        one = articles[number]
+        is_theirs = one.outlet not in ours
+        moment = one.period[is_theirs] if ours else dates[number].moment
+        return moment, is_theirs, one.names_source, one.identity
+
+    return sorted((number for number in dates if lengths[number]), key=turn)
 
 
 def _markup_of(corpus: Corpus, number: int, document: Document) -> str:

@@ -1,11 +1,11 @@
 """Tying each copy to one original, among the pairs that the stages of `dedupe` bring together."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import chain
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -32,6 +32,7 @@ from indexer.pipeline.batching import batched
 from indexer.pipeline.observer import Observer
 from indexer.reprinting import furniture
 from indexer.reprinting.articles import Article, Fields
+from indexer.reprinting.credits import closes_with_credit
 from indexer.reprinting.taking import Story, Taken, taken_by
 
 _AGREEMENT = 0.15  # of two signatures: texts that share a quarter of each have about this
@@ -43,6 +44,13 @@ _PAIRS_AT_ONCE, _COMPARED_AT_ONCE, _OUTLETS_AT_ONCE = 20_000, 256, 64
 Item = TypeVar("Item")
 Pair = tuple[int, int]
 """The numbers of a later article and an earlier one."""
+
+
+class _Compared(NamedTuple):
+    pair: Pair
+    taken: Taken
+    is_reversed: bool
+    """Whether the earlier gives the later's outlet as its source: a site's time may be that of an update."""
 
 
 def sketch(fields: Fields, _: Place, part: Part) -> tuple[list[Article], int]:
@@ -67,26 +75,45 @@ class Tracing:
     runner: Runner
     observer: Observer
 
-    def originals(self, order: Sequence[int]) -> dict[Pair, Taken]:
+    def originals(self, order: Sequence[int], ours: Collection[str]) -> dict[Pair, Taken]:
         """Each copy with its original, which may be its own outlet's. `order` has the earliest first."""
         ranks = np.zeros(len(self.articles), RANK)
         ranks[order] = np.arange(1, len(order) + 1)
-        pairs, tried = self._likely_pairs(ranks), set[Pair]()
+        pairs, tried, turns = self._likely_pairs(ranks), set[Pair](), ranks.astype(float)
         learnt = self._furniture({self.articles[number].outlet for pair in pairs for number in pair}, order)
-        found: dict[int, dict[int, Taken]] = defaultdict(dict)
+        found, best = dict[Pair, Taken](), dict[int, int]()
         while pairs:
             self.observer.begin("Comparing", len(pairs))
-            for (copy, original), taken in self._compared(
-                sorted(pairs, key=lambda pair: pair[::-1]), learnt, len(tried)
-            ):
-                found[copy][original] = taken
+            by_original = sorted(pairs, key=lambda pair: pair[::-1])
+            for (copy, original), taken, is_reversed in self._compared(by_original, learnt, len(tried)):
+                found[copy, original] = taken
+                if is_reversed:
+                    turns[original] = max(turns[original], turns[copy] + 0.5)
             tried |= pairs
+            pairs = {(original, copy) for copy, original in found if turns[original] > turns[copy]}
+            found = {pair: taken for pair, taken in found.items() if pair[::-1] not in pairs}
+            best = self._best(found, turns, ours)
             # A copy of a copy is set against that one's original too.
-            best = {copy: _original_among(sources, ranks) for copy, sources in found.items()}
-            pairs = {(copy, best[one]) for copy in found for one in found[copy] if one in best} - tried
-        return {
-            (copy, one := _original_among(sources, ranks)): sources[one] for copy, sources in found.items()
-        }
+            pairs = (pairs | {(copy, best[one]) for copy, one in found if one in best}) - tried
+        return {pair: found[pair] for pair in best.items()}
+
+    def _best(self, found: Mapping[Pair, Taken], turns: Floats, ours: Collection[str]) -> dict[int, int]:
+        """Each copy's original: the earliest that it reprints, or else of those that it has most of.
+
+        A digest of several articles is tied to one of ours, unless that is itself a copy.
+        """
+        sources: dict[int, dict[int, Taken]] = defaultdict(dict)
+        for (copy, original), taken in found.items():
+            sources[copy][original] = taken
+
+        def best(of: Mapping[int, Taken]) -> int:
+            most = max(taken.syllables for taken in of.values())
+            reprinted = [one for one in of if of[one].kind == "reprint"]
+            our_own = [one for one in of if self.articles[one].outlet in ours and one not in sources]
+            excerpted = [one for one in of if of[one].syllables >= _AS_MUCH * most]
+            return min(reprinted or our_own or excerpted, key=turns.__getitem__)
+
+        return {copy: best(of) for copy, of in sources.items()}
 
     def _likely_pairs(self, ranks: NDArray[np.uint32]) -> set[Pair]:
         """Only a later article asks for an earlier one, so a short original asks again with time reversed."""
@@ -125,12 +152,12 @@ class Tracing:
         )
         return places
 
-    def _compared(
-        self, pairs: Sequence[Pair], learnt: Mapping[str, Place], turn: int
-    ) -> Iterator[tuple[Pair, Taken]]:
+    def _compared(self, pairs: Sequence[Pair], learnt: Mapping[str, Place], turn: int) -> Iterator[_Compared]:
         batches = _in_batches(pairs, _COMPARED_AT_ONCE)
+        outlets = ({one: self.articles[one].outlet for one in chain(*batch)} for batch in batches)
         tasks = (
-            (batch, {one: learnt[self.articles[one].outlet] for one in chain(*batch)}) for batch in batches
+            (batch, of, {outlet: learnt[outlet] for outlet in of.values()})
+            for batch, of in zip(batches, outlets, strict=True)
         )
         results = self.runner.each(
             partial(_compare, self.buckets.corpus), self.buckets.place / f"compared-{turn}", tasks
@@ -201,22 +228,26 @@ def _sketches(buckets: Buckets, numbers: Ints, column: str) -> NDArray[np.intege
 
 
 def _compare(
-    corpus: Corpus, _: Place, task: tuple[Sequence[Pair], Mapping[int, Place]]
-) -> list[tuple[Pair, Taken]]:
-    pairs, learnt = task
-    numbers, loaded = sorted(learnt), {place: place.load() for place in set(learnt.values())}
+    corpus: Corpus, _: Place, task: tuple[Sequence[Pair], Mapping[int, str], Mapping[str, Place]]
+) -> list[_Compared]:
+    pairs, outlets, learnt = task
+    numbers, loaded = sorted(outlets), {outlet: place.load() for outlet, place in learnt.items()}
     documents = list(corpus.documents(np.array(numbers)))
     texts = (text for batch in batched(documents) for text in syllables_of([one.text for one in batch]))
     stories = {
-        number: Story(document, text, loaded[learnt[number]])
+        number: Story(document, text, loaded[outlets[number]])
         for number, document, text in zip(numbers, documents, texts, strict=True)
     }
-    return [(pair, taken) for pair in pairs if (taken := taken_by(stories[pair[0]], stories[pair[1]]))]
 
+    def credits(one: int, other: int, end: int) -> bool:
+        return closes_with_credit(stories[one].document, stories[other].document, outlets[other], end)
 
-def _original_among(sources: Mapping[int, Taken], ranks: NDArray[np.uint32]) -> int:
-    """The earliest that it reprints, or else the earliest of those that it has most of."""
-    most = max(taken.syllables for taken in sources.values())
-    reprinted = [one for one, taken in sources.items() if taken.kind == "reprint"]
-    excerpted = [one for one, taken in sources.items() if taken.syllables >= _AS_MUCH * most]
-    return min(reprinted or excerpted, key=ranks.__getitem__)
+    def is_reversed(later: int, earlier: int, ends: tuple[int, int]) -> bool:
+        is_other = outlets[later] != outlets[earlier]
+        return is_other and credits(earlier, later, ends[1]) and not credits(later, earlier, ends[0])
+
+    return [
+        _Compared(pair, taken, is_reversed(*pair, taken.ends))
+        for pair in pairs
+        if (taken := taken_by(stories[pair[0]], stories[pair[1]]))
+    ]

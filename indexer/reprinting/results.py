@@ -5,22 +5,23 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from statistics import median
-from typing import Any
+from typing import Any, ClassVar
 
 from indexer.document import Rejected
 from indexer.reprinting.credits import How
 from indexer.reprinting.taking import Kind
 from indexer.results import Passage
 
-COLUMNS = (
-    *("copy", "original", "copy_outlet", "original_outlet", "kind", "share", "lag_hours", "credit"),
-    *("credit_line", "copy_share", "order_unclear", "copy_url", "original_url", "copy_date", "original_date"),
-)
-
 
 @dataclass(frozen=True, kw_only=True)
 class Reprint:
     """A copy, and the earliest article that it was found to take from."""
+
+    COLUMNS: ClassVar = (
+        *("copy", "original", "copy_outlet", "original_outlet", "kind", "share", "lag_hours", "credit"),
+        *("credit_line", "copy_share", "order_unclear", "copy_url", "original_url", "copy_date"),
+        "original_date",
+    )
 
     copy: str
     original: str
@@ -35,7 +36,7 @@ class Reprint:
     copy_share: float
     """How much of the copy is from the original."""
     order_unclear: bool
-    """Whether the dates are equal, or one names only the day on which both came out."""
+    """Whether the dates fail to show that the copy came later. `lag_hours` is never below 0."""
     copy_url: str
     original_url: str
     copy_date: datetime
@@ -48,7 +49,7 @@ class Reprint:
 
     def to_dict(self) -> dict[str, Any]:
         """The object that `--format jsonl` prints."""
-        return {name: getattr(self, name) for name in COLUMNS} | {
+        return {name: getattr(self, name) for name in self.COLUMNS} | {
             "share": round(self.share, 4),
             "lag_hours": round(self.lag_hours, 2),
             "copy_share": round(self.copy_share, 4),

@@ -52,6 +52,11 @@ class Taken(NamedTuple):
     same: tuple[list[Span], list[Span]]
     """What is word for word in those passages: in the copy, and in the original."""
 
+    @property
+    def ends(self) -> tuple[int, int]:
+        """Where the last passage ends: in the copy, and in the original."""
+        return max(one.query[1] for one in self.passages), max(one.match[1] for one in self.passages)
+
 
 class Story:
     """An article, with what all its comparisons share."""

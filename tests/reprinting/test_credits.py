@@ -5,6 +5,7 @@ import pytest
 from indexer import Document, reprints
 from indexer.reprinting.articles import site_of
 from indexer.reprinting.credits import credit_of
+from tests.articles import article
 from tests.reprinting.crawls import STORY, found_in, page
 
 ADDRESS = "https://tuoitre.vn/gia-vang-tang-20240503.htm"
@@ -91,6 +92,17 @@ def test_a_closing_line_names_the_outlet(line, form):
 )
 def test_a_name_is_a_credit_only_where_credits_stand(text, how):
     assert credit(text).how == how
+
+
+@pytest.mark.parametrize("text", ["ĐÀ NẴNG - …", "…\nTừ khóa: mưa lũ, Đà Nẵng"])
+def test_a_place_is_not_its_paper(text):
+    assert credit(text, "https://baodanang.vn/tin.htm").how == "none"
+
+
+def test_the_originals_own_words_are_no_credit():
+    text = f"{article('before', 200)} Theo Chính phủ, giá còn tăng nữa. {STORY}"
+    [row] = found_in(page("a", 0, text, url="https://baochinhphu.vn/tin.htm"), page("b", 1, text))
+    assert row.credit == "none"
 
 
 @pytest.mark.parametrize(

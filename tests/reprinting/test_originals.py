@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from indexer import InputError
+from indexer import InputError, reprints
 from tests.articles import article, edited, excerpt
 from tests.reprinting.crawls import STORY, found_in, page, ties
 
@@ -150,6 +150,73 @@ def test_the_zone_is_asked_for_where_the_order_turns_on_it():
 def test_dates_that_give_no_order_are_said_to(dates, ids):
     [row] = found_in(page(ids[0], 0, date=dates[0]), page(ids[1], 0, f"{STORY}\nTheo TTXVN", date=dates[1]))
     assert (row.copy, row.order_unclear) == (ids[1], True)
+
+
+@pytest.mark.parametrize("line", ["Theo baoa.vn", "Nguồn: https://baoa.vn/tin/a.html"])
+def test_an_article_that_credits_a_later_one_is_its_copy(line):
+    pages = page("b", 0, f"{STORY}\n{line}"), page("a", 3), page("d", 4)
+    rows = {row.copy: (row.original, row.order_unclear, row.lag_hours) for row in found_in(*pages[:2])}
+    assert rows == {"b": ("a", True, 0)}
+    assert ties(*pages, ours="baoa.vn") == dict.fromkeys("bd", ("a", "reprint"))
+
+
+@pytest.mark.parametrize(
+    ("earlier", "later"),
+    [("Theo baob.vn", "Theo baoa.vn"), ("Theo baob.vn", "Theo baob.vn"), ("Ảnh: baob.vn", "")],
+)
+def test_but_not_where_the_credit_is_in_doubt(earlier, later):
+    assert set(ties(page("a", 0, f"{STORY}\n{earlier}"), page("b", 1, f"{STORY}\n{later}"))) == {"b"}
+
+
+@pytest.mark.parametrize(
+    "dates", [("2024-05-03 09:00", "2024-05-03 09:00"), ("2024-05-03", "2024-05-03 09:00")]
+)
+@pytest.mark.parametrize("ours", "ab")
+def test_an_unclear_order_never_hides_a_copy_of_ours(dates, ours):
+    [row] = found_in(page("a", 0, date=dates[0]), page("b", 0, date=dates[1]), ours=f"bao{ours}.vn")
+    assert (row.original, row.order_unclear) == (ours, True)
+
+
+def test_a_digest_is_tied_to_ours_among_its_sources():
+    other = article("second", 800)
+    pages = page("a", 0), page("b", 0, other), page("c", 1, f"{STORY}\n{other}")
+    assert ties(*pages) == {"c": ("b", "excerpt")}
+    assert ties(*pages, ours="baoa.vn") == {"c": ("a", "excerpt")}
+
+
+@pytest.mark.parametrize("date", ["1970-01-01T07:00:00+07:00", "0001-01-01T00:00:00", "01/01/1970"])
+def test_a_date_that_was_never_set_makes_no_original(date):
+    found = found_in(page("a", 0), page("b", 1), page("c", 0, date=date))
+    assert ([(row.copy, row.original) for row in found], found.unplaced) == ([("b", "a")], 1)
+
+
+def test_the_time_of_a_crawl_shows_no_order(tmp_path, caplog):
+    with (path := tmp_path / "crawl.warc").open("wb") as file:
+        for hour, name in enumerate("ab"):
+            text = STORY.encode()
+            headers = (
+                f"WARC/1.0\r\nWARC-Type: conversion\r\nWARC-Target-URI: https://bao{name}.vn/tin\r\n"
+                f"WARC-Date: 2024-05-03T0{hour}:00:00Z\r\nContent-Type: text/plain\r\nContent-Length: {len(text)}"
+            )
+            file.write(headers.encode() + b"\r\n\r\n" + text + b"\r\n\r\n")
+    assert [row.order_unclear for row in reprints(path, workers=1)] == [True]
+    assert [row.copy_outlet for row in reprints(path, ours="baob.vn", workers=1)] == ["baoa.vn"]
+    assert "that of the crawl: 2" in caplog.text
+
+
+def test_a_page_that_changes_between_crawls_is_one_article_and_no_furniture():
+    pages = [
+        page(name, hour, f"{STORY}\nLượt xem: {n}") | {"id": f"{name}{n}"}
+        for hour, name in enumerate("ab")
+        for n in range(9)
+    ]
+    [row] = found_in(*pages)
+    assert (row.copy_outlet, row.kind) == ("baob.vn", "reprint")
+
+
+def test_an_address_may_have_spaces_and_loses_its_password():
+    [row] = found_in(page("a", 0), page("b", 1, url="https://me:secret@baob.vn/giá vàng.html"))
+    assert (row.copy_outlet, row.copy_url) == ("baob.vn", "https://baob.vn/giá vàng.html")
 
 
 def test_the_time_of_publication_comes_before_that_of_the_crawl():

@@ -77,10 +77,10 @@ def reprints(
 
 def _print(format: FormatName, found: "Reprints", folder: Path | None) -> None:
     """JSON Lines and CSV have a row for each copy, and the table one for each outlet."""
+    from indexer import Reprint
     from indexer.cli.views.printer import Printer, counted, printable, table
-    from indexer.reprinting.results import COLUMNS
 
-    printer = Printer(format, COLUMNS)
+    printer = Printer(format, Reprint.COLUMNS)
     if format != "table":
         for entry in (row.to_dict() for row in found):
             printer.json(entry) if format == "jsonl" else printer.rows([list(entry.values())])
