@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from indexer.analysis.analyser import syllables_of
+from indexer.analysis.analyser import analyse, syllables_of
 from indexer.analysis.arrays import Ints, Mask, ranges, true_runs
 from indexer.analysis.results import Syllables
 from indexer.document import Document
@@ -14,7 +14,9 @@ from indexer.matching.alignment.aligner import align
 from indexer.matching.alignment.passages import passages_in
 from indexer.matching.alignment.seeds import Strand
 from indexer.matching.alignment.stretches import Alignment
+from indexer.matching.compared_text import ComparedText
 from indexer.matching.held import unrelated_titles
+from indexer.matching.matcher import Matcher
 from indexer.matching.options import Evidence
 from indexer.matching.parts import spans_of
 from indexer.matching.parts.credits import caption_spans, credit_spans
@@ -29,7 +31,7 @@ _BULK = 0.65  # of either text, outside quotation marks, makes an excerpt howeve
 _PART, _PARAGRAPHS = 0.2, 100  # so does this share of either, word for word, with so many syllables narrated
 _WORD_FOR_WORD = 30  # syllables in a row
 _LEAST, _PHRASE = 40, 7  # syllables: that two must share, and that are too few to show as a passage
-_FIGURES = 4  # that differ on each side, and as many as agree: one form, filled in on another day
+_REFILLED = 5  # replaced numbers: with fewer, a template may be a reprint that was corrected
 _DIGITS = re.compile(r"[1-9]\d*")
 _STATEMENT = re.compile(r'“[^“”]{200,}+”|:\s+"[^"]{200,}+"')  # in full, it is longer than any quotation
 _SENTENCE = re.compile(r"(?:[^.!?\n]|\.(?=\S))+")
@@ -85,6 +87,11 @@ class Story:
         return self.syllables.within([one.span() for one in sentences if _REPORTING.search(one[0].lower())])
 
     @cached_property
+    def compared(self) -> ComparedText:
+        [analysis] = analyse([self.document])
+        return Matcher().prepare(analysis)
+
+    @cached_property
     def may_be_notice(self) -> bool:
         """Whether it is short, under a title that tells of something else."""
         if not self.document.title or np.count_nonzero(self.body) > NOTICE:
@@ -107,15 +114,9 @@ def taken_by(copy: Story, original: Story) -> Taken | None:
         for first, last, their_first, their_last in alignment.stretches
         if last - first >= _PHRASE
     )
-    figures = (
-        _figures(copy, [one.query for one in passages]),
-        _figures(original, [one.match for one in passages]),
-    )
-    agreeing = len(figures[0] & figures[1])
-    if not passages or min(map(len, figures)) - agreeing >= max(_FIGURES, agreeing):
-        return None
     shares = float(ours.sum() / copy.body.sum()), float(theirs.sum() / original.body.sum())
-    if not (kind := _kind(copy, original, alignment, ours, shares)):
+    kind = _kind(copy, original, alignment, ours, shares)
+    if not (kind and passages) or _is_form(copy, original, passages):
         return None
     marks = (
         spans_of(copy.syllables, _at(alignment.query, sizes[0])),
@@ -144,6 +145,18 @@ def _kind(
         if weight * lifted.sum() >= _PART and (lifted & ~copy.reported).sum() >= _PARAGRAPHS
         else None
     )
+
+
+def _is_form(copy: Story, original: Story, passages: tuple[Passage, ...]) -> bool:
+    """Whether they are one bulletin, filled in on two days. Most pairs are spared the full analysis."""
+    ours = _figures(copy, [one.query for one in passages])
+    theirs = _figures(original, [one.match for one in passages])
+    if ours <= theirs or theirs <= ours:
+        return False
+    judged = Matcher().judge(copy.compared, original.compared)
+    if judged.verdict != "template":
+        return False
+    return sum(change.kind == "number" for change in judged.find_changes()) >= _REFILLED
 
 
 def _figures(story: Story, spans: list[Span]) -> set[str]:

@@ -57,6 +57,14 @@ def test_nor_are_two_days_of_one_bulletin():
     }
 
 
+@pytest.mark.parametrize(("changed", "listed"), [(1, True), (8, False)])
+def test_a_bulletin_may_keep_most_of_its_figures_and_a_reprint_may_correct_one(changed, listed):
+    def bulletin(changed):
+        return "\n".join(f"{article(n, 25)} Giá là {100 + n + 500 * (n < changed)} đồng." for n in range(20))
+
+    assert bool(ties(page("a", 0, bulletin(0)), page("b", 24, bulletin(changed)))) == listed
+
+
 def test_every_copy_of_a_story_is_tied_to_the_earliest_in_any_order_of_input():
     texts = [STORY]
     for n in range(20):
