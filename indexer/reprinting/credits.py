@@ -84,8 +84,13 @@ def credit_of(copy: Document, original: Document, outlet: str, story_end: int, m
     )
 
 
-def closes_with_credit(article: Document, other: Document, outlet: str, story_end: int) -> bool:
-    """Whether it gives the other's outlet as its source in so many words, which a byline alone does not."""
+def gives_as_source(article: Document, other: Document, outlet: str, story_end: int) -> bool:
+    """Whether a field names the other's outlet, or a closing line does in so many words."""
+    names = _names_of(other, outlet)
+    if names & _names_of(article, ""):  # its own name is no credit, as with baotintuc.vn and tintuc.vn
+        return False
+    if any(one.names & names for one in _in_fields(article)):
+        return True
     closing = article.text[max(story_end - _CLOSING, 0) :]
     if not ("/" in closing or _CUE.search(unicodedata.normalize("NFC", closing))):
         return False

@@ -118,9 +118,14 @@ class Reprinting:
                 f"No article has {where}, so its outlet is unknown. Name the field with --outlet-field."
             )
         undated = [number for number, one in enumerate(articles) if not one.date][:_SAMPLE]
-        for written in map(self.fields.date_of, corpus.documents(np.array(undated, np.int64))):
-            if is_month_first(written):  # then 05/03 was read as the wrong day
-                raise InputError(f"The date {written!r} has its month first. Write the dates as 2024-05-03.")
+        for number, document in zip(undated, corpus.documents(np.array(undated, np.int64)), strict=True):
+            if is_month_first(
+                written := self.fields.date_of(document)
+            ):  # then 05/03 was read as the wrong day
+                whose = articles[number].outlet or name_of(document)
+                raise InputError(
+                    f"The date {written!r} has its month first. Write the dates of {whose} as 2024-05-03."
+                )
         if min(dates, default=crawled) >= crawled:
             raise InputError(
                 "No article has a date such as 2024-05-03, so none is the earlier. "

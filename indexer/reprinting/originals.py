@@ -32,7 +32,7 @@ from indexer.pipeline.batching import batched
 from indexer.pipeline.observer import Observer
 from indexer.reprinting import furniture
 from indexer.reprinting.articles import Article, Fields
-from indexer.reprinting.credits import closes_with_credit
+from indexer.reprinting.credits import gives_as_source
 from indexer.reprinting.taking import Story, Taken, taken_by
 
 _AGREEMENT = 0.15  # of two signatures: texts that share a quarter of each have about this
@@ -240,7 +240,7 @@ def _compare(
     }
 
     def credits(one: int, other: int, end: int) -> bool:
-        return closes_with_credit(stories[one].document, stories[other].document, outlets[other], end)
+        return gives_as_source(stories[one].document, stories[other].document, outlets[other], end)
 
     def is_reversed(later: int, earlier: int, ends: tuple[int, int]) -> bool:
         is_other = outlets[later] != outlets[earlier]

@@ -160,9 +160,12 @@ def test_dates_that_give_no_order_are_said_to(dates, ids):
     assert (row.copy, row.order_unclear) == (ids[1], True)
 
 
-@pytest.mark.parametrize("line", ["Theo baoa.vn", "Nguồn: https://baoa.vn/tin/a.html"])
-def test_an_article_that_credits_a_later_one_is_its_copy(line):
-    pages = page("b", 0, f"{STORY}\n{line}"), page("a", 3), page("d", 4)
+@pytest.mark.parametrize(
+    ("line", "author"),
+    [("Theo baoa.vn", ""), ("Nguồn: https://baoa.vn/tin/a.html", ""), ("", "Lê An/Baoa.vn")],
+)
+def test_an_article_that_credits_a_later_one_is_its_copy(line, author):
+    pages = page("b", 0, f"{STORY}\n{line}", author=author), page("a", 3), page("d", 4)
     rows = {row.copy: (row.original, row.order_unclear, row.lag_hours) for row in found_in(*pages[:2])}
     assert rows == {"b": ("a", True, 0)}
     assert ties(*pages, ours="baoa.vn") == dict.fromkeys("bd", ("a", "reprint"))
@@ -185,6 +188,11 @@ def test_an_unclear_order_never_hides_a_copy_of_ours(dates, ours):
     assert (row.original, row.order_unclear) == (ours, True)
 
 
+def test_an_outlets_own_name_is_no_credit_to_its_namesake():
+    first = page("a", 0, url="https://baotintuc.vn/a", author="Lê An/Báo Tin tức")
+    assert set(ties(first, page("b", 1, url="https://tintuc.vn/b"))) == {"b"}
+
+
 def test_a_digest_is_tied_to_ours_among_its_sources():
     other = article("second", 800)
     pages = page("a", 0), page("b", 0, other), page("c", 1, f"{STORY}\n{other}")
@@ -204,7 +212,8 @@ def test_the_time_of_a_crawl_shows_no_order(tmp_path, caplog):
             text = STORY.encode()
             headers = (
                 f"WARC/1.0\r\nWARC-Type: conversion\r\nWARC-Target-URI: https://bao{name}.vn/tin\r\n"
-                f"WARC-Date: 2024-05-03T0{hour}:00:00Z\r\nContent-Type: text/plain\r\nContent-Length: {len(text)}"
+                f"WARC-Date: 2024-05-03T0{hour}:00:00Z\r\nContent-Type: text/plain\r\n"
+                f"Content-Length: {len(text)}"
             )
             file.write(headers.encode() + b"\r\n\r\n" + text + b"\r\n\r\n")
     assert [row.order_unclear for row in reprints(path, workers=1)] == [True]
