@@ -1,5 +1,7 @@
 """`--test-set`: what is a leak of an item, and what only shares a frame with it."""
 
+import unicodedata
+
 import pytest
 
 import indexer
@@ -75,6 +77,57 @@ def test_another_operator_or_first_figure_makes_another_question():
     )
     rows = as_records(same="What is 7*8? 56", sum="What is 7 + 8?", part="16 : 4 bằng mấy?")
     assert leaks([*rows, {"text": "Điều 6 Luật Đất đai nói về việc gì?"}], items) == {"same": {"sum"}}
+
+
+@pytest.mark.parametrize(
+    "item",
+    [
+        question("Câu 7 [NB]: "),
+        question("Câu 7: (Đề minh họa 2020) "),
+        question("[Vận dụng] "),
+        question("Question 15 of 40. "),
+        question(form="\n{} {}", letters="①②③④"),
+        question(form=" ({}) {}", letters=["i", "ii", "iii", "iv"]),
+        unicodedata.normalize("NFD", question()),
+        f"{STEM} {', '.join(OPTIONS)}.",
+        f"{STEM} {', '.join(OPTIONS[:-1])} hay {OPTIONS[-1]}?",
+    ],
+)
+def test_tags_and_rarer_ways_to_list_options_do_not_count(item):
+    rows = as_records(
+        lettered=question("", OPTIONS[::-1]),
+        listed=f"{STEM} {', '.join(OPTIONS[::-1])}",
+        other=question("", ("Sông Ba", "Sông Gianh")),
+    )
+    assert leaks(rows, as_records(item=item)) == {"lettered": {"item"}, "listed": {"item"}}
+
+
+def test_a_short_item_is_found_in_a_polite_request():
+    rows = as_records(
+        vi=f"Cho em hỏi {SHORT.lower()[:-1]} vậy ạ?",
+        en="Please tell me who wrote the novel Moby Dick?",
+        longer=f"Cho em hỏi {SHORT.lower()[:-1]} thế chấp được?",
+        told="He is the man who wrote the novel Moby Dick.",
+    )
+    items = as_records(card=SHORT, whale="Who wrote the novel Moby Dick?")
+    assert leaks(rows, items) == {"vi": {"card"}, "en": {"whale"}}
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        ("là 5 độ", "là -5 độ"),
+        ("là 5 độ và đang tăng", "là 5 độ và đang không tăng"),
+        ("là x + 5 độ", "là x - 5 độ nữa"),
+        ("lần lượt là: 2, 4, 8", "lần lượt là: 8, 4, 2"),
+    ],
+)
+def test_a_sign_a_negation_or_the_order_of_figures_makes_another_question(one, other):
+    frame = "Hỏi nước trong bình ở thể nào, khi nhiệt độ mà một học sinh đo được vào buổi sáng {}"
+    frame += "" if ":" in one else " theo thang đo?"
+    for item, record in (one, other), (other, one):
+        rows = as_records(same=frame.format(item.replace("-", "–")), other=frame.format(record))
+        assert leaks(rows, as_records(item=frame.format(item))) == {"same": {"item"}}
 
 
 def test_options_count_though_other_items_have_them_too():

@@ -4,7 +4,9 @@ An item is a set of pieces: its sentences and options, without their labels and 
 """
 
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -23,6 +25,7 @@ from indexer.document import Document
 from indexer.matching.held import HOLDERS
 from indexer.matching.matcher import Matcher
 from indexer.matching.options import Evidence
+from indexer.matching.verdicts.meaning import senses_of
 from indexer.pipeline.batching import batched
 
 RUN = 8
@@ -41,8 +44,10 @@ _WORD = (
     r"|question|problem|exercise|example|task|item|no|q|answer|options|choices|вопрос|задание|задача|ответ"
 )
 _NUMBER = r"(?:[IVX]+\.)?\d+(?:\.\d+)*[a-z]?\b"
+_TOTAL = r"(?:(?: of |/)\d+(?=[.:)\n]))?"
 _LABEL = re.compile(
-    rf"^[^\w\n]*(?:{_WORD})(?:\.? ?(?:số|no\.?|#|№)? ?{_NUMBER}(?: ?\([^()\n]{{1,20}}\))?| ?:)",
+    rf"^[^\w\n]*(?:{_WORD})"
+    rf"(?:\.? ?(?:số|no\.?|#|№)? ?{_NUMBER}{_TOTAL}(?: ?\([^()\n]{{1,20}}\))?| ?:)",
     re.IGNORECASE | re.MULTILINE,
 )
 # At the very start, a number with no known word is told by what follows it: `4/ Sông`, but not `12 : 4`.
@@ -50,12 +55,27 @@ _OPENING = regex.compile(
     rf"\W*(?:(?:\p{{L}}+ ?){{0,2}}?{_NUMBER}(?:[.)\]]\s| ?[.:)\]/](?=\s+\D|\p{{Lu}}))"
     rf"|{_NUMBER}(?=[\s–-]+\p{{Lu}}))"
 )
+# A level, a score or a source, between the number and the first sentence: `[NB]`, `(Đề thi 2019)`.
+_TAGS = regex.compile(r"(?:[\s.:]*[(\[](?=[^)\]]*\p{L}{2})[^()\[\]\n=+<>]{2,50}[)\]])+(?=[.:]?\s+\p{Lu})")
 _OPTION = re.compile(
-    r"(?<![^\s(\[*])([A-Ja-jА-Га-г1-9])(?:[.):\]](?!(?<=\d.)\d)|/ |(?<=^[A-J])[ \t])", re.MULTILINE
+    r"(?<![^\s(\[*])([A-Ja-jА-Га-г1-9①-⑨Ⓐ-Ⓙ]|ii+|iv|v)"
+    r"(?:[.):\]](?!(?<=\d.)\d)|/ |(?<=^[A-J])[ \t]|(?<=[①-⑨Ⓐ-Ⓙ]))",
+    re.MULTILINE,
 )
-_OPERATOR = re.compile(r"[-+*/<>=^−×÷≤≥≠]")
-_SPELLINGS = {"−": "-", "×": "*", "÷": "/"}
-_SERIES = ("ABCDEFGHIJ", "abcdefghij", "АБВГ", "абвг", "123456789")
+_SERIES = (
+    *map(tuple, ("ABCDEFGHIJ", "abcdefghij", "АБВГ", "абвг", "123456789", "①②③④⑤⑥⑦⑧⑨", "ⒶⒷⒸⒹⒺⒻⒼⒽⒾⒿ")),
+    ("i", "ii", "iii", "iv", "v"),
+)
+# Options with no letters end the item. Figures after a colon are data, whose order counts.
+_LIST = re.compile(r"(?:\?|[:\n](?!\W*\d))((?:[^,?:\n]{1,60}, ){2,9}[^,?:\n]{1,60})\??\s*\Z")
+_LIST_LENGTH = 640
+_BETWEEN_OPTIONS = re.compile(r",? (?:hay|hoặc|or|или) |, ")
+
+SIGN = 1 << 15
+"""Is set in the operator of a negative number."""
+_OPERATOR = re.compile(r"[-+*/<>=^−–×÷≤≥≠]")
+_SIGN = re.compile(r"(?<![\w)])[-−–]\d")
+_SPELLINGS = {"−": "-", "–": "-", "×": "*", "÷": "/"}
 
 
 class Tables(NamedTuple):
@@ -63,6 +83,8 @@ class Tables(NamedTuple):
 
     folded: Hashes
     """The syllables of every item, end to end."""
+    senses: Hashes
+    """The same with their accents, by which negations and opposites are told."""
     facts: Mask
     """The numbers and names among them."""
     operators: NDArray[np.uint16]
@@ -102,14 +124,19 @@ ITEM = np.dtype(
 
 
 def text_key(text: str) -> int:
-    return hash_text(" ".join(text.split()))
+    return hash_text(" ".join(unicodedata.normalize("NFC", text).split()))
 
 
 def openings(written: str, text: Syllables) -> Mask:
     """The syllables that begin a sentence, a line or a cell."""
-    opens = np.zeros(len(text) + 1, bool)
-    opens[text.starts.searchsorted([0, *(end.end() for end in _END.finditer(written))])] = True
-    return opens[:-1]
+    return _beginning_at(text, [0, *(end.end() for end in _END.finditer(written))])
+
+
+def _beginning_at(text: Syllables, offsets: list[int]) -> Mask:
+    """The first syllable from each of these offsets on."""
+    found = np.zeros(len(text) + 1, bool)
+    found[text.starts.searchsorted(offsets)] = True
+    return found[:-1]
 
 
 def operators_in(written: str, text: Syllables) -> NDArray[np.uint16]:
@@ -117,7 +144,10 @@ def operators_in(written: str, text: Syllables) -> NDArray[np.uint16]:
     operators = np.zeros(len(text) + 1, np.uint16)
     if found := list(_OPERATOR.finditer(written)):
         places = text.starts.searchsorted([one.end() for one in found])
-        operators[places] = [ord(_SPELLINGS.get(one[0], one[0])) for one in found]
+        operators[places] = [
+            ord(_SPELLINGS.get(one[0], one[0])) | SIGN * bool(_SIGN.match(written, one.start()))
+            for one in found
+        ]
     return operators[:-1]
 
 
@@ -131,13 +161,13 @@ def slots_in(sieve: Mask, keys: Hashes) -> Ints:
 
 
 def tables_of(documents: Iterable[Document], evidence: Evidence) -> Tables:
-    folded, facts, operators, counted, opens, letters, lengths, texts = _columns(documents, evidence)
+    folded, senses, facts, operators, counted, opens, options, lengths, texts = _columns(documents, evidence)
     items = np.zeros(len(lengths), ITEM)
     items["end"], items["text"] = lengths.cumsum(), texts
     items["start"] = items["end"] - lengths
     owners = np.arange(len(items), dtype=np.int32).repeat(lengths)
     pieces, keys = _pieces(folded, counted, opens)
-    pieces["is_option"] = np.roll(letters, 1)[pieces["start"]]
+    pieces["is_option"] = options[pieces["start"]]
     identities = np.zeros(len(items), np.uint64)
     np.add.at(identities, owners[pieces["start"]], keys)
     _, firsts, kinds = np.unique(identities, return_index=True, return_inverse=True)
@@ -169,6 +199,7 @@ def tables_of(documents: Iterable[Document], evidence: Evidence) -> Tables:
     items["anchors_needed"] = np.maximum(counts - ANCHOR * items["edits"], (counts + 1) // 2)
     return Tables(
         folded,
+        senses,
         facts,
         operators,
         pieces,
@@ -185,16 +216,19 @@ def tables_of(documents: Iterable[Document], evidence: Evidence) -> Tables:
 def _columns(documents: Iterable[Document], evidence: Evidence) -> list[NDArray[Any]]:
     """The columns that have a row for each syllable, and then each item's length and key."""
     matcher = Matcher(evidence=evidence)
-    columns: list[list[Any]] = [[np.empty(0, kind)] for kind in ("u8", "?", "u2", "?", "?", "?", "i8", "u8")]
+    kinds = "u8", "u8", "?", "u2", "?", "?", "?", "i8", "u8"
+    columns: list[list[Any]] = [[np.empty(0, kind)] for kind in kinds]
     for batch in batched(documents):
         for document, text, excluded in _syllables(batch, matcher):
-            letters = text.within(_option_letters(document.text))
-            labels = letters | text.within(_labels(document.text))
+            marks = _option_letters(document.text) or _option_commas(document.text)
+            options = _beginning_at(text, [end for _, end in marks])
+            labels = text.within(marks) | text.within(_labels(document.text))
             counted = ~excluded if (labels | excluded).all() else ~(labels | excluded)
-            opens = openings(document.text, text)
+            opens = openings(document.text, text) | options
             facts = text.shapes & (shapes.NUMBER | shapes.CAPITAL_FIRST * ~opens) != 0
             operators, key = operators_in(document.text, text), np.uint64(text_key(document.text))
-            row = text.folded, facts, operators, counted, opens, letters, [len(text)], [key]
+            senses = np.asarray(senses_of(document.text, text))
+            row = text.folded, senses, facts, operators, counted, opens, options, [len(text)], [key]
             for column, value in zip(columns, row, strict=True):
                 column.append(value)
     return list(map(np.concatenate, columns))
@@ -206,23 +240,35 @@ def _syllables(batch: Sequence[Document], matcher: Matcher) -> Iterator[tuple[Do
     if evidence.ignore or evidence.skip_quotes or evidence.skip_references:
         sides = map(matcher.prepare, analyse(batch))
         return ((side.analysis.document, side.syllables, side.excluded) for side in sides)
+    batch = [replace(one, text=unicodedata.normalize("NFC", one.text)) for one in batch]
     texts = syllables_of([document.text for document in batch])
     return ((one, text, np.zeros(len(text), bool)) for one, text in zip(batch, texts, strict=True))
 
 
 def _labels(text: str) -> list[tuple[int, int]]:
-    """An item's number, and words such as `Answer:`."""
-    return [one.span() for one in (_OPENING.match(text), *_LABEL.finditer(text)) if one]
+    """An item's number with its tags, and words such as `Answer:`."""
+    spans = [one.span() for one in (_OPENING.match(text), *_LABEL.finditer(text)) if one]
+    tags = _TAGS.match(text, max((end for start, end in spans if not start), default=0))
+    return [*spans, tags.span()] if tags else spans
 
 
 def _option_letters(text: str) -> list[tuple[int, int]]:
     """A letter with no neighbour is a word: `hạng B.`"""
     marks = list(_OPTION.finditer(text))
-    found, letters = {mark[1] for mark in marks}, ""
+    found = {mark[1] for mark in marks}
+    letters: set[str] = set()
     for series in _SERIES if len(found) > 1 else ():
         if found.issuperset(series[:2]):
-            letters += series
+            letters.update(series)
     return [one.span() for one in marks if one[1] in letters]
+
+
+def _option_commas(text: str) -> list[tuple[int, int]]:
+    """What stands before each option of a closing list: `Hà Nội, Huế hay Vinh?`"""
+    if not (listed := _LIST.search(text, max(len(text) - _LIST_LENGTH, 0))):
+        return []
+    start, end = listed.span(1)
+    return [(start, start), *(one.span() for one in _BETWEEN_OPTIONS.finditer(text, start, end))]
 
 
 def _pieces(folded: Hashes, counted: Mask, opens: Mask) -> tuple[Rows, Hashes]:

@@ -4,6 +4,8 @@ It leaks one when it holds nearly all of it, or a long passage that is particula
 no leak.
 """
 
+import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from difflib import SequenceMatcher
@@ -18,8 +20,18 @@ from indexer.analysis.arrays import Hashes, Ints, Mask, ranges, run_bounds
 from indexer.analysis.hashing import shingles
 from indexer.analysis.results import Syllables
 from indexer.analysis.tokenising import shapes
-from indexer.deduplication.stages.items import ANCHOR, RUN, Tables, operators_in, run_keys, slots_in, text_key
+from indexer.deduplication.stages.items import (
+    ANCHOR,
+    RUN,
+    SIGN,
+    Tables,
+    operators_in,
+    run_keys,
+    slots_in,
+    text_key,
+)
 from indexer.matching.held import HOLDERS
+from indexer.matching.verdicts.meaning import is_reversal, senses_of
 
 _GAP = 3  # syllables that may be edited at one place of a passage
 _BREAK = 10  # syllables that each such place costs, so that a form with other figures makes no passage
@@ -28,6 +40,11 @@ _REWORDED = 40  # syllables: in a shorter item, one word for another makes anoth
 _LABELS = 4  # syllables beside an item of one or two
 _CASE = shapes.CAPITAL_FIRST | shapes.ALL_CAPITALS
 _MOST = 0.8  # of an item: so much is no frame, however many records hold it
+
+# With these round it, a short question is still asked in full: `Cho em hỏi … vậy ạ?`
+_ASKING = re.compile(r"\b(?:h[ỏo]i|cho (?:\w+ )?bi[ếe]t|tell (?:me|us)|(?:like|want) to know) +\Z", re.I)
+_COURTESY = re.compile(r"(?: +(?:vậy|thế|ạ|nhỉ|nhé|please))+ *(?:[^\w ]|\Z)", re.I)
+_AROUND = 40  # characters in which those are sought
 
 
 class Leak(NamedTuple):
@@ -45,6 +62,15 @@ class Suspect(NamedTuple):
     number: int
     wording: str
     leaks: list[Leak]
+
+
+class _Piece(NamedTuple):
+    """A sentence or option of an item: its rows of the tables of these names."""
+
+    folded: Hashes
+    senses: Hashes
+    facts: Mask
+    operators: NDArray[np.uint16]
 
 
 class LeakTest:
@@ -134,11 +160,11 @@ class LeakTest:
         spare = {False: int(item["edits"]), True: shared // _BREAK}
         held, longest = length, max(needed, key=lambda piece: piece[1] - piece[0])
         for start, end, is_shared in needed:
-            piece, is_short = tables.folded[start:end], length < _SHORT and start == longest[0]
-            places = text.places_of(piece, tables.operators[start:end])
-            if any(not is_short or text.is_apart(at, at + len(piece)) for at in places):
+            piece = _Piece._make(getattr(tables, name)[start:end] for name in _Piece._fields)
+            is_short = length < _SHORT and start == longest[0]
+            if any(not is_short or text.is_apart(at, at + end - start) for at in text.places_of(piece)):
                 continue
-            edits = text.edits_to(piece, tables.facts[start:end], spare[is_shared], length < _REWORDED)
+            edits = text.edits_to(piece, spare[is_shared], length < _REWORDED)
             if not 0 < edits <= spare[is_shared]:
                 return 0
             spare[is_shared] -= edits
@@ -158,17 +184,32 @@ class _Text:
     def _operators(self) -> NDArray[np.uint16]:
         return operators_in(self._written, self._syllables)
 
-    def places_of(self, piece: Hashes, operators: NDArray[np.uint16]) -> Iterator[int]:
-        """Where it stands with no operator replaced. One before its first syllable may be a bullet."""
-        sought, at, within = piece.tobytes(), -1, np.flatnonzero(operators[1:]) + 1
+    @cached_property
+    def _senses(self) -> Sequence[int]:
+        return senses_of(self._written, self._syllables)
+
+    def places_of(self, piece: _Piece) -> Iterator[int]:
+        sought, at = piece.folded.tobytes(), -1
         while (at := self._bytes.find(sought, at + 1)) >= 0:
-            place = self._first + at // piece.itemsize
-            if not len(within) or all(self._operators[place + one] in (0, operators[one]) for one in within):
+            if self._has_operators(place := self._first + at // piece.folded.itemsize, piece.operators):
                 yield place
+
+    def _has_operators(self, place: int, operators: NDArray[np.uint16]) -> bool:
+        """Whether none is replaced, and no number changes its sign. One at the start may be a bullet."""
+        ours, theirs = self._operators[place + 1 : place + len(operators)], operators[1:]
+        are_both, is_signed = (ours > 0) & (theirs > 0), (ours | theirs) >= SIGN
+        return not ((are_both | is_signed) & (ours % SIGN != theirs % SIGN)).any()
 
     def is_apart(self, first: int, end: int) -> bool:
         """Whether these syllables are a clause of their own, and not the middle of another."""
-        return self._opens(first) and self._opens(end)
+        start, stop = self._syllables.starts[first], self._syllables.ends[end - 1]
+        before = unicodedata.normalize("NFC", self._written[max(start - _AROUND, 0) : start])
+        after = unicodedata.normalize("NFC", self._written[stop : stop + _AROUND])
+        opens, closes = (
+            self._opens(first) or _ASKING.search(before),
+            self._opens(end) or _COURTESY.match(after),
+        )
+        return bool(opens and closes)
 
     def _opens(self, place: int) -> bool:
         syllables = self._syllables
@@ -179,27 +220,34 @@ class _Text:
         is_capital = shape & shapes.CAPITAL_FIRST and (before ^ shape) & _CASE
         return bool(between.strip(" ") or is_capital or syllables.numbers[place - 1])
 
-    def edits_to(self, piece: Hashes, facts: Mask, most: int, is_strict: bool) -> int:
+    def edits_to(self, piece: _Piece, most: int, is_strict: bool) -> int:
         """How many syllables differ where the piece fits best. 0 if it fits nowhere, or a fact differs."""
         if not most:
             return 0
-        place_of = {pair: place for place, pair in enumerate(shingles(piece, 2).tolist())}
+        size = len(piece.folded)
+        place_of = {pair: place for place, pair in enumerate(shingles(piece.folded, 2).tolist())}
         pairs = shingles(self._folded, 2)
         places = np.flatnonzero(np.isin(pairs, np.array(list(place_of), np.uint64)))
         shifts = places - np.array([place_of[pair] for pair in pairs[places].tolist()], int)
         if not len(shifts):
-            return len(piece) * (not facts.any())
-        shift = int(np.bincount(shifts + len(piece)).argmax()) - len(piece)
-        offset = max(shift - most, 0)
-        near = self._folded[offset : shift + len(piece) + most].tolist()
-        matcher, edits = SequenceMatcher(None, piece.tolist(), near, autojunk=False), 0
+            return size * (not piece.facts.any())
+        shift = int(np.bincount(shifts + size).argmax()) - size
+        near = self._folded[max(shift - most, 0) : shift + size + most].tolist()
+        offset = self._first + max(shift - most, 0)
+        matcher, edits = SequenceMatcher(None, piece.folded.tolist(), near, autojunk=False), 0
         for kind, start, end, first, last in matcher.get_opcodes():
-            if kind != "equal":
-                if facts[start:end].any() or (is_strict and kind == "replace"):
+            if kind == "equal":
+                if not self._has_operators(offset + first, piece.operators[start:end]):
                     return 0
-                edits += end - start if start == 0 or end == len(piece) else max(end - start, last - first)
+                continue
+            is_inside = start > 0 and end < size  # at either end, what the record has is its own
+            instead = self._senses[offset + first : offset + last] if is_inside else ()
+            if piece.facts[start:end].any() or (is_strict and kind == "replace"):
+                return 0
+            if is_reversal(piece.senses[start:end].tolist(), instead):
+                return 0
+            edits += max(end - start, len(instead))
         *blocks, _ = matcher.get_matching_blocks()
-        offset += self._first
         is_apart = blocks and self.is_apart(offset + blocks[0].b, offset + blocks[-1].b + blocks[-1].size)
         return edits if is_apart or not is_strict else 0
 
