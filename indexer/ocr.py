@@ -23,6 +23,8 @@ if TYPE_CHECKING:
 PAGES = 500
 """In one file."""
 PAGE_SECONDS, FILE_SECONDS = 120, 1800
+UPLOAD_SECONDS = 120
+"""For all the scans of one upload, which shares its process with other callers."""
 PIXELS = 2800
 """Along a page's longer side."""
 
@@ -44,15 +46,38 @@ class Line(NamedTuple):
     confidence: float
 
 
+class Deadline(NamedTuple):
+    moment: float
+    limit: str
+    """How it is told to the user, with the fix."""
+
+    @classmethod
+    def of_file(cls) -> "Deadline":
+        return cls(time.monotonic() + FILE_SECONDS, f"{FILE_SECONDS // 60} minutes a file, so split it")
+
+    @classmethod
+    def of_upload(cls, began: float) -> "Deadline":
+        limit = f"{UPLOAD_SECONDS} seconds an upload, so split it or use the trunglap command"
+        return cls(began + UPLOAD_SECONDS, limit)
+
+    def seconds_left(self) -> float:
+        if (left := self.moment - time.monotonic()) <= 0:
+            raise CannotRecognise(f"OCR went over the limit of {self.limit}")
+        return left
+
+
 def recognise(
-    pages: Sequence[int], picture_of: Callable[[int], "Image"], language: str | None
+    pages: Sequence[int],
+    picture_of: Callable[[int], "Image"],
+    language: str | None,
+    deadline: Deadline,
 ) -> dict[int, list[Line]]:
     """The lines of each of these pages that has any. Vietnamese is assumed, and reads English too."""
     data = _TRAINED_DATA.get(language or "", "vie")
     _check_installed(data)
     if len(pages) > PAGES:
         raise CannotRecognise(f"it is over the limit of {PAGES} pages for OCR, so split it")
-    deadline = time.monotonic() + FILE_SECONDS
+    deadline.seconds_left()  # an upload's other scans may have used them up
     # A worker's siblings have the other cores already.
     with ThreadPoolExecutor(1 if multiprocessing.parent_process() else loky.cpu_count()) as pool:
         found = pool.map(lambda page: _upright_lines(picture_of(page), data, deadline), pages)
@@ -70,7 +95,7 @@ def _check_installed(data: str) -> None:
     )
 
 
-def _upright_lines(picture: "Image", data: str, deadline: float) -> list[Line]:
+def _upright_lines(picture: "Image", data: str, deadline: Deadline) -> list[Line]:
     """A page that reads badly may have been scanned on its side, or upside down."""
     lines = _lines(picture, data, deadline)
     if lines and mean(line.confidence for line in lines) < 1.5 * _SURE:
@@ -85,7 +110,7 @@ def _sure(lines: list[Line]) -> list[Line]:
     return [line for line in lines if line.confidence >= _SURE]
 
 
-def _lines(picture: "Image", data: str, deadline: float) -> list[Line]:
+def _lines(picture: "Image", data: str, deadline: Deadline) -> list[Line]:
     table = _run(picture, ["-l", data, "-c", "tessedit_create_tsv=1"], deadline)
     rows = csv.DictReader(io.StringIO(table), delimiter="\t", quoting=csv.QUOTE_NONE, restval="")
     words = (row for row in rows if row["text"].strip())
@@ -105,7 +130,7 @@ def _lines(picture: "Image", data: str, deadline: float) -> list[Line]:
     return lines
 
 
-def _run(picture: "Image", options: list[str], deadline: float, check: bool = True) -> str:
+def _run(picture: "Image", options: list[str], deadline: Deadline, check: bool = True) -> str:
     """Tesseract's output. It is held to one thread: with its own threads, parallel pages take far longer."""
     picture.save(content := io.BytesIO(), "PPM")
     try:
@@ -113,13 +138,13 @@ def _run(picture: "Image", options: list[str], deadline: float, check: bool = Tr
             ["tesseract", "stdin", "stdout", *options],
             input=content.getvalue(),
             capture_output=True,
-            timeout=min(PAGE_SECONDS, deadline - time.monotonic()),
+            timeout=min(PAGE_SECONDS, deadline.seconds_left()),
             env=os.environ | {"OMP_THREAD_LIMIT": "1"},
             check=check,
         ).stdout.decode()
     except subprocess.TimeoutExpired:
-        limit = f"{PAGE_SECONDS} seconds a page or {FILE_SECONDS // 60} minutes a file"
-        raise CannotRecognise(f"OCR went over the limit of {limit}, so split it") from None
+        limit = f"{PAGE_SECONDS} seconds a page or {deadline.limit}"
+        raise CannotRecognise(f"OCR went over the limit of {limit}") from None
     except subprocess.CalledProcessError as error:
         said = " ".join(error.stderr.decode(errors="replace").split())[-200:]
         raise CannotRecognise(f"OCR failed ({said}), so check that Tesseract runs") from None

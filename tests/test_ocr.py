@@ -4,6 +4,9 @@ import io
 import os
 import shutil
 import textwrap
+import time
+import zipfile
+from types import SimpleNamespace
 
 import pypdfium2 as pdfium
 import pytest
@@ -65,6 +68,21 @@ def test_without_tesseract_the_refusal_names_the_commands(monkeypatch):
 
 
 @pytest.mark.parametrize(("limit", "value"), [("PAGES", 1), ("PAGE_SECONDS", 0.001), ("FILE_SECONDS", 0)])
-def test_a_scan_past_a_limit_is_refused(monkeypatch, limit, value):
+def test_a_scan_past_a_limit_is_refused(monkeypatch, tmp_path, limit, value):
     monkeypatch.setattr(ocr, limit, value)
-    assert "over the limit" in read(drawn([SCAN], [SCAN])).cause
+    (tmp_path / "a.pdf").write_bytes(drawn([SCAN], [SCAN]))
+    [refused] = indexer.read(tmp_path / "a.pdf")
+    assert "over the limit" in refused.cause
+
+
+def test_the_scans_of_an_upload_share_one_short_limit(monkeypatch):
+    with zipfile.ZipFile(content := io.BytesIO(), "w") as archive:
+        for name in "a.pdf", "b.pdf":
+            archive.writestr(name, drawn([SCAN]))
+        archive.writestr("c.txt", FERRY)
+    found = read_upload("class.zip", content.getvalue(), ReadOptions())
+    assert "OCR finds no text" in next(found).cause
+    later = time.monotonic() + ocr.UPLOAD_SECONDS
+    monkeypatch.setattr(ocr, "time", SimpleNamespace(monotonic=lambda: later))
+    assert "120 seconds an upload" in next(found).cause
+    assert next(found).text == FERRY

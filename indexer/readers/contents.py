@@ -30,7 +30,6 @@ class Enclosure(NamedTuple):
 
     allowance: limits.Allowance
     archives: int = 0
-    is_upload: bool = False
 
 
 def contents_of(source: Source, kind: str, enclosure: Enclosure | None = None) -> Iterator[Item | Input]:
@@ -38,7 +37,7 @@ def contents_of(source: Source, kind: str, enclosure: Enclosure | None = None) -
     match kind:
         case "feed":
             raise Unreadable("a feed is not followed from a folder, archive or upload; give it by itself")
-        case "old_word" if enclosure.is_upload:  # LibreOffice might follow its links
+        case "old_word" if enclosure.allowance.is_upload:  # LibreOffice might follow its links
             raise Unreadable("a .doc file is not read from an upload; save it as .docx")
         case "archive":
             return _files_in(source, enclosure._replace(archives=enclosure.archives + 1))

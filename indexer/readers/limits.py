@@ -1,5 +1,6 @@
 """The most that one input may hold. Streamed formats have no limit on their number of records."""
 
+import time
 from typing import IO
 
 from indexer.readers.failures import Unreadable
@@ -53,8 +54,9 @@ def read_whole(stream: IO[bytes]) -> bytes:
 class Allowance:
     """What is left for one archive or upload to unpack to. Everything nested in it draws on the same."""
 
-    def __init__(self, limit: int) -> None:
+    def __init__(self, limit: int, is_upload: bool = False) -> None:
         self._limit, self.bytes, self.entries = limit, limit, ARCHIVE_ENTRIES
+        self.is_upload, self.began = is_upload, time.monotonic()
 
     def spend(self, size: int) -> None:
         self.bytes -= size

@@ -54,7 +54,10 @@ class Sourced(NamedTuple):
         if self.record and self.record.line:
             return self.record.line
         fields = self.record.fields if self.record else to_record(self.outcome)
-        line = json.dumps(fields, ensure_ascii=False, default=json_safe)
+        try:
+            line = json.dumps(fields, ensure_ascii=False, allow_nan=False, default=json_safe)
+        except (ValueError, TypeError):  # a NaN, or a key that JSON cannot have
+            line = json.dumps(json_safe(fields), ensure_ascii=False)
         return line.encode("utf-8", "backslashreplace") + b"\n"
 
 
@@ -91,7 +94,7 @@ def from_batches(batches: Iterable[Any], name: str, options: ReadOptions) -> Ite
 
 def read_upload(name: str, content: bytes, options: ReadOptions) -> Iterator[Document | Rejected]:
     """The documents in a file's bytes. The name is only a label: no path is opened, and no URL fetched."""
-    name, upload = well_formed(name), Enclosure(limits.Allowance(limits.UPLOAD_BYTES), is_upload=True)
+    name, upload = well_formed(name), Enclosure(limits.Allowance(limits.UPLOAD_BYTES, is_upload=True))
     items = contents_of_enclosed(name, lambda: io.BytesIO(content), options, upload)
     return (found.outcome for found in _run([Input(name, items, named=False)], options))
 

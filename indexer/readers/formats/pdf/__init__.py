@@ -82,8 +82,10 @@ def _lines_of(pages: list[Page], source: Source, omissions: Omissions) -> list[L
             return page.render(ocr.PIXELS / max(*page.get_size(), 1), grayscale=True).to_pil().copy()
 
     found, fix = {}, "OCR finds no text there, so give the original or a clearer scan"
+    within = source.allowance
+    deadline = ocr.Deadline.of_upload(within.began) if within and within.is_upload else ocr.Deadline.of_file()
     try:
-        found = ocr.recognise(scans, picture_of, source.options.language) if scans else {}
+        found = ocr.recognise(scans, picture_of, source.options.language, deadline) if scans else {}
     except ocr.CannotRecognise as error:
         fix = str(error)
     omissions.recognised_pages = len(found)
