@@ -233,3 +233,26 @@ def test_a_child_selector_reaches_only_children(read, selector, is_hidden):
 )
 def test_a_short_block_among_the_paragraphs_is_read(read, block):
     assert "12" in read(f"<article>{HEADLINE}<p>{FERRY}</p>{block}<p>{MARKET}</p></article>").text
+
+
+@pytest.mark.parametrize("holder", ["article", "main", "div"])
+@pytest.mark.parametrize(
+    "ending",
+    [
+        "<h2>Đáp án {}</h2>",
+        "<div class='answer'>Đáp án {}</div>",
+        "<details open><summary>Đáp án</summary>{}</details>",
+        f"<h2>Đáp án {{}}</h2><p>{OTHER_PROSE[0]}</p>",
+        f"<aside><p>{OTHER_PROSE[0]} Đáp án {{}}.</p></aside>",
+    ],
+)
+def test_pages_that_differ_after_their_last_paragraph_are_no_exact_copies(read, holder, ending):
+    body = f"<{holder}>{HEADLINE}{tagged('p', PARAGRAPHS)}{ending}</{holder}>"
+    one, other = (read(body.format(answer)) for answer in (42, 57))
+    assert "42" in one.text or codes(one) == ["unread_parts"]
+    assert indexer.compare(one, other).verdict != "exact"
+
+
+def test_the_heading_of_closing_links_is_not_read(read):
+    links = "<h3>Tin khác</h3><ul><li><a href='/a'>Chợ nổi vắng khách sau mùa nước lớn năm nay</a></li></ul>"
+    assert read(f"<div>{HEADLINE}{tagged('p', PARAGRAPHS)}{links}</div>").text.endswith(PARAGRAPHS[-1])

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import cache
-from itertools import groupby, pairwise
+from itertools import dropwhile, groupby, pairwise
 from typing import Any, NamedTuple
 
 from indexer.readers.formats.html.markup import Placed, letters_of
@@ -64,21 +64,36 @@ def completed(main: list[Block], everything: list[Placed], headline: str) -> Com
 
     # Where nothing marks what was read as the article, a box's name does not show that the box is not.
     is_marked = scope.tag in ("article", "main") or (bool(titles) and scope.tag != "body")
+    body = _container(everything[anchors[-1]].element)
+    enclosure = scope if scope.tag == "article" else body if is_marked else None
     missed, skipped, outside = [], [], []
     for place in unread:
         text, element = everything[place].block.text, everything[place].element
         stands = standing(element)
-        is_enclosed = scope.tag == "article" and scope in element.iterancestors()
+        is_enclosed = enclosure in element.iterancestors()
         if stands == "inside" and (place > first or not titles):
             missed.append(place)
         elif stands == "box" and (first < place < anchors[-1] or is_enclosed):
             skipped.append(text)
         elif stands in ("inside", "outside") or not is_marked:
             outside.append(text)
-    if not missed:
-        return Completed(main, skipped, outside)
+    missed += (
+        place - 1
+        for place in anchors[1:]
+        if _is_heading_of(*everything[place - 1 : place + 1]) and not is_read[place - 1]
+    )
     prose = sorted({*anchors, *missed})
-    kept = {*prose, *(place for place in range(min(first, prose[0]), len(everything)) if is_read[place])}
+    ending = [
+        place
+        for place in (_ending(everything, prose[-1]) if is_marked else ())
+        if standing(everything[place].element) == "inside" and not everything[place].is_apart
+    ]
+    if not missed:
+        if not all(is_read[place] for place in ending):
+            main = _ended_by(main, [everything[place].block for place in ending])
+        return Completed(main, skipped, outside)
+    read = (place for place in range(min(first, prose[0]), len(everything)) if is_read[place])
+    kept = {*prose, *ending, *read}
     kept |= {place for place in _short_lines(everything, prose, set(missed)) if not runs_on[place]}
     inside = (everything[place] for place in sorted(kept) if standing(everything[place].element) == "inside")
     return Completed([each.block for each in inside], skipped, outside)
@@ -93,6 +108,31 @@ def _short_lines(everything: list[Placed], prose: list[int], missed: set[int]) -
     for place, each in enumerate(everything[prose[-1] + 1 :], prose[-1] + 1):
         if each.element.tag == "p" and each.element.getparent() is container and not each.linked:
             yield place
+
+
+def _is_heading_of(heading: Placed, paragraph: Placed) -> bool:
+    is_beside = heading.element.getparent() is paragraph.element.getparent()
+    return is_beside and heading.block.level > 1 and not heading.linked
+
+
+def _ending(everything: list[Placed], last: int) -> list[int]:
+    """The lines after the last paragraph and in its container, up to any links and their heading."""
+    container = _container(everything[last].element)
+    places: list[int] = []
+    for place, each in enumerate(everything[last + 1 :], last + 1):
+        if container not in _lineage(each.element):
+            break
+        if each.linked:
+            return places[:-1]
+        places.append(place)
+    return places
+
+
+def _ended_by(main: list[Block], ending: list[Block]) -> list[Block]:
+    """The blocks with the whole of an ending that they may have in part."""
+    lines = {letters_of(block.text) for block in ending}
+    before = list(dropwhile(lambda block: letters_of(block.text) in lines, reversed(main)))
+    return [*reversed(before), *ending]
 
 
 def _lineage(element: Any) -> list[Any]:
