@@ -26,6 +26,7 @@ from indexer.pipeline.observer import Observer
 from indexer.readers import ReadOptions, Shard, Sourced, read_shard, shards_of
 from indexer.search.options import Search
 from indexer.writers.output_files import STDOUT
+from indexer.writers.records import format_of
 
 _RECORDS = "records"
 
@@ -101,9 +102,10 @@ def dedupe(
         return run.run(given, outputs, list_groups)
     if outputs.is_folder:
         raise InputError(f"{output} is a folder. For records in memory, give a file's name, or use `mask`.")
-    read = given.read
+    read, is_parquet = given.read, outputs.kept and format_of(outputs.kept) == "parquet"
+    table = given.table() if given.table and is_parquet else None
     return run.run(
-        InMemory(Shard(_RECORDS, "-"), lambda _, options: read(_RECORDS, options), given.table),
+        InMemory(Shard(_RECORDS, "-"), lambda _, options: read(_RECORDS, options), table),
         outputs,
         list_groups,
     )

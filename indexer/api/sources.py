@@ -5,6 +5,7 @@ import os
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import chain, groupby, islice
 from typing import Any, NamedTuple, Protocol
 
@@ -18,7 +19,7 @@ from indexer.readers.options import ReadOptions
 from indexer.readers.records.conversion import Record
 
 _FILE_NAME = re.compile(r".{1,250}\.\w{2,5}")
-_ROWS, _DATASET_ROWS = 256, 8192  # at a time
+_ROWS, _SLICE_ROWS = 256, 8192  # at a time
 _REREAD = 1000  # records that are held, so that they can be tried under other fields
 
 Source = str | os.PathLike[str] | Document | Mapping[str, Any]
@@ -40,7 +41,8 @@ class HeldRecords(NamedTuple):
 
     read: Callable[[str, ReadOptions], Iterator[readers.Sourced]]
     """Gives a document or a rejection for each, in order, with origins under the given name."""
-    table: Any = None
+    table: Callable[[], Any] | None = None
+    """Gives them as an Arrow table, if they came as a table."""
 
 
 def documents_in(sources: Sources) -> Iterator[Document | Rejected]:
@@ -83,22 +85,34 @@ def _items(records: Iterable[Any], name: str) -> Iterator[Record | Document | Re
 
 def _table_in(given: Any) -> HeldRecords | None:
     """A DataFrame, an Arrow table or a Hugging Face dataset, with no import of their libraries."""
-    is_dataset = hasattr(given, "with_format") and hasattr(given, "column_names")
-    if is_dataset and isinstance(given, Mapping):
+    if _is_dataset(given) and isinstance(given, Mapping):
         raise InputError(f"This is a dataset of several splits. Give one of them: {', '.join(given)}.")
-    if not (is_dataset or hasattr(given, "__arrow_c_stream__")):
+    if hasattr(given, "iloc") and hasattr(given, "columns"):
+        return _frame(given)
+    if not (_is_dataset(given) or hasattr(given, "__arrow_c_stream__")):
         if hasattr(given, "columns"):  # to iterate over it would give the names of its columns
             raise InputError(
                 f"This {type(given).__name__} offers no Arrow stream. Give a list of its rows, as dicts."
             )
         return None
+    table = _arrow_table(given)
+    return HeldRecords(
+        lambda name, options: readers.from_batches(table.to_batches(_ROWS), name, options), lambda: table
+    )
+
+
+def _is_dataset(given: Any) -> bool:
+    return hasattr(given, "with_format") and hasattr(given, "column_names")
+
+
+def _arrow_table(given: Any) -> Any:
     try:
         import pyarrow
     except ImportError:
         raise InputError(f"Cannot read a {type(given).__name__}: {needs_corpus_extra('Arrow')}.") from None
     try:
-        if is_dataset:  # its own table knows nothing of a shuffle or a filter
-            pieces = list(given.with_format("arrow").iter(_DATASET_ROWS))
+        if _is_dataset(given):  # its own table knows nothing of a shuffle or a filter
+            pieces = list(given.with_format("arrow").iter(_SLICE_ROWS))
             table = pyarrow.concat_tables(pieces) if pieces else pyarrow.table({})
         elif isinstance(given, pyarrow.Table):
             table = given
@@ -111,10 +125,27 @@ def _table_in(given: Any) -> HeldRecords | None:
     except (pyarrow.ArrowException, ValueError, OverflowError) as error:
         raise InputError(
             f"Arrow cannot hold this {type(given).__name__} ({'; '.join(map(str, error.args))}). "
-            "Give each column one type, or give a list of dicts, as pandas' to_dict('records') makes."
+            "Give each column one type, or give a list of dicts."
         ) from None
+    return table
+
+
+def _frame(frame: Any) -> HeldRecords:
+    """The rows of a pandas DataFrame. Arrow would refuse a mixed column, and give each dict every key."""
+    if not frame.columns.is_unique:
+        twice = frame.columns[frame.columns.duplicated()][0]
+        raise InputError(f"This DataFrame has two columns named {twice!r}. Rename one.")
+    named = [name for name in frame.index.names if name is not None and name not in frame.columns]
+
+    def rows() -> Iterator[dict[str, Any]]:
+        for start in range(0, len(frame), _SLICE_ROWS):
+            some = frame.iloc[start : start + _SLICE_ROWS]
+            some = some.reset_index(named) if named else some
+            yield from some.rename(columns=str).to_dict("records")
+
     return HeldRecords(
-        lambda name, options: readers.from_batches(table.to_batches(_ROWS), name, options), table
+        lambda name, options: readers.read_items(name, _items(rows(), name), options),
+        partial(_arrow_table, frame),
     )
 
 

@@ -123,7 +123,8 @@ def _timed(date: Dated | None, sign: int = 1) -> tuple[float, bool]:
 
 
 def _plain(value: Any) -> str:
-    return unicodedata.normalize("NFC", str(value)).strip().casefold()
+    """A column of whole numbers with a gap holds floats, so `2.0` is `2`."""
+    return re.sub(r"^(-?\d+)\.0$", r"\1", unicodedata.normalize("NFC", str(value)).strip().casefold())
 
 
 def _number(written: str) -> float:

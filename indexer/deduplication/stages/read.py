@@ -27,7 +27,7 @@ class InMemory(NamedTuple):
     shard: Shard
     read: Reader
     table: Any = None
-    """The same as an Arrow table, if they came as one."""
+    """The same as an Arrow table, if they came as a table and are to be written as Parquet."""
 
 
 @dataclass(frozen=True)

@@ -12,9 +12,9 @@ from indexer.readers.encodings.text_warnings import with_warnings
 from indexer.readers.failures import Unreadable
 from indexer.readers.options import ReadOptions
 from indexer.readers.records import field_text
-from indexer.readers.records.chats import Chat, chat_of, is_chat
+from indexer.readers.records.chats import Chat, chat_in
 from indexer.readers.records.fields import Roles, find_roles, no_field, value_at, without
-from indexer.readers.records.values import as_label, as_text, json_safe
+from indexer.readers.records.values import as_label, as_part, as_text, json_safe
 
 RESERVED = "_trunglap"
 """Holds a document's structure, and marks its record as one to be read back verbatim."""
@@ -80,11 +80,11 @@ def _read(record: Record, options: ReadOptions) -> Document:
 def _text_values(fields: Mapping[str, Any], roles: Roles) -> dict[str, str | Chat]:
     """What makes the text, by its paths. Of several fields, some may be missing or numbers."""
     values: dict[str, str | Chat] = {}
-    as_string = as_label if len(roles.texts) > 1 else as_text
+    as_string = as_part if len(roles.texts) > 1 else as_text
     for path in roles.texts:
         with suppress(KeyError):
             value = value_at(fields, path)
-            values[path] = chat_of(value) if is_chat(value) else as_string(value, path)
+            values[path] = chat_in(value, path) or as_string(value, path)
     if not values:
         raise no_field(roles.texts[0], list(fields))
     if roles.html and not str(values[roles.texts[0]]).strip():

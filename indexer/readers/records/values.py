@@ -35,19 +35,21 @@ def json_safe(value: Any, depth: int = 0) -> Any:
         raise too_deep()
     if isinstance(value, Mapping):
         return {json_safe(str(key)): json_safe(inner, depth + 1) for key, inner in value.items()}
-    if isinstance(value, list | tuple):
+    if isinstance(value, list | tuple) or getattr(value, "ndim", 0):  # as a NumPy array has
         return [json_safe(inner, depth + 1) for inner in value]
     if isinstance(value, numbers.Integral):
         return int(value)
     if isinstance(value, numbers.Real):
         return float(value) if math.isfinite(value) else None
     if isinstance(value, datetime.date | datetime.time):
-        return value.isoformat()
+        return value.isoformat() if value == value else None  # pandas' NaT is not equal to itself
+    if hasattr(value, "dtype") and value.dtype == bool:
+        return bool(value)
     if isinstance(value, bytes):
         with suppress(UnicodeDecodeError):
             return value.decode()
         return base64.b64encode(value).decode()
-    return well_formed(str(value))
+    return None if type(value).__name__ == "NAType" else well_formed(str(value))  # that is pandas' NA
 
 
 def as_text(value: Any, field: str) -> str:
@@ -58,15 +60,22 @@ def as_text(value: Any, field: str) -> str:
         with suppress(UnicodeDecodeError):
             return value.decode()
         raise Unreadable(f"'{field}' holds bytes that are not UTF-8 text; make it a string")
-    if isinstance(value, list | tuple) and all(isinstance(part, str) for part in value):
-        value = "\n".join(value)
     value = json_safe(value)
+    if isinstance(value, list) and all(isinstance(part, str) for part in value):
+        value = "\n".join(value)
     if isinstance(value, dict):
         inner = ", ".join(f"{field}.{key}" for key in value) or "none"
         raise Unreadable(f"'{field}' holds an object, not text; name a field inside it ({inner})")
     if not isinstance(value, str | None):
         raise Unreadable(f"'{field}' holds a {_KINDS[type(value)]}, not text; make it a string")
     return value or ""
+
+
+def as_part(value: Any, field: str) -> str:
+    """One of several text fields, which may be a number, or a list with numbers, as options are."""
+    if isinstance(value := json_safe(value), list):
+        return "\n".join(as_label(one, field) for one in value)
+    return as_label(value, field)
 
 
 def as_label(value: Any, field: str) -> str:
