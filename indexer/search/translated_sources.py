@@ -34,7 +34,9 @@ class TranslatedSources:
     def added_to(self, found: Findings) -> Findings:
         query, min_passage = found.query, self._matcher.evidence.min_passage
         copies, same_file = dict(found.copies), found.same_file
-        known = matched(query.text, (copy.judgement for copy in copies.values()))
+        known = matched(
+            query.text, filter(query.is_explained_by, (copy.judgement for copy in copies.values()))
+        )
         left_out = query.text.excluded | found.boilerplate.mask | known
         rest = Translatable(query.text, left_out, self._encoder, min_passage)
         signs = rest.signs(partial(self._store.vectors.nearest, filter=query.filter))

@@ -30,3 +30,10 @@ def test_a_translation_of_a_classmates_essay_links_the_two(tmp_path):
         (0, False, None),
     ]
     assert [row.translated for row in review(folder).submissions] == [0, 0, 0]
+
+
+def test_a_stored_draft_does_not_hide_what_it_translated(tmp_path, embedded):
+    embedded.add([Document(SOURCE, "book"), Document(ESSAY, "draft")])
+    embedded.add_vectors()
+    [row] = review(class_of(tmp_path / "class", ESSAY), against=embedded, translated=True).submissions
+    assert {one.id: list(one.shares) for one in row.sources} == {"draft": ["copied"], "book": ["translated"]}
