@@ -12,9 +12,10 @@ from indexer.analysis.results import Analysis, Syllables
 from indexer.analysis.tokenising import shapes
 from indexer.matching.alignment.aligner import align
 from indexer.matching.alignment.seeds import Strand
-from indexer.matching.parts import references, thesis
+from indexer.matching.parts import headings, references, thesis
 from indexer.matching.parts.credits import caption_spans, credit_spans
 from indexer.matching.parts.lines import Lines
+from indexer.matching.parts.sections import sections
 from indexer.results import Discount, Span, Why
 
 Label = Why | Literal["citation", "credit", "caption", "question"]
@@ -63,7 +64,7 @@ class Parts:
                 return list(thesis.question_spans(self._document.text, self._syllables))
             case "references":
                 candidates = self._lines_with(references.OPENINGS)
-                runs = references.reference_list(self._lines, candidates) if candidates else ()
+                runs = sections(self._lines, references.REFERENCES, candidates) if candidates else ()
                 return [self._lines.span(run) for run in runs]
             case _:
                 return self._front_matter.get(label, [])
@@ -75,7 +76,7 @@ class Parts:
     @cached_property
     def _front_matter(self) -> Mapping[Label, list[Span]]:
         found: dict[Label, list[Span]] = {}
-        if candidates := self._lines_with(thesis.OPENINGS):
+        if candidates := self._lines_with(headings.OPENINGS):
             for label, run in thesis.front_matter(self._lines, candidates):
                 found.setdefault(label, []).append(self._lines.span(run))
         return {label: _merged(spans) for label, spans in found.items()}

@@ -1,13 +1,12 @@
 """What a text takes openly from others: its reference list, its quotations and its citations."""
 
 import re
-from collections.abc import Iterator
 
 import regex
 
 from indexer.document import Document
 from indexer.matching.parts.lines import Line, Lines
-from indexer.matching.parts.sections import Kind, Sign, heading, opens_work, sections
+from indexer.matching.parts.sections import Kind, Sign, heading, opens_work
 from indexer.results import Span
 
 OPENINGS = "tai lieu, danh muc, references, bibliography, works cited, литература, список"
@@ -51,17 +50,6 @@ _CITATION = regex.compile(
 )
 
 
-def reference_list(lines: Lines, candidates: list[int]) -> Iterator[range]:
-    """The entries under its heading. Prose among or after them is no part of it."""
-    for run in sections(lines, _REFERENCES, candidates):
-        # A bare title is an entry unless prose follows: a wrapped paragraph has such lines too.
-        if not any(lines[n].is_prose for n in range(run.stop, len(lines))[:3]):
-            yield run
-        else:
-            last = max((n for n in run if _is_sourced(lines[n]) or _is_listed(lines[n])), default=run.start)
-            yield range(run.start, last + 1)
-
-
 def quotation_spans(document: Document) -> list[Span]:
     """In quotation marks, or in a style for quotations."""
     return sorted([*(found.span() for found in _QUOTATION.finditer(document.text)), *document.quotations])
@@ -88,14 +76,23 @@ def _entry_sign(line: Line) -> Sign:
     return Sign.LIKELY if is_title or _is_listed(line) else Sign.NONE
 
 
-_REFERENCES = Kind(
+def _whole_list(lines: Lines, run: range) -> range:
+    """A bare title is an entry unless prose follows: a wrapped paragraph has such lines too."""
+    if not any(lines[n].is_prose for n in range(run.stop, len(lines))[:3]):
+        return run
+    last = max((n for n in run if _is_sourced(lines[n]) or _is_listed(lines[n])), default=run.start)
+    return range(run.start, last + 1)
+
+
+REFERENCES = Kind(
     heading(
         r"(?:danh muc )?(?:cac )?tai lieu (?:tham khao|trich dan)|references|bibliography|works cited"
         r"|(?:список )?(?:использованн\w+ )?(?:литератур[аы]|источников)"
     ),
     _entry_sign,
+    opens_work,
+    _whole_list,
     gap=35,
     likely=400,
     longest=30_000,
-    ends=opens_work,
 )

@@ -34,12 +34,14 @@ class Kind(NamedTuple):
 
     opens: Callable[[Line], bool]
     sign: Callable[[Line], Sign]
+    ends: Callable[[Line], bool]
+    whole: Callable[[Lines, range], range | None]
+    """What stands of a run of lines that fit, when they are read together."""
     gap: int
     """How much that does not fit may stand between two lines that do."""
     likely: int
     """How far it runs past a sure line, on likely ones."""
     longest: int
-    ends: Callable[[Line], bool]
 
 
 def opens_work(line: Line) -> bool:
@@ -70,7 +72,8 @@ def sections(lines: Lines, kind: Kind, candidates: Iterable[int]) -> Iterator[ra
         if start >= reached and kind.opens(lines[start]):
             for run in _runs(lines, kind, start):
                 reached = run.stop
-                yield run
+                if part := kind.whole(lines, run):
+                    yield part
 
 
 def _runs(lines: Lines, kind: Kind, start: int) -> Iterator[range]:

@@ -1,0 +1,77 @@
+"""A thesis's table of contents, and its lists of figures, tables and abbreviations."""
+
+import re
+
+import regex
+
+from indexer.matching.parts.headings import opens_contents, opens_other, opens_terms
+from indexer.matching.parts.lines import Line, Lines
+from indexer.matching.parts.sections import PAGE_NUMBER, Kind, Sign, opens_work
+
+# In syllables.
+_ENTRY = 45
+_PHRASE = 12  # more is text, unless it shows otherwise
+
+_FEW_ENTRIES = 5
+
+_ENTRY_START = re.compile(
+    r"\W*(?:\d+\.|[ivx]+\.|(?:chuong|phan|hinh|bang|bieu do|so do|anh|chapter|figure|table|глава) [\divx])"
+)
+_SHORT_FORM = regex.compile(r"[\W\d]*\S*\p{Lu}\S*\p{Lu}")  # matched against the text as it is
+_COLUMNS = re.compile(r"\b(?:viet tat|y nghia|giai thich|dien giai|nguyen nghia|meaning)\b")
+_ENDS_IN_PAGE = re.compile(r"[ .](?:\d{1,3}|[ivx]{1,4})$")
+
+
+def _has_page(line: Line) -> bool:
+    return bool(PAGE_NUMBER.search(line.plain) or ("\t" in line.text and _ENDS_IN_PAGE.search(line.plain)))
+
+
+def _entry_sign(line: Line) -> Sign:
+    if _has_page(line) and line.size <= _ENTRY * max(len(PAGE_NUMBER.findall(line.plain)), 1):
+        return Sign.SURE
+    if line.size > _ENTRY or (line.is_prose and line.is_sentence):
+        return Sign.NONE
+    fits = _ENTRY_START.match(line.plain) or _ENDS_IN_PAGE.search(line.plain) or line.text.isupper()
+    return Sign.LIKELY if fits else Sign.NONE
+
+
+def _ends_contents(line: Line) -> bool:
+    return line.is_prose and line.size > _PHRASE and not (_has_page(line) or _ENTRY_START.match(line.plain))
+
+
+def _whole_contents(lines: Lines, run: range) -> range | None:
+    """The headings after its last entry belong to the text that follows."""
+    paged = [n for n in run if _has_page(lines[n]) or _ENDS_IN_PAGE.search(lines[n].plain)]
+    entries = sum(max(len(PAGE_NUMBER.findall(lines[n].plain)), 1) for n in paged)
+    if entries >= 2 and 4 * entries >= len(run):
+        return range(run.start, paged[-1] + 1)
+    stop = max((n for n in run[-3:] if opens_work(lines[n])), default=run.stop)
+    return range(run.start, stop) if stop - run.start >= _FEW_ENTRIES else None
+
+
+def _term_sign(line: Line) -> Sign:
+    if line.is_sentence:
+        return Sign.LIKELY if line.size <= _ENTRY and _SHORT_FORM.match(line.text) else Sign.NONE
+    if _SHORT_FORM.match(line.text) or line.capitals >= line.size / (6 if line.is_prose else 3):
+        return Sign.SURE
+    return Sign.NONE if line.is_prose else Sign.LIKELY
+
+
+def _ends_terms(line: Line) -> bool:
+    is_text = line.size > _PHRASE and _term_sign(line) is Sign.NONE
+    return is_text or (opens_other(line) and not opens_terms(line))
+
+
+def _whole_terms(lines: Lines, run: range) -> range | None:
+    """Prose has a short form here and there, and a list one in every row."""
+    rows = [lines[n].text for n in run[1:] or run]
+    short_forms = sum(bool(_SHORT_FORM.match(word)) for row in rows for word in row.split())
+    is_listed = 3 * sum(bool(_SHORT_FORM.match(row)) for row in rows) >= max(len(rows), 4)
+    has_columns = any(_COLUMNS.search(lines[n].plain) for n in run[1:4])
+    return run if (20 if is_listed or has_columns else 7) * short_forms >= lines.size(run) else None
+
+
+CONTENTS = Kind(
+    opens_contents, _entry_sign, _ends_contents, _whole_contents, gap=_ENTRY, likely=3000, longest=10_000
+)
+TERMS = Kind(opens_terms, _term_sign, _ends_terms, _whole_terms, gap=20, likely=200, longest=3000)
