@@ -1,20 +1,19 @@
 """The labelled parts of a text. Commands differ in which labels they leave out, never in where one lies."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cache, cached_property
+from functools import cached_property
 from typing import Literal
 
 import numpy as np
 
-from indexer.analysis.arrays import Hashes, Mask, among, true_places, true_runs
-from indexer.analysis.hashing import MULTIPLIER, hash_phrase
+from indexer.analysis.arrays import Mask, true_runs
 from indexer.analysis.results import Analysis, Syllables
 from indexer.analysis.tokenising import shapes
 from indexer.matching.alignment.aligner import align
 from indexer.matching.alignment.seeds import Strand
 from indexer.matching.parts import headings, references, thesis
 from indexer.matching.parts.credits import caption_spans, credit_spans
-from indexer.matching.parts.lines import Lines
+from indexer.matching.parts.lines import Lines, places_of
 from indexer.matching.parts.sections import sections
 from indexer.results import Discount, Span, Why
 
@@ -84,10 +83,7 @@ class Parts:
     def _lines_with(self, phrases: str) -> list[int]:
         """Most texts have no line that begins with one of these, and are not split into lines at all."""
         syllables, text = self._syllables, self._document.text
-        places = true_places((syllables.shapes & shapes.CAPITAL_FIRST) > 0)
-        first = syllables.folded[places]
-        pair = first * MULTIPLIER + syllables.folded.take(places + 1, mode="clip")
-        places = places[among(first, _hashes(phrases)) | among(pair, _hashes(phrases))]
+        places = places_of(phrases, syllables, (syllables.shapes & shapes.CAPITAL_FIRST) > 0)
         opening = [
             place
             for place in places.tolist()
@@ -138,8 +134,3 @@ def _begins_line(text: str, start: int) -> bool:
     """But for a number or a word, such as "V." or "Phần II:"."""
     reach = max(start - 12, 0)
     return not reach or "\n" in text[reach:start]
-
-
-@cache
-def _hashes(phrases: str) -> Hashes:
-    return np.sort(np.array([hash_phrase(phrase.split()) for phrase in phrases.split(", ")], np.uint64))

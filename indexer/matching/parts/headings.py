@@ -6,46 +6,59 @@ from indexer.matching.parts.lines import Line
 from indexer.matching.parts.sections import heading, opens_work
 
 OPENINGS = (
+    # Covers.
     "bo giao, truong dai, truong dh, truong cao, dai hoc, hoc vien, khoa luan, luan van, luan an, do an, "
-    "tieu luan, bai tap, bao cao, sinh vien, giang vien, ho va, ho ten, loi cam, cam doan, cam ket, cam on, "
-    "tri an, muc luc, danh muc, danh sach, bang viet, bang ky, bang cac, bang chu, cac tu, cac chu, cac ky, "
-    "tu viet, ky hieu, thuat ngu, nhan xet, danh gia, phieu cham, phieu giao, nhiem vu, xac nhan, y kien, "
-    "ban nhan, ban cam, phieu nhan, phieu danh, loi nhan, loi tri, trang nhan, phan nhan, thong tin, "
-    "de cuong, hoi dong, cong trinh, em xin, toi xin, table of, list of, i hereby, mssv, "
-    "university, faculty, contents, acknowledgements, acknowledgments, acknowledgement, acknowledgment, "
-    "declaration, abbreviations, министерство, содержание, оглавление, благодарности, список сокращений"
+    "tieu luan, bai tap, bao cao, sinh vien, giang vien, ho va, ho ten, mssv, university, faculty, "
+    "министерство, "
+    # Forms.
+    "nhan xet, danh gia, phieu cham, phieu giao, nhiem vu, xac nhan, y kien, ban nhan, phieu nhan, "
+    "phieu danh, loi nhan, trang nhan, phan nhan, giay xac, chap thuan, thong tin, de cuong, hoi dong, "
+    "cong trinh, bang phan, phan cong, ly lich, approval, "
+    # The pledge and the thanks.
+    "loi cam, cam doan, cam ket, ban cam, em xin, toi xin, nhom xin, i hereby, declaration, statement of, "
+    "certificate of, cam on, loi tri, tri an, acknowledgements, acknowledgments, acknowledgement, "
+    "acknowledgment, dedication, благодарности, "
+    # Lists.
+    "muc luc, danh muc, danh sach, bang viet, bang ky, bang cac, bang chu, bang tu, cac tu, cac chu, cac ky, "
+    "tu viet, chu viet, ky hieu, thuat ngu, table of, list of, contents, abbreviations, nomenclature, "
+    "содержание, оглавление, список сокращений"
 )
 """A line that opens one of these parts has one of these, with a capital. No other is read for that."""
 
 _LISTED = (
     r"cac|va|nhung|bang|bieu|hinh|anh|ve|so|do|thi|tu|cum|chu|viet|tat|k[yi]|hieu|thuat|ngu|lieu|minh|hoa"
-    r"|cong|thuc|su dung|tieng|chuyen nganh"
+    r"|cong|thuc|su dung|tieng|chuyen nganh|giai thich|chu giai"
 )
+_LISTED_IN_ENGLISH = r"and|figures|tables|charts|graphs|algorithms|listings|appendices|symbols"
 
 opens_contents = heading(
     rf"muc luc(?: (?:{_LISTED}))*|danh (?:muc|sach)(?:\W+(?:{_LISTED}))+|(?:table of )?contents"
-    r"|list of (?:figures|tables)|содержание|оглавление"
+    rf"|list of(?:\W+(?:{_LISTED_IN_ENGLISH}))+|содержание|оглавление"
 )
 opens_terms = heading(
     rf"(?:danh (?:muc|sach)|bang|cac)?(?:\W*(?:{_LISTED}))*\W*(?:viet tat|k[yi] hieu|thuat ngu)"
-    rf"(?:\W+(?:{_LISTED}))*|(?:list of )?(?:abbreviations|acronyms)|список сокращений"
+    rf"(?:\W+(?:{_LISTED}))*|список сокращений"
+    r"|(?:list of )?(?:\w+ and )?(?:abbreviations|acronyms|symbols|nomenclature)(?: and \w+)?"
 )
-opens_thanks = heading(r"(?:loi )?(?:cam on|cam ta|tri an)|acknowledge?ments?|благодарности")
-_pledge_heading = heading(r"(?:loi |ban )?cam doan|loi cam ket|declaration(?: of \w+)?")
+opens_thanks = heading(r"(?:loi )?(?:cam on|cam ta|tri an)|acknowledge?ments?|dedication|благодарности")
+_pledge_heading = heading(
+    r"(?:loi |ban )?cam doan(?: cua (?:sinh vien|tac gia))?|loi cam ket|declaration(?: of \w+)?"
+    r"|(?:statement|certificate) of (?:original )?(?:authorship|originality)"
+)
 opens_form = heading(
-    r"(?:(?:ban|phieu|trang|phan|loi|y kien) )?(?:nhan xet|danh gia|cham diem|xac nhan|y kien)"
-    r"(?:,? (?:va |danh gia|cho diem)*)?(?: ?(?:cua|do an|khoa luan|luan van)\b.{0,100})?"
+    r"(?:(?:ban|phieu|giay|trang|phan|loi|y kien) )?(?:nhan xet|danh gia|cham diem|xac nhan|y kien"
+    r"|chap thuan)(?:,? (?:va |danh gia|cho diem)*)?"
+    r"(?: ?(?:cua|do an|khoa luan|luan van|thuc tap)\b.{0,100})?"
     r"|phieu (?:cham|giao)\b.{0,80}|(?:nhiem vu|de cuong chi tiet) (?:do an|khoa luan|luan van|de tai).{0,40}"
     r"|(?:danh sach |thong tin )?hoi dong (?:cham|bao ve|danh gia).{0,60}"
-    r"|cong trinh (?:nay )?duoc hoan thanh.*"
+    r"|(?:cong trinh|do an|luan van|luan an) (?:nay )?duoc hoan thanh.*"
+    r"|(?:bang )?phan cong (?:cong viec|nhiem vu)|ly lich (?:khoa hoc|trich ngang)|approval(?: page| sheet)?"
 )
+_SWORN = re.compile(r"\W*(?:(?:chung |nhom )?(?:toi|em|nhom) xin cam doan|i hereby (?:declare|certify))")
 
 
 def opens_pledge(line: Line) -> bool:
-    sworn = re.match(
-        r"\W*(?:(?:chung |nhom )?(?:toi|em) xin cam doan|i hereby (?:declare|certify))", line.plain
-    )
-    return bool(sworn) or _pledge_heading(line)
+    return bool(_SWORN.match(line.plain)) or _pledge_heading(line)
 
 
 def opens_other(line: Line) -> bool:

@@ -5,30 +5,36 @@ import unicodedata
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
+from itertools import groupby
 
 import numpy as np
 import regex
 
-from indexer.analysis.arrays import Ints, Mask, after, before, running_count
+from indexer.analysis.arrays import Hashes, Ints, Mask, after, among, before, running_count, true_places
+from indexer.analysis.hashing import MULTIPLIER, hash_phrase
 from indexer.analysis.results import Syllables
 from indexer.analysis.tokenising import shapes
 from indexer.analysis.tokenising.normalise import fold
 from indexer.results import Span
 
+PHRASE = 12
+"""The most syllables of a name, a label or a line of a signature."""
+
 _SHORT_PARAGRAPH = 50  # syllables
 _LONGEST_HEADING = 30
 _LOWER_CASE = 0.7  # of the syllables of prose
 
-# A line that begins in lower case goes on from the one before, as in a text wrapped by hand.
+# A line that begins in lower case, and has no cells, goes on from the one before, as in a wrapped text.
 # So does one in capitals after a lone word in capitals: a PDF may break a heading there.
-_PARAGRAPH = regex.compile(r"(?:\p{Lu}{2,4}\n(?=\p{Lu}{2}))?\S.*(?:\n[ \t]*\p{Ll}.*)*")
+_PARAGRAPH = regex.compile(r"(?:\p{Lu}{2,4}\n(?=\p{Lu}{2}))?\S.*(?:\n[ \t]*\p{Ll}(?!.*\t\S).*)*")
 # The end of a sentence, or of an entry in a table of contents. It begins with the mark, which is found fast.
 _BREAK = re.compile(
     r"""[.!?…](?:(?<=[^\W\d][.!?]|[)\]][.!?])["”’)]?\s+(?![.…])|(?<=[.…]{2})\s?[\divx]+\s+)"""
 )
 _NUMBERED = regex.compile(r"(?<=^[^\p{L}\n]{0,12})", regex.MULTILINE)
 _FULL_STOP = re.compile(r"""[^.…\s]\s?[.!?]["”’)]?\Z""")
+_PAGE_HEADINGS = "loi cam, muc luc, danh muc, table of, list of, acknowledgements, acknowledgments"
 _WORD = re.compile(r"[^\W\d_]+")
 _folded = lru_cache(2**14)(fold)
 
@@ -53,10 +59,15 @@ class Line:
         return bool(_FULL_STOP.search(self.text[-5:]))
 
     @property
+    def in_lower_case(self) -> bool:
+        return self.size - self.capitals >= _LOWER_CASE * self.size
+
+    @property
     def is_prose(self) -> bool:
         """Whether it is running text, as a heading, a name or a row of a table is not."""
-        in_lower_case = self.size - self.capitals >= _LOWER_CASE * self.size
-        return in_lower_case and (self.is_sentence or self.size > _LONGEST_HEADING)
+        if self.capitals == self.size:
+            return self.size > PHRASE and self.is_sentence
+        return self.in_lower_case and (self.is_sentence or self.size > _LONGEST_HEADING)
 
 
 class Lines:
@@ -64,8 +75,10 @@ class Lines:
 
     def __init__(self, text: str, syllables: Syllables) -> None:
         self._text, starts = text, syllables.starts
+        paragraphs = list(_paragraphs(text, syllables))
+        self._paragraph_starts = [start for start, *_ in paragraphs]
         joined = (at for at in starts[_opens_capitals(syllables)].tolist() if not _NUMBERED.match(text, at))
-        cuts = np.unique([*_cuts(text, syllables), *joined])
+        cuts = np.unique([*_cuts(text, paragraphs), *joined])
         firsts = starts.searchsorted(cuts)
         # A row of dots has no syllable, and belongs to the line above.
         has_syllables = np.diff(firsts, append=len(starts)) > 0
@@ -94,6 +107,11 @@ class Lines:
         """The lines in which the syllables at these places lie."""
         return sorted({bisect_right(self.firsts, place) - 1 for place in places})
 
+    def by_paragraph(self, lines: range) -> Iterator[range]:
+        for _, group in groupby(lines, lambda n: bisect_right(self._paragraph_starts, self._cuts[n])):
+            numbers = list(group)
+            yield range(numbers[0], numbers[-1] + 1)
+
     def span(self, lines: range) -> Span:
         return self[lines[0]].span[0], self[lines[-1]].span[1]
 
@@ -113,6 +131,14 @@ def paragraphs_of(text: str, syllables: Syllables) -> Iterator[tuple[int, Line]]
             )
 
 
+def places_of(phrases: str, syllables: Syllables, chosen: Mask) -> Ints:
+    """The chosen syllables that begin one of these phrases: one or two syllables, without accents."""
+    places = true_places(chosen)
+    first = syllables.folded[places]
+    pair = first * MULTIPLIER + syllables.folded.take(places + 1, mode="clip")
+    return places[among(first, _hashes(phrases)) | among(pair, _hashes(phrases))]
+
+
 def _paragraphs(text: str, syllables: Syllables) -> Iterator[tuple[int, int, int, int]]:
     """Where each begins and ends in the text, and then among the syllables."""
     spans = [found.span() for found in _PARAGRAPH.finditer(text)]
@@ -120,8 +146,8 @@ def _paragraphs(text: str, syllables: Syllables) -> Iterator[tuple[int, int, int
         yield start, end, first, stop
 
 
-def _cuts(text: str, syllables: Syllables) -> Iterator[int]:
-    for start, end, first, stop in _paragraphs(text, syllables):
+def _cuts(text: str, paragraphs: Iterable[tuple[int, int, int, int]]) -> Iterator[int]:
+    for start, end, first, stop in paragraphs:
         yield start
         if stop - first > _SHORT_PARAGRAPH:
             yield from (found.end() for found in _BREAK.finditer(text, start, end))
@@ -132,8 +158,18 @@ def _capitals_before(syllables: Syllables) -> Ints:
 
 
 def _opens_capitals(syllables: Syllables) -> Mask:
-    """Where words in capitals begin in mid-line. A PDF's reader joins a heading to the page before it."""
+    """Where words in capitals begin in mid-line. A PDF's reader joins a heading to the page before it.
+
+    That page may end in capitals too, so the commonest headings are known by their words.
+    """
     capitals = (syllables.shapes & shapes.ALL_CAPITALS) > 0
     words = capitals & ((syllables.shapes & shapes.VIETNAMESE) > 0)
     goes_on = after(capitals | (syllables.numbers & after(capitals)))
-    return words & before(words | syllables.numbers) & ~goes_on
+    opens = words & before(words | syllables.numbers) & ~goes_on
+    opens[places_of(_PAGE_HEADINGS, syllables, capitals)] = True
+    return opens
+
+
+@cache
+def _hashes(phrases: str) -> Hashes:
+    return np.sort(np.array([hash_phrase(phrase.split()) for phrase in phrases.split(", ")], np.uint64))

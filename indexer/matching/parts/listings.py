@@ -5,21 +5,23 @@ import re
 import regex
 
 from indexer.matching.parts.headings import opens_contents, opens_other, opens_terms
-from indexer.matching.parts.lines import Line, Lines
+from indexer.matching.parts.lines import PHRASE, Line, Lines
 from indexer.matching.parts.sections import PAGE_NUMBER, Kind, Sign, opens_work
 
 # In syllables.
 _ENTRY = 45
-_PHRASE = 12  # more is text, unless it shows otherwise
 
 _FEW_ENTRIES = 5
 
 _ENTRY_START = re.compile(
     r"\W*(?:\d+\.|[ivx]+\.|(?:chuong|phan|hinh|bang|bieu do|so do|anh|chapter|figure|table|глава) [\divx])"
 )
-_SHORT_FORM = regex.compile(r"[\W\d]*\S*\p{Lu}\S*\p{Lu}")  # matched against the text as it is
 _COLUMNS = re.compile(r"\b(?:viet tat|y nghia|giai thich|dien giai|nguyen nghia|meaning)\b")
 _ENDS_IN_PAGE = re.compile(r"[ .](?:\d{1,3}|[ivx]{1,4})$")
+
+# These are matched against the text as it is.
+_SHORT_FORM = regex.compile(r"[\W\d]*\S*\p{Lu}\S*\p{Lu}")
+_DEFINED = regex.compile(r"(?:\d+\t)?\p{L}[^\t\n]{0,30}\t")
 
 
 def _has_page(line: Line) -> bool:
@@ -36,7 +38,7 @@ def _entry_sign(line: Line) -> Sign:
 
 
 def _ends_contents(line: Line) -> bool:
-    return line.is_prose and line.size > _PHRASE and not (_has_page(line) or _ENTRY_START.match(line.plain))
+    return line.is_prose and line.size > PHRASE and not (_has_page(line) or _ENTRY_START.match(line.plain))
 
 
 def _whole_contents(lines: Lines, run: range) -> range | None:
@@ -49,21 +51,31 @@ def _whole_contents(lines: Lines, run: range) -> range | None:
     return range(run.start, stop) if stop - run.start >= _FEW_ENTRIES else None
 
 
+def _is_defined(line: Line) -> bool:
+    """Whether it is a row of a table, with a term in one cell and its meaning in the next."""
+    return line.size <= _ENTRY and bool(_DEFINED.match(line.text))
+
+
 def _term_sign(line: Line) -> Sign:
+    if _is_defined(line):
+        return Sign.SURE
     if line.is_sentence:
-        return Sign.LIKELY if line.size <= _ENTRY and _SHORT_FORM.match(line.text) else Sign.NONE
-    if _SHORT_FORM.match(line.text) or line.capitals >= line.size / (6 if line.is_prose else 3):
+        is_entry = line.size <= _ENTRY and _SHORT_FORM.match(line.text) and not line.text.isupper()
+        return Sign.LIKELY if is_entry else Sign.NONE
+    if _SHORT_FORM.match(line.text) or 3 * line.capitals >= line.size:
         return Sign.SURE
     return Sign.NONE if line.is_prose else Sign.LIKELY
 
 
 def _ends_terms(line: Line) -> bool:
-    is_text = line.size > _PHRASE and _term_sign(line) is Sign.NONE
+    is_text = line.size > PHRASE and _term_sign(line) is Sign.NONE
     return is_text or (opens_other(line) and not opens_terms(line))
 
 
 def _whole_terms(lines: Lines, run: range) -> range | None:
     """Prose has a short form here and there, and a list one in every row."""
+    if 2 * sum(_is_defined(lines[n]) for n in run) > len(run):
+        return run
     rows = [lines[n].text for n in run[1:] or run]
     short_forms = sum(bool(_SHORT_FORM.match(word)) for row in rows for word in row.split())
     is_listed = 3 * sum(bool(_SHORT_FORM.match(row)) for row in rows) >= max(len(rows), 4)

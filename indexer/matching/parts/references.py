@@ -14,6 +14,7 @@ OPENINGS = "tai lieu, danh muc, references, bibliography, works cited, лите�
 
 _ENTRY = 50  # syllables for each sign of a source: a PDF's reader may join entries
 _TITLE = 25  # the longest entry with no sign at all, if it is no sentence
+_SHORT_TITLE = 18  # and if it is one, after a number or a bullet
 
 _YEAR = r"(?:19|20)\d\d"
 _SOURCE = re.compile(
@@ -22,6 +23,11 @@ _SOURCE = re.compile(
 )
 _LISTED = re.compile(rf"^(?:\d+[.)/]|[-–+*•])|\b{_YEAR}\.?$")
 _PUBLISHED = re.compile(rf"\b(?:tap chi|giao trinh|journal|press|proceedings)\b|\d/{_YEAR}/")
+_NAMED = re.compile(
+    r"^[\W\d]*(?:(?:bo )?luat|hien phap|nghi (?:dinh|quyet)|thong tu|quyet dinh|chi thi|van kien|bao cao"
+    r"|bai giang|giao trinh|tai lieu|sach)\b"
+    rf"|\b(?:tap chi|luan (?:van|an)|khoa luan|journal)\b|\b{_YEAR}\.?$"
+)
 
 # These are matched against the text as it is.
 # Bounded and within a paragraph, so that one stray mark cannot hide the rest of a text.
@@ -38,6 +44,7 @@ _QUOTATION = re.compile(
     )
 )
 _AUTHOR = r"\p{Lu}[\p{L}\p{M}.'’-]*+"
+_AUTHORED = regex.compile(rf"[\W\d]*+{_AUTHOR}(?: {_AUTHOR}){{1,5}} ?[,:(–-]")
 _ANY_YEAR = r"(?:1[6-9]|20)\d\d[a-z]?"
 _CITATION = regex.compile(
     r"(?<![\w\]])\[\d{1,3}(?:[,;:–-][^\[\]\n]{1,24})?\]|(?<=\p{L}{3}|\])\[\d{1,3}\]"  # [3], [3, tr. 45]
@@ -66,7 +73,14 @@ def _is_sourced(line: Line) -> bool:
 
 def _is_listed(line: Line) -> bool:
     is_published = line.size <= _TITLE and _PUBLISHED.search(line.plain)
-    return bool(is_published or (line.size <= _ENTRY and _LISTED.search(line.plain)))
+    # Anyone can number the sentences of an article.
+    is_named = (
+        not line.is_prose
+        or line.size <= _SHORT_TITLE
+        or _NAMED.search(line.plain)
+        or _AUTHORED.match(line.text)
+    )
+    return bool(is_published or (line.size <= _ENTRY and is_named and _LISTED.search(line.plain)))
 
 
 def _entry_sign(line: Line) -> Sign:

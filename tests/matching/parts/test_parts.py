@@ -11,13 +11,13 @@ from indexer import Document, compare
 from indexer.analysis.analyser import analyse
 from indexer.matching.parts import FRONT_MATTER, Parts
 from tests.articles import article
-from tests.matching.parts.theses import ENTRIES, PARTS, body
+from tests.matching.parts.theses import ENTRIES, PARTS, UNHEADED_FORM, body
 from tests.shared_data import data_rows
 
 EVERY_PART = [
     pytest.param(label, one, id=f"{label} {n}") for label in PARTS for n, one in enumerate(PARTS[label])
 ]
-HEADINGS = [part.partition("\n")[0] for parts in PARTS.values() for part in parts if "\n" in part]
+HEADINGS = sorted({part.partition("\n")[0] for parts in PARTS.values() for part in parts if "\n" in part})
 
 
 def parts_of(text):
@@ -61,7 +61,9 @@ def test_prose_between_a_part_and_the_introduction_counts(label, part):
 
 
 @pytest.mark.parametrize(
-    "shape", [str, lambda text: textwrap.fill(text, 70), lambda text: text.replace(". ", ".\n")]
+    "shape",
+    [str, str.upper, lambda text: textwrap.fill(text, 70), lambda text: text.replace(". ", ".\n")],
+    ids=["plain", "capitals", "wrapped", "sentences"],
 )
 def test_real_prose_under_a_false_heading_counts(shape):
     articles = [row["text"] for row in data_rows("news.jsonl.xz", 300, 10)]
@@ -74,6 +76,43 @@ def test_prose_in_the_middle_of_the_thanks_counts_and_the_rest_does_not():
     heading, first, rest = PARTS["thanks"][0].partition("\nBài làm")
     text = f"{heading}\n{article('copied', 60)}{first}{rest}\n{body(1)}"
     assert found(text) == [("thanks", heading), ("thanks", f"{first}{rest}".strip())]
+
+
+def test_a_heading_that_a_pdf_joined_to_capitals_opens_its_part():
+    thanks = PARTS["thanks"][0]
+    assert ("thanks", thanks) in found(f"TRƯỞNG BỘ MÔN {thanks}\n{body(1)}")
+
+
+def test_a_form_among_the_front_matter_needs_no_known_heading():
+    text = "\n".join([PARTS["cover"][0], UNHEADED_FORM, PARTS["thanks"][0], body(1)])
+    assert share_set_aside(text, UNHEADED_FORM) == 1
+
+
+@pytest.mark.parametrize("before", ["MỞ ĐẦU", article("essay", 400)], ids=["heading", "prose"])
+def test_the_same_table_in_the_work_counts(before):
+    table = UNHEADED_FORM.partition("\n")[2]
+    text = "\n".join([PARTS["cover"][0], before, table, PARTS["thanks"][0], body(1), body(2)])
+    assert share_set_aside(text, table) == 0
+
+
+def test_a_paragraph_in_a_form_counts_though_some_of_its_sentences_look_like_fields():
+    prose = " ".join(f"{article(n, 30)} Ảnh: Lê An. Họ tên người ấy không ai rõ." for n in range(4))
+    form = PARTS["form"][1].replace("2. Kết luận", f"{prose}\n2. Kết luận")
+    assert share_set_aside(f"{form}\n{body(1)}", prose) == 0
+
+
+def test_long_numbered_sentences_are_no_references():
+    prose = "\n".join(f"{n}. {article(n, 30).replace('.', '').lower()}." for n in range(1, 9))
+    assert share_set_aside(f"{body(1)}\nTÀI LIỆU THAM KHẢO\n{prose}", prose) == 0
+
+
+def test_numbered_titles_without_a_year_are_references():
+    entries = (
+        "1. Lê Văn An, Một số cách giữ nước ngọt trên các đảo nhỏ ven bờ biển miền trung vào mùa khô.\n"
+        "2. Luật về việc khai thác và bảo vệ nguồn nước dưới đất ở các đảo có người sinh sống.\n"
+        "3. Địa chất thủy văn."
+    )
+    assert share_set_aside(f"{body(1)}\nTÀI LIỆU THAM KHẢO\n{entries}", entries) == 1
 
 
 def test_the_authors_own_remarks_are_no_form():

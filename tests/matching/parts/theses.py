@@ -20,18 +20,23 @@ PARTS = {
         "Họ và tên: Ninh Tuệ Khuê Lớp: DL2 MSSV: 2200101",
         "WHITE CLOUD UNIVERSITY\nFresh Water on Small Islands\nA thesis for the degree of Master\n"
         "Supervisor: Dr La Thi Gio\nHue, 2026",
+        "MINISTRY OF WATER\nWHITE CLOUD UNIVERSITY\nWells on small islands\n"
+        "Submitted to the faculty as a part of what is asked for the degree of Master.\nHue, 2026",
     ],
     "form": [
         f"NHẬN XÉT CỦA GIÁO VIÊN HƯỚNG DẪN\n{_DOTS}\n{_DOTS}\nĐiểm: {_DOTS}\nGiáo viên hướng dẫn\n(Ký tên)",
         "Phiếu đánh giá khóa luận\nHọ tên sinh viên: Khúc Diệp Quyên\n1. Ưu điểm:\n"
         "Sinh viên chăm chỉ, hoàn thành khóa luận đúng hạn.\n2. Kết luận:\n"
         "Người nhận xét (ký và ghi rõ họ tên)",
+        "GIẤY XÁC NHẬN THỰC TẬP\n1. Về ý thức:\nĐến trạm từ sớm, giữ gìn máy đo, chưa nghỉ buổi nào.\n"
+        "2. Kết quả\nĐã vẽ xong bản đồ giếng của cả ba thôn.\nTrạm trưởng (ký tên)",
     ],
     "pledge": [
         "LỜI CAM ĐOAN\nTôi cam đoan luận văn là công trình của riêng tôi. Số liệu trong đó là trung thực, "
         f"và chưa từng được công bố ở nơi nào khác.\n{_SIGNATURE}",
         "Lời cam đoan: Em xin cam đoan đã tự làm bài này và không sao chép của ai.",
         "Declaration\nI declare that this thesis is my own work, and has not been submitted before.",
+        "Statement of originality\nNo page of this work has been submitted for another degree.",
     ],
     "thanks": [
         "LỜI CẢM ƠN\nEm biết ơn cô Gió, người đã tận tình chỉ bảo em.\nGia đình và bạn bè đã động viên em "
@@ -47,8 +52,13 @@ PARTS = {
         + "\n".join(f"Bảng 2.{n}. Lượng mưa năm thứ {n} {_DOTS} {n + 9}" for n in (1, 2, 3)),
         "DANH MỤC CHỮ VIẾT TẮT\nUBND Ủy ban nhân dân\nTNN: Tài nguyên nước ở trên và dưới mặt đất.\n"
         "GDP Gross Domestic Product",
+        "List of symbols and abbreviations\nq\tflow from one well.\nh\tdepth of the water.\nsal\tsalinity",
     ],
 }
+UNHEADED_FORM = (
+    "SỔ THEO DÕI\nTuần\tViệc đã làm\tSố giờ\n1\tĐo mực nước ở các giếng phía bắc đảo\t20\n"
+    "Nơi làm việc: trạm thủy văn\nCần đo lại vào mùa khô, khi giếng cạn nhất.\n☐ Đạt ☐ Chưa đạt"
+)
 ENTRIES = "[1] Lê An (2020), Nước và đảo, NXB Mây.\n[2] Vũ Hà, Giếng làng, https://example.org/gieng"
 
 
