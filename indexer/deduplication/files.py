@@ -172,5 +172,6 @@ def _warn_of_uncut(cut: Cut) -> None:
         log.warning("Kept records that were left whole, as all their lines are repeated: %d", cut.spared)
     if cut.markup:
         log.warning(
-            "Kept records that were left whole, as cutting lines would break their HTML: %d", cut.markup
+            "Kept records that were left whole, as cutting lines would break their HTML or chat: %d",
+            cut.markup,
         )

@@ -178,7 +178,7 @@ def test_a_whole_file_that_is_cut_becomes_a_record_and_markup_is_left_alone(fold
     [document] = indexer.read(output / "a.md.jsonl")
     assert document.text.startswith(article("a"))
     assert json_rows((output / "c.jsonl").read_bytes()) == page
-    assert "would break their HTML: 1" in caplog.text
+    assert "would break their HTML or chat: 1" in caplog.text
 
 
 def test_a_tables_rows_go_through_byte_for_byte(folders):

@@ -103,7 +103,7 @@ class Tables(NamedTuple):
         return cls._make(np.asarray(np.load((place / name).path, mmap_mode="r")) for name in cls._fields)
 
     def save(self, place: Place) -> None:
-        for name, table in zip(self._fields, self, strict=True):
+        for name, table in self._asdict().items():
             with (place / name).writing() as file:
                 np.save(file, table)
 

@@ -35,7 +35,7 @@ def json_safe(value: Any, depth: int = 0) -> Any:
         raise too_deep()
     if isinstance(value, Mapping):
         return {json_safe(str(key)): json_safe(inner, depth + 1) for key, inner in value.items()}
-    if isinstance(value, list | tuple) or getattr(value, "ndim", 0):  # as a NumPy array has
+    if isinstance(value, list | tuple) or (hasattr(value, "ndim") and value.ndim):  # a NumPy array
         return [json_safe(inner, depth + 1) for inner in value]
     if isinstance(value, numbers.Integral):
         return int(value)
