@@ -3,6 +3,7 @@
 import calendar
 import re
 import unicodedata
+from collections.abc import Callable
 from contextlib import suppress
 from datetime import UTC, date, datetime, timedelta, timezone, tzinfo
 from typing import NamedTuple
@@ -14,7 +15,7 @@ FIRST_MOMENT, LAST_MOMENT = datetime.min.replace(tzinfo=UTC), datetime.max.repla
 ZONES_DIFFER = timedelta(hours=14)
 """No clock is further from UTC."""
 
-_LONGEST = 64
+_LONGEST, _LONGEST_DATELINE = 64, 120
 _AGO = re.compile(r"(\d{1,6}(?:\.\d+)?) ?([hdw])")
 _HOURS = {"h": 1, "d": 24, "w": 168}
 _OFFSET = re.compile(r"(?i)(?:utc|gmt)? ?([+-]?)(0?\d|1[0-4])(?::?([0-5]\d))?")
@@ -45,6 +46,29 @@ _DAYS = (
     re.compile(r"(?P<month>[a-z]{3})[a-z]* (?P<day>\d{1,2}),? +(?P<year>\d{4})"),
 )
 _HAS_NUMBER = re.compile(r"\d\d")
+
+_HAS_DAY = re.compile(r"\d ?[/.-] ?\d\d? ?[/.-] ?\d|\b20\d\d\b")
+_MONTH_WORDS = "một|hai|ba|tư|năm|sáu|bảy|tám|chín|mười|mười một|mười hai".split("|")  # noqa: SIM905
+_ZONE_APART = re.compile(r"[(\[]?\b((?:gmt|utc) ?[+-]\d\d?(?::?\d\d)?)(?![\d/.])[)\]]?")
+_TIDYING: tuple[tuple[str, str | Callable[[re.Match[str]], str]], ...] = (
+    (r"^\W*(?:ngày |thời gian )?(?:cập nhật|đăng tải|đăng|gửi|xuất bản)(?: lần cuối)?(?: vào)?", ""),
+    (r"(?:cập nhật|sửa đổi|(?:lượt )?xem ?:).*", ""),  # what follows the time of publication
+    (r"\b(?:thứ (?:hai|ba|tư|năm|sáu|bảy|[2-7])|chủ nhật|lúc)\b", ""),
+    (
+        rf"(?<=tháng )(?:{'|'.join(reversed(_MONTH_WORDS))})\b",
+        lambda found: str(_MONTH_WORDS.index(found[0]) + 1),
+    ),
+    (r"\bsáng\b", "am"),
+    (r"\bchiều\b", "pm"),
+    (r"(?<=\d)'+", ""),
+    (r"(?<=\d)h?: ?(?=\d)", ":"),
+    (r"(?<=\d:)(?=\d(?![\d/.-]))", "0"),
+    (r" ?/ ?", "/"),
+    (r"(?<=/\d{4})(?=\d\d:)", " "),
+    (r"(?<![\d/])(\d\d?/\d\d?/)([0-6]\d)(?![\d/:])", r"\g<1>20\2"),
+    (r"\s+", " "),
+)
+"""The steps from a news site's dateline to a plain date."""
 
 
 class Dated(NamedTuple):
@@ -103,12 +127,16 @@ def parse_date(value: object, zone: tzinfo | None = None) -> datetime | None:
 
 def as_written(value: object) -> datetime | None:
     """The time by its writer's clock, with the zone that it names, if any."""
-    text = str(value).strip()
-    if len(text) > _LONGEST or not _HAS_NUMBER.search(text):
-        return None
+    if moment := _from_plain(text := str(value).strip()):
+        return moment
     with suppress(ValueError, OverflowError):
-        return _from_program(text) or _from_person(_plain(text))
+        return _from_person(tidy) if (tidy := _tidied(text)) else None
     return None
+
+
+def is_plain_date(value: object) -> bool:
+    """Whether it is read without tidying, as it is by every release that writes format 2."""
+    return _from_plain(str(value).strip()) is not None and parse_date(value) is not None
 
 
 def period_given(flag: str, when: object, now: datetime, zone: tzinfo | None) -> tuple[datetime, datetime]:
@@ -134,7 +162,7 @@ def period_of(text: str, zone: tzinfo | None = None) -> tuple[datetime, datetime
     if found := _YEAR_OR_MONTH.fullmatch(text):
         month = int(found[2] or 12)
         last_day = first.replace(month=month, day=calendar.monthrange(first.year, month)[1])
-    elif _ISO_DAY.fullmatch(text) or _day_in(_plain(text)):
+    elif _ISO_DAY.fullmatch(text) or _day_in(_plain(text) if is_plain_date(text) else _tidied(text)):
         last_day = first
     else:
         return first, first
@@ -143,13 +171,35 @@ def period_of(text: str, zone: tzinfo | None = None) -> tuple[datetime, datetime
 
 def is_day_first(value: object) -> bool:
     """Whether `parse_date` reads its day first, where its writer may have meant the month."""
-    return bool(_DAY_FIRST.search(str(value)))
+    return bool(_DAY_FIRST.search(f"{value} {_tidied(str(value))}"))
 
 
 def is_month_first(value: object) -> bool:
     """Whether it can be read only with its month first, which `parse_date` never does."""
-    found = _DAY_FIRST.search(str(value))
+    found = _DAY_FIRST.search(f"{value} {_tidied(str(value))}")
     return bool(found and int(found["day"]) <= 12 < int(found["month"]) <= 31)
+
+
+def _from_plain(text: str) -> datetime | None:
+    if len(text) > _LONGEST or not _HAS_NUMBER.search(text):
+        return None
+    with suppress(ValueError, OverflowError):
+        return _from_program(text) or _from_person(_plain(text))
+    return None
+
+
+def _tidied(dateline: str) -> str:
+    """Without its labels and weekday, and with the zone beside the clock. Empty if it can hold no day."""
+    if len(dateline) > _LONGEST_DATELINE or not _HAS_DAY.search(dateline):
+        return ""
+    text = _plain(dateline)
+    for pattern, replacement in _TIDYING:
+        text = re.sub(pattern, replacement, text)
+    if zone := _ZONE_APART.search(text):
+        rest = text.replace(zone[0], "", 1)
+        if (clock := _CLOCK.search(rest)) and not (clock["zone"] or clock["sign"]):
+            return f"{clock[0].strip()} {zone[1]} {rest.replace(clock[0], ' ', 1).strip()}"
+    return text
 
 
 def _from_program(text: str) -> datetime | None:

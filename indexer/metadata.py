@@ -11,9 +11,10 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta, tzinfo
 from functools import lru_cache
 from hashlib import blake2b
+from itertools import chain
 from typing import Any, NamedTuple
 
-from indexer.dates import FIRST_MOMENT, Dated, dated, parse_date
+from indexer.dates import FIRST_MOMENT, Dated, dated, is_plain_date, parse_date
 
 Metadata = Mapping[str, Any]
 
@@ -46,18 +47,26 @@ def values_at(metadata: Metadata, field: str) -> list[Any]:
     return [value for path, value in leaves(metadata) if _composed(path) == wanted]
 
 
-def date_value(metadata: Metadata, field: str | None = None) -> Any:
-    """A document's date as it was written, or None: the first that can be read, or else the first there is.
-
-    It is looked for at the dotted path `field`, or else under `DATE_FIELDS`.
-    """
+def date_values(metadata: Metadata, field: str | None = None) -> list[Any]:
+    """What stands at the dotted path `field`, or else under `DATE_FIELDS`, the most telling first."""
     if field:
         values = values_at(metadata, field)
     else:
         names = sorted((name for name in metadata if _date_rank(name)), key=_date_rank)
         values = [value for name in names for path, value in leaves(metadata[name]) if not path]
-    values = [value for value in values if value != ""]
-    return next(filter(parse_date, values), values[0] if values else None)
+    return [value for value in values if value != ""]
+
+
+def date_value(metadata: Metadata, field: str | None = None) -> Any:
+    """A document's date as it was written, or None: the first that can be read, or else the first of all."""
+    return _chosen(date_values(metadata, field))
+
+
+def _chosen(values: list[Any]) -> Any:
+    """A plain date goes before a dateline, as it is the one whose key every format 2 index holds."""
+    if len(values) == 1:
+        return values[0]
+    return next(chain(filter(is_plain_date, values), filter(parse_date, values), values), None)
 
 
 def date_of(metadata: Metadata, field: str | None = None) -> datetime | None:
@@ -101,9 +110,11 @@ def date_key(field: str | None, moment: datetime) -> int:
 
 def date_keys_of(metadata: Metadata) -> list[int]:
     """What a store indexes for `Filter.dates`: the usual date, and the first date at each path."""
-    dates: dict[str | None, datetime | None] = {None: date_of(metadata)}
+    values: dict[str, list[Any]] = {}
     for path, value in leaves(metadata):
-        dates[path] = dates.get(path) or parse_date(value)
+        values.setdefault(path, []).append(value)
+    dates: dict[str | None, datetime | None] = {None: date_of(metadata)}
+    dates |= {path: parse_date(_chosen(found)) for path, found in values.items()}
     return [date_key(field, moment) for field, moment in dates.items() if moment]
 
 

@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 import pytest
 
 from indexer.dates import parse_date, period_of
-from indexer.metadata import Filter, date_key, date_of, date_value, term_of
+from indexer.metadata import Filter, date_key, date_keys_of, date_of, date_value, term_of
 
 
 def at(*parts):
@@ -121,3 +121,50 @@ def test_what_indices_store_does_not_change():
         "393f6e98c034e7be",
         7450067652800028672,
     )
+
+
+@pytest.mark.parametrize(
+    "written",
+    [
+        "22:05, Thứ Sáu, 03/05/2024 (GMT+7)",
+        "22:05, Thứ Sáu, 03/05/2024 (GMT+7",
+        "Thứ Sáu, 03/05/2024, 22:05 [GMT+7]",
+        "22h:05 GMT+7 - Thứ sáu, 03/05/2024",
+        "10:05 PM | 03/05/2024 UTC+07:00",
+        unicodedata.normalize("NFD", "Thứ sáu, 03 Tháng năm 2024, 22:05 GMT+7"),
+        "Cập nhật: 22: 05': 00'' (GMT+7) - 3 / 5 / 2024",
+        "Cập nhật lúc: 15:05, Thứ 6, ngày 03/05/2024",
+        "Đăng lúc 15:05PM - 03/05/2024",
+        "Đăng tải: 2024-05-03 15:05:00 Cập nhật: 2024-05-04 17:10:06",
+        "15:05 03.05.2024(cập nhật 17:26 04.05.2024)",
+        "03/05/202415:05:00(Xem: 732)",
+        "Thứ sáu, 3/5/2024 | 3:05:00 Chiều",
+        "3:5 PM, 03/05/2024",
+        "03/05/24 15:05",
+    ],
+)
+def test_a_news_sites_dateline_is_read(written):
+    assert period_of(written) == (at(2024, 5, 3, 15, 5),) * 2
+
+
+def test_a_dateline_without_a_time_is_its_whole_day():
+    written = "Đăng ngày 3 Tháng mười hai 2024 Sửa đổi ngày 04-12-2024 15:10"
+    assert period_of(written) == (at(2024, 12, 3), at(2024, 12, 3, 23, 59, 59))
+
+
+@pytest.mark.parametrize(
+    "written",
+    [
+        *("21/05 06:45", "07:53 AM, 31-05-201", "04:00AM, 05/19/16", "1.2.10", "Họp lúc 9:00 3/5/2024"),
+        *("Cập nhật 4/5/2024 Đăng 3/5/2024", "10:00 EST 3/5/2024 (GMT+7)"),
+    ],
+)
+def test_a_dateline_that_leaves_doubt_is_not_read(written):
+    assert parse_date(written) is None
+
+
+def test_a_dateline_moves_no_key_that_an_index_may_hold():
+    dateline = "Cập nhật 14:04 ngày 20/05/2016"
+    keys = date_keys_of({"date": dateline, "created": [dateline, "2020"]})
+    assert {date_key(None, at(2020, 1, 1)), date_key("created", at(2020, 1, 1))} < set(keys)
+    assert date_key(None, at(2016, 5, 20, 14, 4)) in date_keys_of({"date": dateline})
