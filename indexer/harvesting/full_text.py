@@ -12,7 +12,7 @@ from lxml import etree
 
 from indexer.dates import parse_date
 from indexer.document import Document, Rejected
-from indexer.fetching.addresses import is_url, shown
+from indexer.fetching.addresses import is_url
 from indexer.fetching.download import Download, NotFetched
 from indexer.harvesting.repository import Item, Repository
 from indexer.readers.detection import kind_of, reader_for
@@ -47,24 +47,24 @@ class Texts:
                 if error.status in _CLOSED:
                     return
                 self.may_pass |= error.status in (None, *_PASSING)
-            self.failures.append(Rejected(shown(origin), str(error)))
+            self.failures.append(Rejected(origin, str(error)))
 
 
 def texts_of(item: Item, repository: Repository, options: ReadOptions) -> Texts:
     texts = Texts()
     links: list[str] = []
     page = None
-    with texts.trying(address := _address_of(item) or item.identifier):
+    with texts.trying(repository.shown(address := _address_of(item) or item.identifier)):
         links = _listed_files(item, repository)
         if not links and is_url(address):
             page = repository.follow(address)
             if "html" in page.media_type:
                 links = _cited_files(page)
             else:
-                texts.files += _read(page, options)
+                texts.files += _read(page, repository, options)
     for link in dict.fromkeys(links):
-        with texts.trying(link):
-            texts.files += _read(repository.follow(link, page), options)
+        with texts.trying(repository.shown(link)):
+            texts.files += _read(repository.follow(link, page), repository, options)
     return texts
 
 
@@ -77,7 +77,7 @@ def documents_of(
         files = [Document(abstract, language=language)]
     address = _address_of(item)
     about = {
-        "url": address and shown(repository.mended(address)),
+        "url": address and repository.shown(repository.mended(address)),
         "authors": item.values("creator"),
         **_date_of(item),
         "public": repository.is_public,
@@ -131,11 +131,11 @@ def _cited_files(page: Download) -> list[str]:
         raise Unreadable("the page links to no valid address; tell the repository's keeper") from None
 
 
-def _read(download: Download, options: ReadOptions) -> list[Document]:
+def _read(download: Download, repository: Repository, options: ReadOptions) -> list[Document]:
     """A web page here is the one to log in, and a journal's galleys can be pictures or sound."""
     if not (_DOCUMENT.match(download.content) or download.media_type == "application/pdf"):
         return []
-    source = Source(shown(download.url), io.BytesIO(download.content), options)
+    source = Source(repository.shown(download.url), io.BytesIO(download.content), options)
     kind = kind_of(source, ".pdf" if download.media_type == "application/pdf" else "")
     if kind == "old_word":  # LibreOffice might follow its links
         raise Unreadable("a .doc file is not read from a repository; give its address as an input")

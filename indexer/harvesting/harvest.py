@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import timedelta
 from typing import NamedTuple
+from urllib.parse import unquote
 
 from indexer.analysis.version import analyser_version, require_current
 from indexer.dates import parse_date
@@ -76,7 +77,7 @@ class Harvest:
         self._repository, self._store, self._add = Repository(url), store, add
         self._options, self._observer, self._recheck = options, observer, recheck
         # Many repositories leave their identifiers at `oai:localhost:...`, and none may replace another's.
-        self._prefix = self._repository.address.partition("://")[2].rstrip("/") + "#"
+        self._prefix = f"{self._repository.name}#"
         self._key = f"oai-list:{self._prefix}{self._repository.set or ''}"
         self._seen: dict[str, str] = {}  # the version of each record
         self._failed: set[str] = set()
@@ -101,7 +102,7 @@ class Harvest:
             self._store.write_state(self._key, (mark, sorted(self._failed)))
         # Only the repository's own word deletes a record: a list that shifts can leave one out.
         stored = self._store.ids() if self._recheck else ()
-        doubtful = self._failed | {id.split("#")[1] for id in stored if id.startswith(self._prefix)}
+        doubtful = self._failed | {unquote(id.split("#")[1]) for id in stored if id.startswith(self._prefix)}
         for identifier in sorted(doubtful - self._seen.keys()):
             try:
                 self._take_all([self._repository.item(identifier)])
@@ -164,7 +165,7 @@ class Harvest:
         return _Taken(version, len(documents), bool(texts.files), bool(texts.failures))
 
     def _put(self, item: Item, documents: list[Document], before: _Taken) -> None:
-        first = self._prefix + item.identifier
+        first = self._prefix + item.identifier.replace("%", "%25").replace("#", "%23")  # `#2` is a file
         ids = [first, *(f"{first}#{n}" for n in range(2, max(len(documents), before.documents) + 1))]
         if documents:
             named = [replace(document, id=id) for document, id in zip(documents, ids, strict=False)]

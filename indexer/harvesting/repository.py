@@ -5,7 +5,7 @@ import html
 import json
 import re
 from typing import Any, NamedTuple
-from urllib.parse import parse_qsl, urlencode, urlsplit
+from urllib.parse import parse_qsl, quote_plus, urlencode, urlsplit
 
 import httpx2
 from oaipmh_scythe import (
@@ -27,6 +27,8 @@ from indexer.readers.failures import Unreadable
 _PATIENCE = 10
 """A page of records can take minutes to make, and nobody waits for a harvest."""
 _ARGUMENTS = ("verb", "metadataPrefix", "from", "until", "set", "identifier", "resumptionToken")
+_OJS_ARGUMENTS = ("journal", "press", "server", "page", "op")
+_SECRET = re.compile(r"(?i)key|token|secret|pass|pwd|auth|sig|session|credential")
 _HANDLED = {"GetRecord": (IdDoesNotExist, CannotDisseminateFormat), "ListRecords": (NoRecordsMatch,)}
 _OAI = "{http://www.openarchives.org/OAI/2.0/}"
 _ROOT = re.compile(r"<(?:\w+:)?OAI-PMH[\s>]")
@@ -52,7 +54,7 @@ class Item(NamedTuple):
     @property
     def version(self) -> str:
         """A datestamp alone would hide the second edit of a day."""
-        return hashlib.sha256(json.dumps(self, sort_keys=True).encode()).hexdigest()[:16]
+        return _digest(json.dumps(self, sort_keys=True))
 
 
 class Page(NamedTuple):
@@ -78,10 +80,14 @@ class Repository:
         own = [(name, value) for name, value in arguments if name not in _ARGUMENTS]
         self._url = parts._replace(query=urlencode(own), fragment="").geturl()
         self.set = dict(arguments).get("set")
-        self.address = shown(self._url)
+        self._private = [(name, value) for name, value in own if name not in _OJS_ARGUMENTS]
+        self.address = self.shown(self._url)
         self.is_public = self.address == self._url  # it needs no password
+        # An unknown argument may choose a repository, so it counts. A key does not: it may be renewed.
+        choice = urlencode(sorted(pair for pair in self._private if not _SECRET.search(pair[0])))
+        self.name = self.address.partition("://")[2].rstrip("/") + (choice and f"~{_digest(choice)[:8]}")
         self._downloader = Downloader(_PATIENCE)
-        self._client = _Client(self._url, self._downloader)
+        self._client = _Client(self._url, self._downloader, [value for _, value in self._private])
         self._is_dspace = False
 
     def connect(self) -> None:
@@ -126,6 +132,12 @@ class Repository:
         """What a record links to, or a page that one did. It may lie no further inside than they do."""
         return self._downloader.fetch(self.mended(link), page.reach if page else self._client.reach)
 
+    def shown(self, link: str) -> str:
+        """Without a password, or the arguments that may be one, which a repository's links can repeat."""
+        path, _, query = shown(link).partition("?")
+        kept = [one for one in query.split("&") if one and set(parse_qsl(one)).isdisjoint(self._private)]
+        return f"{path}?{'&'.join(kept)}" if kept else path
+
     def mended(self, link: str) -> str:
         """A DSpace that was never told its name links to `localhost`."""
         origin = "{}://{}".format(*urlsplit(self.address))
@@ -133,9 +145,9 @@ class Repository:
 
 
 class _Client(Scythe):
-    def __init__(self, url: str, downloader: Downloader) -> None:
+    def __init__(self, url: str, downloader: Downloader, secrets: list[str]) -> None:
         super().__init__(url, iterator=OAIResponseIterator)
-        self._downloader = downloader
+        self._downloader, self._secrets = downloader, secrets
         self.reach = Reach.PUBLIC
 
     def harvest(self, query: dict[str, str]) -> OAIResponse:
@@ -151,11 +163,18 @@ class _Client(Scythe):
         except OAIPMHException as error:
             if isinstance(error, _HANDLED.get(query["verb"], ())):
                 raise
-            said = " ".join(f"{type(error).__name__} {error}".split())[:200]
+            said = f"{type(error).__name__} {error}"
+            for secret in self._secrets:
+                said = said.replace(quote_plus(secret), "…").replace(secret, "…")
+            said = " ".join(said.split())[:200]
             raise Unreadable(f"the repository refused ({said}); check the address") from None
         if answer.xml.find(_OAI + query["verb"]) is None or not _is_sound(answer):
             raise NotFetched("the answer is damaged XML; try again later, or tell the repository's keeper")
         return answer
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:16]
 
 
 def _whole_answer(content: bytes) -> str:

@@ -1,6 +1,7 @@
 """`index --oai`, against a repository of our own."""
 
 import json
+import re
 import time
 from types import SimpleNamespace
 
@@ -16,6 +17,7 @@ from tests.readers.web.test_web import no_proxy as no_proxy
 
 A, B, C, D, E = (article(name, 60) for name in "abcde")
 ABSTRACT = "Luận văn khảo sát bến phà và chợ phiên."
+OAI = "http://www.openarchives.org/OAI/2.0/"
 DOWN = (500, HTML, "")
 
 
@@ -243,3 +245,47 @@ def test_the_command_takes_an_address_as_it_is_pasted(run, repository):
         "without_full_text": 0,
         "rejected": 0,
     }
+
+
+@pytest.mark.parametrize("gone", ["a#2", "a#x", "a%23x", "a"])
+def test_a_recheck_tells_identifiers_apart_whatever_they_hold(harvest, embedded, repository, gone):
+    texts = {"a": [A, B], "a#2": [C], "a#x": [D], "a%23x": [E]}
+    for number, (name, files) in enumerate(texts.items()):
+        repository.put(
+            name, identifier=[repository.file(f"/{number}-{n}.pdf", one) for n, one in enumerate(files)]
+        )
+    harvest()
+    del repository.records[f"oai:localhost:{gone}"]
+    assert harvest(recheck=True).deleted == len(texts.pop(gone))
+    assert sorted(texts_in(embedded).values()) == sorted(text for files in texts.values() for text in files)
+
+
+def answer_without(repository, argument):
+    repository.fault = lambda path: repository.answer(re.sub(rf"{argument}=[^&]*&", "", path))
+
+
+@pytest.mark.parametrize("argument", ["api_key", "ma"])
+def test_a_secret_in_the_query_is_sent_but_never_stored_or_shown(embedded, repository, argument):
+    query = f"?{argument}=s3cret"
+    answer_without(repository, argument)
+    repository.file(f"/a.pdf{query}", A)
+    repository.routes[f"/a{query}"] = (200, HTML, f'<meta content="/a.pdf{query}" name="citation_pdf_url">')
+    for name in "ab":
+        repository.put(name, identifier=[f"{repository.origin}/{name}{query}"])
+    [rejected], [found] = embedded.harvest(repository.url + query).rejected, embedded.export()
+    assert found.metadata == {"url": f"{repository.origin}/a", "file": f"{repository.origin}/a.pdf"}
+    refusal = f'<OAI-PMH xmlns="{OAI}"><error code="badArgument">s3cret has expired</error></OAI-PMH>'
+    repository.fault = lambda path: (200, HTML, refusal)
+    with pytest.raises(InputError, match="has expired") as refused:
+        embedded.harvest(repository.url + query)
+    assert "s3cret" not in f"{found.id} {rejected} {refused.value}"
+    assert repository.asked("s3cret") == repository.requests
+
+
+@pytest.mark.parametrize(("argument", "count"), [("token", 1), ("journal", 2), ("repo", 2)])
+def test_a_new_key_is_the_same_repository_but_another_argument_is_not(embedded, repository, argument, count):
+    answer_without(repository, argument)
+    repository.put("a", description=[A])
+    for value in ("one", "two"):
+        embedded.harvest(f"{repository.url}?{argument}={value}")
+    assert len(list(embedded.export())) == count
