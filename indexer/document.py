@@ -55,6 +55,8 @@ class Document:
     """The spans that the file itself marks as quoted, as Word's Quote styles do."""
     file_hash: str = field(default="", compare=False, kw_only=True)
     """A hash of what the reader left out that may be content: of its words, or else of the file's bytes."""
+    links: tuple[str, ...] = field(default=(), compare=False, repr=False, kw_only=True)
+    """The full addresses that a web page links to. Not stored."""
 
     @property
     def is_partly_unread(self) -> bool:

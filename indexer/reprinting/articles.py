@@ -6,14 +6,15 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date, datetime
 from functools import cache, lru_cache
+from itertools import chain
 from typing import TYPE_CHECKING, Any, NamedTuple
 from urllib.parse import urlsplit
 
 from indexer.analysis.hashing import hash_text
-from indexer.dates import FIRST_MOMENT, Dated, dated, period_of, zone_named
+from indexer.dates import FIRST_MOMENT, Dated, dated, parse_date, period_of, zone_named
 from indexer.document import Document, name_of
 from indexer.fetching.addresses import shown
-from indexer.metadata import date_value, values_at
+from indexer.metadata import date_values, values_at
 from indexer.readers.records.fields import fold
 
 if TYPE_CHECKING:
@@ -23,6 +24,21 @@ _ADDRESS_FIELDS = ("url", "link", "canonicalurl", "articleurl", "uri", "href", "
 _ADDRESS = re.compile(r"(?:https?:)?//[^\s/]+(?:/.*)?|[\w-]+(?:\.[\w-]+)+(?:/\S*)?", re.IGNORECASE)
 _SOURCE_LINE, _LINE = re.compile(r"\b(?:Theo|Nguồn|Source)\b|\(theo "), 60  # characters at a text's end
 _IN_WARC = re.compile(r"\.(?:warc|wet)\b[.\w]*:\d+$", re.IGNORECASE)
+_MIRROR = re.compile(
+    r"""(?:(?:https?:)?//)? (?:www\.)?
+    (?: (?:[\w-]+\.)? (?:cdn\.ampproject\.org|bing-amp\.com) (?:/[a-z]{1,2})+ /
+      | google(?:\.\w+){1,2} /amp (?:/s)? /
+      | webcache\.googleusercontent\.com /search\?q=cache: (?:[\w-]{12}:)?
+      | (?:web\.|wayback\.)? archive\.(?:org|today|is|ph|li|md|vn)
+        (?: (?:/web)? /[^/]+/ (?=https?:|[\w-]+\.[\w.:-]+/) | (?:/.*)?$ )
+    ) (?:https?:/+)?""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_BLOG_HOSTS = re.compile(
+    r"blogspot\..+|(?:wordpress|substack|medium|tumblr|weebly|livejournal|typepad|over-blog|jimdofree)\.com"
+    r"|ghost\.io|home\.blog|(?:violet|webnode)\.vn"
+)
+"""Those that give each customer a subdomain, and that the Public Suffix List lacks."""
 _NEVER_SET = {date(1, 1, 1), date(1753, 1, 1), date(1900, 1, 1), date(1969, 12, 31), date(1970, 1, 1)}
 """What databases and clocks give for an empty date. It would make a copy the original."""
 
@@ -71,7 +87,8 @@ class Fields:
     def date_of(self, document: Document) -> Any:
         """As it was written. `published_at` comes first: in a WARC file `date` is that of the crawl."""
         published = "published_at" if document.metadata.get("published_at") else None
-        return date_value(document.metadata, self.date or published)
+        values = date_values(document.metadata, self.date or published)
+        return next(chain(filter(parse_date, values), values), None)
 
     def _time_of(self, document: Document) -> tuple[Dated | None, tuple[datetime, datetime]]:
         """A date may name only a day, and that of a crawl shows only that the page was out by then."""
@@ -108,11 +125,20 @@ def _address_fields(names: tuple[str, ...]) -> list[str]:
 
 def plain_address(address: str) -> str:
     """Without what differs between links to one page: the scheme, `www`, a fragment and tracking."""
-    return re.sub(r"^(?:https?:)?//(?:www\.|m\.)?|#.*|[?&](?:utm_|fbclid|gidzl).*|/$", "", address.lower())
+    address = _mirrored(address).lower()
+    return re.sub(r"^(?:https?:)?//(?:www\.|m\.)?|#.*|[?&](?:utm_|fbclid|gidzl).*|/$", "", address)
+
+
+def _mirrored(address: str) -> str:
+    """The page that an AMP cache or an archive shows: no address, if it does not say. Any other is itself."""
+    while mirror := _MIRROR.match(address):
+        address = f"//{address[mirror.end() :]}"
+    return address
 
 
 def site_of(address: str) -> str:
     """The name that its owner registered, so that an outlet's sections and mobile site are one."""
+    address = _mirrored(address)
     with suppress(ValueError):
         return _registered(urlsplit(address if "//" in address else f"//{address}").hostname or "")
     return ""
@@ -120,8 +146,12 @@ def site_of(address: str) -> str:
 
 @lru_cache(maxsize=4096)
 def _registered(host: str) -> str:
-    is_numeric = ":" in host or host[-1:].isdigit()
-    return host if is_numeric or not host else _suffixes().privatesuffix(host) or host
+    if not host or ":" in host or host[-1].isdigit():
+        return host
+    site: str = _suffixes().privatesuffix(host) or host
+    if _BLOG_HOSTS.fullmatch(site):
+        return ".".join(host.removeprefix("www.").split(".")[-site.count(".") - 2 :])
+    return site
 
 
 @cache

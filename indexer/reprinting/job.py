@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, S
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from functools import partial
-from pathlib import Path
+from urllib.parse import unquote
 
 import numpy as np
 
@@ -256,9 +256,7 @@ def _in_order(corpus: Corpus, articles: Sequence[Article], dates: Dates, ours: C
 
 
 def _markup_of(corpus: Corpus, number: int, document: Document) -> str:
-    """A reader keeps a link's words and not its address, which the record or the saved page still has."""
-    page = Path(document.origin)
-    if page.suffix.lower() in (".html", ".htm") and page.is_file():
-        return page.read_text("utf-8", "replace")
+    """A text keeps a link's words and not its address, which the page's links or the record still have."""
     [(part, rows)] = corpus.by_part(np.array([number]))
-    return next(part.originals(rows)).decode(errors="replace")
+    links = (*document.links, *map(unquote, document.links))  # a redirect quotes its target
+    return " ".join([next(part.originals(rows)).decode(errors="replace"), *links])

@@ -1,4 +1,7 @@
+import json
 import unicodedata
+from urllib.parse import quote
+from zipfile import ZipFile
 
 import pytest
 
@@ -148,3 +151,30 @@ def test_saved_pages_give_their_address_their_time_and_their_links(tmp_path):
     [row] = reprints(tmp_path, workers=1)
     assert (row.copy_outlet, row.credit) == ("baob.vn", "linked")
     assert row.to_dict()["copy_date"] == "2024-05-03T09:00:00+07:00"
+
+
+@pytest.mark.parametrize(
+    ("href", "how"),
+    [
+        (ADDRESS, "linked"),
+        (f"/go?to={quote(ADDRESS, safe='')}", "linked"),
+        ("https://baoc.vn/tin/khac.html", "none"),
+    ],
+)
+@pytest.mark.parametrize("packed", ["crawl.warc", "crawl.zip"])
+def test_a_link_is_seen_in_a_page_that_is_no_file_of_its_own(tmp_path, packed, href, how):
+    html = (
+        '<html><head><meta charset="utf-8"><link rel="canonical" href="https://baob.vn/tin">'
+        '<meta property="article:published_time" content="2024-05-04T09:00+07:00"></head>'
+        f'<body><article><p>{STORY}</p><p><a href="{href}">Xem</a></p></article></body></html>'
+    ).encode()
+    head = (
+        "WARC/1.0\r\nWARC-Type: resource\r\nWARC-Target-URI: https://baob.vn/tin\r\n"
+        f"WARC-Date: 2024-05-05T00:00:00Z\r\nContent-Type: text/html\r\nContent-Length: {len(html)}\r\n\r\n"
+    )
+    (tmp_path / "crawl.warc").write_bytes(head.encode() + html + b"\r\n\r\n")
+    with ZipFile(tmp_path / "crawl.zip", "w") as archive:
+        archive.writestr("b.html", html)
+    (tmp_path / "a.jsonl").write_text(json.dumps(page("a", 0, url=ADDRESS)))
+    [row] = reprints([tmp_path / "a.jsonl", tmp_path / packed], workers=1)
+    assert (row.copy_outlet, row.credit) == ("baob.vn", how)

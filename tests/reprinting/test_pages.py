@@ -116,7 +116,7 @@ def test_an_outlets_page_has_all_the_evidence_in_print(opened):
     for wanted in (
         *(PAGES[0]["url"], PAGES[2]["url"], "2024-05-03 00:00 (UTC)", "2024-05-03 02:00 (UTC)", "2 h"),
         *(hashlib.sha256(text.encode()).hexdigest() for text in (STORY, COPY)),
-        *("Theo baoa.vn", "None found", "Earlier is not the same as author"),
+        *("Theo baoa.vn", "None in what was collected", "Earlier is not the same as author"),
     ):
         assert wanted.replace(" ", "") in words
     assert "baoc.vn" not in words

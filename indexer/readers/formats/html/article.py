@@ -5,6 +5,8 @@ import logging
 import re
 import warnings
 from collections.abc import Iterator
+from dataclasses import replace
+from html import unescape
 from itertools import chain, islice
 from typing import Any
 
@@ -27,6 +29,7 @@ log = logging.getLogger(__name__)
 # Trafilatura's own notes name no file, and ours say the same.
 logging.getLogger("trafilatura").setLevel(logging.CRITICAL)
 
+_LINK = re.compile(r"""(?i)href ?= ?["']?([^\s"'<>]{0,200}?(?://|%2f%2f)[^\s"'<>]+)""")
 _WHOLE_PAGE = re.compile(r"<(?:html|body|head)[\s>]", re.IGNORECASE)
 _DECLARED_ARTICLE = re.compile(r'"@type"\s*:\s*"(?:\w*Article|BlogPosting)"')
 _COMMENTS = re.compile(r"(?:^|[\s_-])(?:comments?|cmt|binh-?luan)(?:$|[\s_-]|list|box|s?area)", re.IGNORECASE)
@@ -52,7 +55,9 @@ _LEAST_HEADLINE = 20  # characters: anything shorter may be the name of a site o
 
 
 def read_html(source: Source) -> Iterator[Document]:
-    yield source.document(article_of(text_of_page(source), source.name))
+    html = text_of_page(source)
+    links = dict.fromkeys(map(unescape, _LINK.findall(html)))
+    yield replace(source.document(article_of(html, source.name)), links=tuple(links))
 
 
 def article_of(html: str, origin: str, title: str = "") -> Content:
