@@ -117,7 +117,7 @@ def reviewed(
 
 def _library(index: Index) -> Library:
     def answers(texts: Sequence[ComparedText], evidence: Evidence) -> Iterator[Answer]:
-        searcher = searcher_of(index, Search(top=0), Matcher(evidence=evidence, same_subject=True))
+        searcher = searcher_of(index, Search(top=0), Matcher(evidence=evidence, cautious=True))
         return answer_texts(searcher, texts, workers_of(index))
 
     return answers

@@ -25,10 +25,10 @@ class Matcher:
     """Compares texts under one set of options."""
 
     def __init__(
-        self, scoring: Scoring | None = None, evidence: Evidence | None = None, *, same_subject: bool = False
+        self, scoring: Scoring | None = None, evidence: Evidence | None = None, *, cautious: bool = False
     ) -> None:
-        """`same_subject` says that all the texts are on one subject, so that a rewording must be plainer."""
-        self._same_subject = same_subject
+        """`cautious` keeps only the reworded passages that could be put to a student."""
+        self._cautious = cautious
         self.scoring, self.evidence = scoring or Scoring(), evidence or Evidence()
         self.weighting = weighting_of(self.scoring)
         self._ignored = [Strand(syllables.folded) for syllables in syllables_of(self.evidence.ignore)]
@@ -69,7 +69,7 @@ class Matcher:
             judgement.alignment,
             left_out,
             self.evidence.min_passage,
-            self._same_subject,
+            self._cautious,
         )
         if not found:
             return judgement

@@ -31,7 +31,7 @@ class ClassSearch:
     def __init__(self, essays: Sequence[Essay], evidence: Evidence) -> None:
         self._essays = essays
         self._verbatim = Matcher(evidence=replace(evidence, reworded=False))
-        self._reworded = Matcher(evidence=evidence, same_subject=True)
+        self._reworded = Matcher(evidence=evidence, cautious=True)
         self._texts = [essay.text for essay in essays]
         folded = [text.syllables.folded for text in self._texts]
         self._shingles = SharedShingles(folded, evidence.min_passage)

@@ -108,7 +108,7 @@ def test_the_bar_is_higher_amid_text_on_the_sources_subject():
 
 
 def cautiously(query, match):
-    matcher = Matcher(evidence=Evidence(reworded=True), same_subject=True)
+    matcher = Matcher(evidence=Evidence(reworded=True), cautious=True)
     return matcher.judge(*map(matcher.prepare, analyse([Document(query), Document(match)]))).reworded
 
 
