@@ -53,7 +53,11 @@ _SECOND_COPY = re.compile(r" ?\(\d+\)$")
 _NUMBERED = re.compile(r"(?P<word>\D*?)[\s_#.-]*(?P<number>\d{1,2})\.?(?P<after>\D*)")
 _SEAT = re.compile(r"(sv|hs|hv|sinhvien|hocvien|student)\d+")
 _GROUP = re.compile(r"(?i)(nh[oó]m|t[oổ]|group|team|группа)(?![^\W\d_])")
-_CLASS = re.compile(r"(?i)(l[oớ]p|class|section|ca|k(h[oóa]+)? ?(?=\d))(?![^\W\d_])")
+# A class, or those of it who handed in late or by another way.
+_CLASS = re.compile(
+    r"(?i)(l[oớ]p|class|section|ca|k(h[oóa]+)? ?(?=\d)|late|(qua )?(e?mail|zalo)"
+    r"|(b[aà]i[ _]?)?(n[oộ]p[ _]?(mu[oộ]n|tr[eễ]|b[uù]|sau|qua)|(n[oộ]p[ _]?)?b[oổ][ _]?sung))(?![^\W\d_])"
+)
 _ATTEMPT = re.compile(r"v|ver|version|phienban|attempt|(nop)?lan(nop|thu)?")
 _PART = re.compile(r"chuong|chapter|phan|part|phuluc|appendix|cau|question|bai|baitap|tuan|week")
 
@@ -76,7 +80,8 @@ def _moodle(found: Sequence[_Found], download: Download) -> Iterator[tuple[str, 
             else:
                 download[one.path].clear()
         else:
-            yield one.path, Owner(f"{one.folder}/{name}_{account}", one.place, name, account=account)
+            key = f"{name}_{account}" if account else f"{one.folder}/{name}"  # an id holds across downloads
+            yield one.path, Owner(key, one.place, name, account=account)
 
 
 def _moodle_teams(
@@ -126,7 +131,7 @@ def _blackboard(found: Sequence[_Found], download: Download) -> Iterator[tuple[s
             name, login = named.get(key) or (key.rpartition("_")[2],) * 2
             attempt = "", tuple(map(int, one.fields["time"].split("-")))
             number = login if people.numbers_in(login) else None
-            yield one.path, Owner(f"{one.folder}/{key}", one.place, name, number, login, attempt=attempt)
+            yield one.path, Owner(key, one.place, name, number, login, attempt=attempt)
 
 
 def _typed_in(receipt: Document) -> Iterator[Document | Rejected]:
@@ -152,7 +157,7 @@ def _canvas(found: Sequence[_Found], download: Download) -> Iterator[tuple[str, 
         name, account = one.fields["name"], one.fields["account"]
         if one.fields["link"]:
             download[one.path][:] = [Rejected(one.path, "a link was handed in; save what it leads to")]
-        yield one.path, Owner(f"{one.folder}/{account}", one.place, name or account, account=account)
+        yield one.path, Owner(f"{name}_{account}", one.place, name or account, account=account)
 
 
 class _Layout(NamedTuple):
@@ -180,6 +185,14 @@ _LAYOUTS = (
         _canvas,
     ),
 )
+
+
+def upload_key(path: str) -> str | None:
+    """What a learning system calls an upload, which is the same wherever its download is kept."""
+    if found := re.search(MOODLE, path):
+        return f"{found['name']}_{found['account']}"
+    places = (re.search(rf"(?<![^/])(?:{layout.pattern})", path) for layout in _LAYOUTS)
+    return next((path[found.start() :] for found in places if found), None)
 
 
 def owners_in(download: Download, inputs: Sequence[str]) -> dict[str, Owner]:
@@ -277,7 +290,8 @@ class _Folders:
         others = {person for one in inside if not self._is_of(label, one) and (person := self._person(one))}
         files = max(Counter(attempts.values()).values())
         if is_named:
-            return len(others) < 2 and files <= (MOST_FILES_UNDER_NAME if self._person(label) else MOST_FILES)
+            most = MOST_FILES_UNDER_NAME if self._person(label) else MOST_FILES
+            return len(others) < 2 and (files <= most or self._is_among_students(folder))
         if len(others) > 1 or any(map(_GROUP.match, below)) or files > MOST_FILES:
             return False
         if any(attempts.values()) and not self._has_attempts(folder):
@@ -285,6 +299,14 @@ class _Folders:
         # Files that are called neither a kind of work nor a part of one may be called by their owners' names.
         unknown = {one for one in inside - below if not people.is_work(one)}
         return not ((others and len(inside) > 1) or (_GROUP.match(label) and len(unknown) > 1))
+
+    def _is_among_students(self, folder: str) -> bool:
+        """Whether students' small folders stand beside it. A large one then holds a project, not a class."""
+        parent = posixpath.dirname(folder)
+        beside = [one for one in self._under if posixpath.dirname(one) == parent and one != "."]
+        small = (_label(one) for one in beside if len(self._under[one]) <= MOST_FILES)
+        named = sum(bool(self._person(one)) or people.may_be_foreign_name(one) for one in small)
+        return named >= max(2, len(beside) / 4)
 
     def _is_of(self, folder: str, label: str) -> bool:
         name = self._name(label)

@@ -1,12 +1,14 @@
 """The class's work in the library: filing it there, and knowing it and a student's earlier work again."""
 
 import os
+import unicodedata
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from indexer.document import Document, content_hash
 from indexer.reviewing import people
-from indexer.reviewing.submissions import Submission, moodle_key
+from indexer.reviewing.layouts import upload_key
+from indexer.reviewing.submissions import Submission
 
 # Fields of a stored record.
 _NUMBER, _NAME, _PLACE = "student_number", "student_name", "filed_from"
@@ -58,7 +60,8 @@ class ClassFiles:
 
 def _places(document: Document) -> set[str]:
     paths = _path_of(document), str(document.metadata.get(_PLACE, ""))
-    return {place for path in paths for place in (path, moodle_key(path)) if place}
+    keys = (upload_key(unicodedata.normalize("NFC", path)) for path in paths)
+    return set(filter(None, (*paths, *keys)))
 
 
 def _path_of(document: Document) -> str:

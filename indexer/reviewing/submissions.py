@@ -118,12 +118,6 @@ def submissions_in(
     return _told_apart(submissions)
 
 
-def moodle_key(path: str) -> str | None:
-    """The same for all that one student handed in for one assignment."""
-    found = re.search(MOODLE, _composed(path))
-    return found and f"{found['name']}_{found['account']}"
-
-
 def _composed(path: str) -> str:
     return unicodedata.normalize("NFC", path)
 
@@ -182,8 +176,9 @@ def _note_same_titles(submissions: Sequence[Submission]) -> None:
         if not one.account and any(_composed(file.origin) == one.id for file in one.files)
     ]
     titles = Counter(title_of(one.id) for one in loose)
+    downloaded = {one.name for one in submissions if one.is_certain}
     for one in loose:
-        if titles[title_of(one.id)] > 1:
+        if titles[title_of(one.id)] > 1 or one.name in downloaded:
             one.notes.append("may_be_one_student")
 
 
@@ -243,7 +238,7 @@ def _students_numbered(submission: Submission, roster: Sequence[Student]) -> lis
     if not submission.is_certain:
         label += "/" + submission.id.rpartition("/")[2]
     name, account = people.name_in(submission.name), fold(submission.account or "")
-    is_moodles = bool(moodle_key(submission.id))  # its id is a number of its own, which some student may have
+    is_moodles = re.search(MOODLE, submission.id)  # its id is its own number, which some student may have
 
     def bears(student: Student) -> bool:
         logins = {fold(one) for one in (*student.accounts, *[student.number or ""] * (not is_moodles)) if one}

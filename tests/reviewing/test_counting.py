@@ -203,3 +203,20 @@ def test_index_public_marks_what_does_not_say_otherwise(run, tmp_path):  # noqa:
         run("index", "books.jsonl", *flags)
         with Index() as library:
             assert [library.get(id).metadata.get("public") for id in "ab"] == expected
+
+
+@pytest.mark.parametrize(
+    "path",
+    [
+        "lean_4102_880011_bai.txt",
+        "Bài 1_lean_attempt_2026-03-10-09-10-44_bai.txt",
+        "Submitted files/Lê An/Bài 1/bai.txt",
+    ],
+)
+def test_a_download_that_was_filed_is_not_its_own_source_in_another_place(tmp_path, embedded, path):
+    for place in "office", "lecturer":
+        (file := tmp_path / place / path).parent.mkdir(parents=True)
+        file.write_text(own(0, 200), "utf-8")
+    embedded.add([{"id": "book", "text": own(1, 200)}])
+    review(tmp_path / "office", against=embedded, file_in=embedded)
+    assert [row.copied for row in review(tmp_path / "lecturer", against=embedded).submissions] == [0]

@@ -277,3 +277,27 @@ def test_a_groups_members_are_not_missing():
     roster = [Student("Lê An", team="1"), Student("Vũ Hà", team="Nhóm 1"), Student("Đỗ Nam", team="2")]
     found = found_in(["Nhóm 01_7_assignsubmission_file/a.txt"], roster=roster)
     assert [(one.name, one.members) for one in found] == [("Nhóm 01", ("Lê An", "Vũ Hà")), ("Đỗ Nam", ())]
+
+
+@pytest.mark.parametrize("folder", ["Nộp muộn", "nop_bu", "Bài nộp bổ sung", "late", "qua email"])
+def test_those_who_handed_in_late_are_not_one_student(folder):
+    paths = ["Lê An/a.txt", f"{folder}/Hùng.txt", f"{folder}/bai lam.txt", f"{folder}/Võ Hà/a.txt"]
+    assert owners(paths[:3]) == [("Lê An", 1), ("Hùng", 1), ("bai lam", 1)]
+    assert owners(paths)[-1] == ("Võ Hà", 1)
+
+
+@pytest.mark.parametrize(
+    "path", ["Lê An_11_assignsubmission_file/a.txt", "lean_4102_880011_a.txt", f"Bài 1_sv240017_{TIME}_a.txt"]
+)
+def test_a_student_who_is_in_two_downloads_has_one_row(path):
+    assert [files for _, files in owners([f"first.zip/{path}", f"second.zip/{path}"])] == [2]
+
+
+def test_a_loose_file_with_a_downloaded_students_name_may_be_theirs():
+    found = found_in(["Lê An_11_assignsubmission_file/a.txt", "Lê An - nộp lại.txt", "Võ Hà.txt"])
+    assert [one.notes for one in found] == [[], ["may_be_one_student"], []]
+
+
+def test_a_project_of_many_files_among_students_folders_is_one_students():
+    project = [f"Đỗ Tú/src/part{n}.java" for n in range(30)]
+    assert owners(["Lê An/a.txt", "Võ Hà/a.txt", *project]) == [("Lê An", 1), ("Võ Hà", 1), ("Đỗ Tú", 30)]
