@@ -49,8 +49,7 @@ def row_of(essay: Essay, classmates: Classmates, library: Answer) -> Reviewed:
             warnings.append(warning("quotes_classmate"))
         if passages:
             source = _source(essay, citations, replace(match, passages=tuple(passages)), "classmate")
-            is_lifted = min(quoted, source.shares.get("uncited_quoted", 0)) >= _MUCH_QUOTED
-            sources.append(replace(source, links=is_lifted or _is_link(essay, source)))
+            sources.append(replace(source, links=_is_link(essay, source)))
     if classmates.truncated or library.truncated:
         warnings.append(warning("truncated"))
     # What is cited comes last. Where two hold as much, the library is the likelier origin.

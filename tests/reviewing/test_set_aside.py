@@ -167,7 +167,7 @@ def test_marks_round_much_of_a_classmates_own_text_get_a_warning(tmp_path, their
     lifted = article("lifted", 180)
     class_of(tmp_path, f"{HONEST[0]}\n“{lifted}”", f"{HONEST[1]}\n{theirs.format(lifted)}")
     quoter, other = by_name(review(tmp_path, reworded=False))
-    assert quoter.copied < 0.01 and (other.copied, codes(other)) == (0, [])
+    assert quoter.copied < 0.01 and (other.copied, other.group, codes(other)) == (0, None, [])
     assert (codes(quoter), quoter.top_source) == ((["quotes_classmate"], other.id) if warned else ([], None))
 
 
