@@ -7,6 +7,7 @@ from pathlib import Path
 from indexer import readers
 from indexer.api.index import Index
 from indexer.api.sources import Name
+from indexer.document import Rejected
 from indexer.errors import InputError, UnknownIndexError
 from indexer.matching.options import Evidence, Scoring
 from indexer.report.page import render
@@ -29,13 +30,16 @@ def write_report(
     language: str = "vi",
     index: Index | None = None,
     options: Sequence[Search | Scoring | Evidence] = (),
+    rejected: Sequence[Rejected] = (),
 ) -> None:
     """One self-contained HTML page, with labels in Vietnamese (`vi`) or English (`en`).
 
-    `index` and `options` are what the answers came from: the page's head states them.
+    `index` and `options` are what the answers came from: the page's head states them. It names the
+    inputs in `rejected` as not checked; that may be an observer's `rejections`, which grow meanwhile.
     """
     check_report(Path(path), [])
-    page = render([answers] if isinstance(answers, Answer) else answers, language, scope_of(index, options))
+    answers = [answers] if isinstance(answers, Answer) else answers
+    page = render(answers, language, scope_of(index, options), rejected)
     write_whole([(Path(path), (chunk.encode(errors="replace") for chunk in page))])
 
 

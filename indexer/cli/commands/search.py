@@ -57,7 +57,7 @@ def query(
     evidence = judging.options(reworded, translating)
     options = search, scoring, _ = searching.options(), measuring.options(), evidence
     live = _is_live(inputs or [])
-    reporter = ErrorAnswers(answer_errors, format, quiet=live or sys.stdout.isatty())
+    reporter = ErrorAnswers(answer_errors, format, quiet=live or sys.stdout.isatty(), keeps=bool(outcome.report))
     documents = reporter.inputs(given_documents(inputs, text, title, reading, by_line=answer_errors))
     with target.open(workers) as index, reporter:
         answers = index.query_many(
@@ -68,7 +68,8 @@ def query(
             observer=reporter,
             live=live or answer_errors,
         )
-        outcome.conclude(_printed(reporter.answers(answers), format, measuring), index, options)
+        printed = _printed(reporter.answers(answers), format, measuring)
+        outcome.conclude(printed, index, options, reporter.rejections)
     reporter.exit_if_rejected()
 
 
@@ -98,7 +99,8 @@ def admit(
     outcome.check([*inputs, *(judging.ignore or ())])
     evidence = judging.options(reworded, translating)
     options = search, scoring, _ = searching.options(), measuring.options(), evidence
-    reporter = ErrorAnswers(answer_errors, format, quiet=_is_live(inputs) or sys.stdout.isatty())
+    quiet = _is_live(inputs) or sys.stdout.isatty()
+    reporter = ErrorAnswers(answer_errors, format, quiet=quiet, keeps=bool(outcome.report))
     documents = reporter.inputs(given_documents(inputs, None, None, reading, by_line=answer_errors))
     with target.open(creation=creation) as index, reporter:
         answers = index.admit_many(
@@ -108,9 +110,8 @@ def admit(
             evidence=evidence,
             observer=reporter,
         )
-        outcome.conclude(
-            _printed(reporter.answers(answers), format, measuring, admitting=True), index, options
-        )
+        printed = _printed(reporter.answers(answers), format, measuring, admitting=True)
+        outcome.conclude(printed, index, options, reporter.rejections)
     reporter.exit_if_rejected()
 
 

@@ -11,7 +11,7 @@ from indexer.cli.options.common import OptionGroup, listed
 from indexer.errors import InputError
 
 if TYPE_CHECKING:
-    from indexer import Answer, Evidence, Index, Scoring, Search
+    from indexer import Answer, Evidence, Index, Rejected, Scoring, Search
 
 ReportLanguage = Annotated[Literal["vi", "en"], typer.Option(help="Of the report's labels.")]
 
@@ -44,8 +44,9 @@ class Outcome(OptionGroup):
         answers: "Iterable[Answer]",
         index: "Index | None" = None,
         options: "Sequence[Search | Scoring | Evidence]" = (),
+        rejected: "Sequence[Rejected]" = (),
     ) -> None:
-        """Draws every answer. `index` and `options` are for the report's head."""
+        """Draws every answer. The rest is for the report."""
         met: set[str] = set()
 
         def noted() -> "Iterator[Answer]":
@@ -56,7 +57,10 @@ class Outcome(OptionGroup):
         if self.report:
             from indexer import write_report
 
-            write_report(noted(), self.report, language=self.report_language, index=index, options=options)
+            language = self.report_language
+            write_report(
+                noted(), self.report, language=language, index=index, options=options, rejected=rejected
+            )
         else:
             for _ in noted():
                 pass

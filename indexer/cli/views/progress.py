@@ -79,18 +79,23 @@ class Reporter(Observer):
 
 
 class ErrorAnswers(Reporter):
-    """When `asked`, it prints each rejection in its place. Documents must then be answered one by one."""
+    """When `asked`, it prints each rejection in its place. Documents must then be answered one by one.
 
-    def __init__(self, asked: bool, format: FormatName, *, quiet: bool) -> None:
+    It `keeps` the rejections only for a report, since a pipe may never end.
+    """
+
+    def __init__(self, asked: bool, format: FormatName, *, quiet: bool, keeps: bool) -> None:
         if asked and format != "jsonl":
             raise InputError("--answer-errors prints JSON. Add --format jsonl.")
         super().__init__(quiet=quiet)
-        self._printer = Printer(format) if asked else None
+        self._printer, self._keeps = Printer(format) if asked else None, keeps
         self._cause: str | None = None  # why the document in hand was rejected
 
     def reject(self, rejected: Rejected) -> None:
         super().reject(rejected)
         self._cause = rejected.cause
+        if self._keeps:
+            self.rejections.append(rejected)
 
     def inputs(self, items: Iterable[Document | Rejected]) -> Iterator[Document | Rejected]:
         for item in items:
