@@ -8,14 +8,14 @@ from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from indexer.service.failures import Refusal
-from indexer.service.settings import Settings, host_name, is_loopback
+from indexer.service.settings import CLASS_PATH, MB, Settings, host_name, is_loopback
 
 AT_ONCE = 4
 """Requests that are worked on together. Python runs one at a time, but the others can wait for the store."""
 UPLOAD_PATH, UPLOAD_TYPE = "/report", "application/octet-stream"
 
 _OPEN_PATHS = ("/", "/health", "/openapi.json")
-_UPLOAD_PATHS = (UPLOAD_PATH, "/review")
+_UPLOAD_PATHS = (UPLOAD_PATH, CLASS_PATH)
 _SILENCE = 30
 """The seconds that a body may pause, or lag behind `_SLOWEST`."""
 _SLOWEST = 20_000  # bytes a second
@@ -30,7 +30,8 @@ class Guard:
         self._allowed_hosts = settings.allowed_names()
         self._places = AT_ONCE + settings.max_waiting
         self._in_hand = 0
-        self._arriving = 0  # bytes of the bodies that are not whole yet
+        self._room = max(self._places * settings.max_body_bytes(), settings.max_body_bytes(CLASS_PATH))
+        self._held = 0  # bytes of the bodies that are arriving or in hand
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -63,17 +64,20 @@ class Guard:
         if not scope["is_trusted"]:
             message = "The token is missing or wrong. Send it as `Authorization: Bearer TOKEN`."
             raise Refusal(401, "bad_token", message, {"www-authenticate": "Bearer"})
-        self._check_size(int(headers.get("content-length", 0)))
+        limit = self._settings.max_body_bytes(scope["path"])
+        _check_size(int(headers.get("content-length", 0)), limit)
         if scope["method"] in ("POST", "PUT"):
             _check_type(headers, UPLOAD_TYPE if scope["path"] in _UPLOAD_PATHS else "application/json")
         self._check_room()
-        replay = await self._whole_body(receive)
+        body = await self._whole_body(receive, limit)
         self._check_room()
         self._in_hand += 1
+        self._held += len(body)
         try:
-            await self._app(scope, replay, send)
+            await self._app(scope, _replaying(body, receive), send)
         finally:
             self._in_hand -= 1
+            self._held -= len(body)
 
     def _check_site(self, headers: Headers, may_be_linked: bool) -> None:
         host, origin = headers.get("host", ""), headers.get("origin")
@@ -102,17 +106,12 @@ class Guard:
             given.strip().encode(), self._settings.token.encode()
         )
 
-    def _check_size(self, size: int) -> None:
-        if size > self._settings.max_body_bytes:
-            message = f"The body is over {self._settings.max_body:g} MB. Send less, or raise --max-body."
-            raise Refusal(413, "too_large", message)
-
     def _check_room(self) -> None:
         """A request takes a place only once it is whole, so slow uploads cost no more than their bytes."""
         if self._in_hand >= self._places:
             raise _busy()
 
-    async def _whole_body(self, receive: Receive) -> Receive:
+    async def _whole_body(self, receive: Receive, limit: int) -> bytes:
         """Read here, so that a body of undeclared length is held to the limit too."""
         body, began = bytearray(), monotonic()
         message: Message = {"type": "http.request", "more_body": True}
@@ -122,23 +121,33 @@ class Guard:
                 async with asyncio.timeout(_SILENCE - lag):
                     message = await receive()
                 body += (part := message.get("body", b""))
-                self._arriving += len(part)
-                self._check_size(len(body))
-                if self._arriving > self._places * self._settings.max_body_bytes:
+                self._held += len(part)
+                _check_size(len(body), limit)
+                if self._held > self._room:
                     raise _busy()
         except TimeoutError:
             message["type"] = "http.disconnect"
         finally:
-            self._arriving -= len(body)
+            self._held -= len(body)
         if message["type"] == "http.disconnect":
             cause = "The body stopped coming, or came too slowly. Send it again."
             raise Refusal(408, "body_stopped", cause, {"connection": "close"})
-        unread = [{"type": "http.request", "body": bytes(body)}]
+        return bytes(body)
 
-        async def replay() -> Message:
-            return unread.pop() if unread else await receive()
 
-        return replay
+def _replaying(body: bytes, receive: Receive) -> Receive:
+    unread = [{"type": "http.request", "body": body}]
+
+    async def replay() -> Message:
+        return unread.pop() if unread else await receive()
+
+    return replay
+
+
+def _check_size(size: int, limit: int) -> None:
+    if size > limit:
+        message = f"The body is over {limit / MB:g} MB. Send less, or raise --max-body."
+        raise Refusal(413, "too_large", message)
 
 
 def _check_type(headers: Headers, wanted: str) -> None:

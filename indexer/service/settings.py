@@ -10,6 +10,8 @@ from urllib.parse import urlsplit
 from indexer import Evidence, InputError, Scoring, Search
 
 MB = 1_000_000
+CLASS_PATH = "/review"
+_USUAL_BODY, _CLASS_BODY = 25, 200  # MB
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -21,8 +23,8 @@ class Settings:
     token: str | None = field(default=None, repr=False)
     allowed_hosts: Sequence[str] = ()
     """The names or URLs under which a proxy offers the service."""
-    max_body: float = 25.0
-    """In MB."""
+    max_body: float | None = None
+    """In MB, for every route. Without it a class may be larger than other bodies."""
     max_waiting: int = 32
     search: Search = field(default_factory=Search)
     """With `scoring` and `evidence`, the options that hold where a request does not give its own."""
@@ -42,7 +44,7 @@ class Settings:
             )
         if not 0 <= self.port <= 65_535:
             raise InputError("Give --port a number up to 65535, or 0 for any free port.")
-        if not 0 < self.max_body <= 1000:
+        if self.max_body is not None and not 0 < self.max_body <= 1000:
             raise InputError("Give --max-body a number of MB, above 0 and up to 1000.")
         if self.max_waiting < 0:
             raise InputError("Give --max-waiting 0 or more.")
@@ -52,9 +54,8 @@ class Settings:
         """The allowed hosts, as a browser would spell them."""
         return set(map(_allowed_name, self.allowed_hosts))
 
-    @property
-    def max_body_bytes(self) -> int:
-        return round(self.max_body * MB)
+    def max_body_bytes(self, path: str = "") -> int:
+        return round((self.max_body or (_CLASS_BODY if path == CLASS_PATH else _USUAL_BODY)) * MB)
 
 
 def host_name(authority: str) -> str:

@@ -23,10 +23,10 @@ from tests.service.serving import client_for, failure_of, held, serve_command, s
 QUERY = {"document": {"text": article("a")}}
 
 
-def begun(url, length):
-    """A connection that has sent the head of a query, and none of its body."""
+def begun(url, length, path="/query", kind="json"):
+    """A connection that has sent the head of a request, and none of its body."""
     connection = socket.create_connection((url.host, url.port), PATIENCE)
-    head = "POST /query HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json"
+    head = f"POST {path} HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/{kind}"
     connection.sendall(f"{head}\r\nContent-Length: {length}\r\nExpect: 100-continue\r\n\r\n".encode())
     return connection
 
@@ -110,6 +110,15 @@ def test_a_large_body_is_refused_before_it_is_sent_or_as_it_passes_the_limit(lib
         )
         assert failure_of(chunked) == (413, "too_large")
         assert client.post("/query", json=QUERY).status_code == 200
+
+
+@pytest.mark.parametrize(
+    ("path", "megabytes", "status"),
+    [("/review", 200, b"100"), ("/review", 201, b"413"), ("/report", 26, b"413")],
+)
+def test_by_default_only_a_class_may_be_large(client, path, megabytes, status):
+    with begun(client.base_url, megabytes * 10**6, path, "octet-stream") as connection:
+        assert connection.recv(1000).split()[1] == status
 
 
 @pytest.mark.parametrize("drop", [b"", b" "])

@@ -30,7 +30,9 @@ def serve(
     allow_host: Annotated[
         list[str] | None, Option(metavar="NAME", help="The name under which a proxy offers it.")
     ] = None,
-    max_body: Annotated[float, Option(metavar="MB", help="The largest request.")] = Settings.max_body,
+    max_body: Annotated[
+        float | None, Option(metavar="MB", help="The largest request.", show_default="25; a class, 200")
+    ] = None,
     max_waiting: Annotated[
         int, Option(metavar="N", help="How many requests may wait.")
     ] = Settings.max_waiting,

@@ -3,7 +3,7 @@
 from importlib.resources import files
 
 from indexer.report.templating import assets, policy_for
-from indexer.service.settings import Settings
+from indexer.service.settings import CLASS_PATH, Settings
 
 
 def page_for(settings: Settings) -> tuple[str, dict[str, str]]:
@@ -12,7 +12,8 @@ def page_for(settings: Settings) -> tuple[str, dict[str, str]]:
     script = assets("decisions.js", "report.js", "table.js", "class.js")
     script += _own("checks.js", "reading.js", "page.js")
     parts = {"STYLE": style, "SCRIPT": script, "LABELS": _own("labels.json")}
-    html = _own("page.html").replace("%MAX_BYTES%", str(settings.max_body_bytes))
+    html = _own("page.html").replace("%MAX_BYTES%", str(settings.max_body_bytes()))
+    html = html.replace("%MAX_CLASS_BYTES%", str(settings.max_body_bytes(CLASS_PATH)))
     for name, part in parts.items():
         html = html.replace(f"%{name}%", part)
     policy = f"{policy_for(style, script)}; img-src data:; connect-src 'self'; frame-ancestors 'none'"

@@ -1,5 +1,5 @@
 // The queue of checks, which are sent one at a time. A check is a pasted text, a file, or a class's files.
-const MAX_BYTES = Number(document.body.dataset.maxBytes);
+const maxBytes = (isClass) => Number(document.body.dataset[isClass ? "maxClassBytes" : "maxBytes"]);
 const BUSY_PAUSE = 1000;
 const HEALTH_PAUSE = 3000;
 
@@ -86,7 +86,7 @@ function requestOf(check) {
 async function send(check) {
   const update = (changes) => drawProgress(Object.assign(check, changes));
   const [[path, body], language, pages] = [requestOf(check), state.language, {}];
-  if (body.size > MAX_BYTES) return update({ stage: "failed", failure: { code: "too_large" } });
+  if (body.size > maxBytes(check.files)) return update({ stage: "failed", failure: { code: "too_large" } });
   update({ stage: "sending", done: 0, total: 1, failure: null });
   const reply = await call(
     path,

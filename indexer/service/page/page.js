@@ -5,7 +5,7 @@ const classInputs = [...byId("class-input").querySelectorAll("input")];
 const rows = new WeakMap(); // by check
 
 function label(key, values = {}) {
-  const all = { limit: MAX_BYTES / 1e6, ...values };
+  const all = { limit: maxBytes() / 1e6, class_limit: maxBytes(true) / 1e6, ...values };
   return LABELS[state.language][key].replace(/{(\w+)}/g, (_, name) => all[name].toLocaleString(state.language));
 }
 
@@ -43,7 +43,8 @@ function notesOf(view) {
 }
 
 // The service words only bad input in the page's language.
-const causeOf = ({ code, error }) => (code === "bad_input" ? error : label(code in LABELS.en ? code : "fault"));
+const causeOf = ({ failure: { code, error }, files }) =>
+  code === "bad_input" ? error : label(code in LABELS.en ? code : "fault", { limit: maxBytes(files) / 1e6 });
 
 function rowOf(check) {
   if (!rows.has(check)) {
@@ -59,7 +60,7 @@ function drawProgress(check) {
   const [name, outcome, button, notes] = rowOf(check).children;
   const view = stage === "done" && viewOf(check);
   const { count, words } = view ? outcomeOf(view) : { words: progressOf(check) };
-  const said = view ? notesOf(view) : stage === "failed" ? [causeOf(failure)] : [];
+  const said = view ? notesOf(view) : stage === "failed" ? [causeOf(check)] : [];
   rowOf(check).ariaCurrent = String(check === shown()?.check);
   name.textContent = nameOf(check);
   outcome.textContent = words;
