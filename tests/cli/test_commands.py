@@ -90,6 +90,13 @@ def test_options_reach_the_search(run):
     assert verdicts("--min-similarity", 0.9) == []
 
 
+@pytest.mark.parametrize("command", ["query", "admit"])
+def test_the_report_names_an_input_that_could_not_be_read(run, command):
+    run("index", saved("story.txt", STORY))
+    run(command, saved("cut.pdf", "%PDF-1.4 cut"), saved("own.txt", article(1)), "--report", "r.html", code=3)
+    assert "cut.pdf" in Path("r.html").read_text(encoding="utf-8")
+
+
 @pytest.mark.parametrize(("fail_on", "code"), [("exact", 0), ("exact,near", 1), ("partial, near", 1)])
 def test_fail_on_sets_the_exit_code_after_everything_is_written(run, fail_on, code):
     run("index", saved("story.txt", STORY))

@@ -1,19 +1,22 @@
+import ast
 import gc
 import string
 import unicodedata
 import weakref
 from dataclasses import replace
+from pathlib import Path
 
 import lxml.html
 import pytest
 
-from indexer import Evidence, Scoring, Search, document as documents, write_report
+from indexer import Evidence, Scoring, Search, document as documents, readers, write_report
 from indexer.analysis.words.word_types import WORD_TYPES
 from indexer.api.sources import read_upload
 from indexer.document import Document, Heading, ReadWarning
 from indexer.errors import InputError
 from indexer.report.facing import MAX_FACTS, MAX_PASSAGES
 from indexer.report.labels import REPORT_LANGUAGES, Labels, all_wordings
+from indexer.report.labels.causes import cause_in_vietnamese
 from indexer.report.page import MAX_SOURCES, render
 from indexer.report.scope import Scope
 from indexer.results import VERDICTS, Difference, Discount, Edit
@@ -351,3 +354,27 @@ def test_passages_and_facts_beyond_their_limits_are_counted_and_every_link_has_a
     ids = page.xpath("//@id")
     assert len(ids) == len(set(ids))
     assert {href.removeprefix("#") for href in page.xpath("//@href")} <= set(ids)
+
+
+def worded(node):
+    """A message in the source, with a figure for each value."""
+    match node:
+        case ast.Constant(str(text)):
+            return text
+        case ast.JoinedStr(parts):
+            return "".join(worded(part) or "7" for part in parts)
+        case ast.BinOp(left, _, right):
+            return worded(left) + worded(right)
+    return ""
+
+
+def test_every_cause_that_a_reader_of_files_gives_has_its_vietnamese():
+    files = [path for path in Path(readers.__file__).parent.rglob("*.py") if path.parent.name != "web"]
+    calls = (node for path in files for node in ast.walk(ast.parse(path.read_text("utf-8"))))
+    causes = {
+        cause
+        for call in calls
+        if isinstance(call, ast.Call) and getattr(call.func, "id", "") in ("Unreadable", "Rejected")
+        if call.args and len((cause := worded(call.args[-1])).split()) > 3
+    }
+    assert len(causes) > 30 and [cause for cause in causes if not cause_in_vietnamese(cause)] == []

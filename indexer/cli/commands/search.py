@@ -57,7 +57,9 @@ def query(
     evidence = judging.options(reworded, translating)
     options = search, scoring, _ = searching.options(), measuring.options(), evidence
     live = _is_live(inputs or [])
-    reporter = ErrorAnswers(answer_errors, format, quiet=live or sys.stdout.isatty(), keeps=bool(outcome.report))
+    reporter = ErrorAnswers(
+        answer_errors, format, quiet=live or sys.stdout.isatty(), keeps=bool(outcome.report)
+    )
     documents = reporter.inputs(given_documents(inputs, text, title, reading, by_line=answer_errors))
     with target.open(workers) as index, reporter:
         answers = index.query_many(
