@@ -108,8 +108,6 @@ def reviewed(
         reworded=reworded,
         translated=translated,
         translation_model=translation_model,
-        skip_quotes=True,
-        skip_references=True,
     )
     found = review_class(submissions, _library(against) if against else None, evidence, observer)
     return found, scope_of(against, [evidence])
