@@ -8,10 +8,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from indexer.analysis.arrays import Floats, Ints, Mask
 from indexer.stores.protocol import Vectors
+from indexer.translation.encoder import Rows, unit
 
 _NEUTRAL = 0.55  # a cosine that speaks neither way: a translation's is about 0.83, a neighbour's 0.3
 _BACKGROUND, _RISE = 0.35, 0.6  # it rises where the neighbours are close too, as in texts on one subject
@@ -24,10 +24,7 @@ _JOIN, _SKIP = 0.25, 2.5  # the price of each further sentence in a link, and of
 _MOST_SKIPPED = 2
 _WEAKEST = -3.0
 _BAR = 6.0  # about two ordinary sentences; the best chains between different parts of one talk reach 5.5
-_LEAST_MEAN = 0.73  # texts on one subject can keep a little above the neutral cosine for long
 _CELLS = 10_000  # at once
-
-_Rows = NDArray[np.float32]
 
 
 class Side(NamedTuple):
@@ -46,12 +43,10 @@ class Link(NamedTuple):
     end: int
     source_end: int
     evidence: float
-    cosine: float
-    weight: float
 
 
 def chains(ours: Side, theirs: Side, cells: Ints) -> Iterator[list[Link]]:
-    """Those that prove a translation, apart in our text. `cells` is the pairs at which a link may begin."""
+    """Those that say the same, apart in our text. `cells` is the pairs at which a link may begin."""
     links = sorted(
         link
         for at in range(0, len(cells), _CELLS)
@@ -65,8 +60,7 @@ def chains(ours: Side, theirs: Side, cells: Ints) -> Iterator[list[Link]]:
         for end in sorted(best, key=lambda end: -best[end].total):
             if best[end].total < _BAR:
                 break
-            chain = _traced(best[end], taken)
-            if chain and _is_close(chain):
+            if chain := _traced(best[end], taken):
                 taken.update(range(chain[0].start, chain[-1].end))
                 yield chain
         if len(taken) == before:
@@ -87,32 +81,27 @@ def _links(ours: Side, theirs: Side, cells: Ints, shape: tuple[int, int]) -> Ite
     evidence = weights * (_SLOPE * (cosines - neutral) - np.abs(np.log(our_words / their_words)))
     evidence -= _JOIN * (sum(shape) - 2)
     kept = (our_language * their_language == -1) & (evidence > _WEAKEST)
-    columns = (*cells[kept].T, *(cells[kept] + shape).T, evidence[kept], cosines[kept], weights[kept])
+    columns = (*cells[kept].T, *(cells[kept] + shape).T, evidence[kept])
     return map(Link, *(column.tolist() for column in columns))
 
 
-def _joined(side: Side, firsts: Ints, count: int) -> tuple[_Rows, Floats, Floats]:
+def _joined(side: Side, firsts: Ints, count: int) -> tuple[Rows, Floats, Floats]:
     """For `count` sentences from each: a unit vector, the length in words, and 1 or -1 if in one language."""
     numbers = firsts[:, None] + np.arange(count)
     lengths, is_vietnamese = side.lengths[numbers], side.is_vietnamese[numbers]
-    each = _unit(side.vectors[numbers].astype(np.float32))
-    vectors = _unit(np.einsum("ijk,ij->ik", each, lengths.astype(np.float32)))
+    each = unit(side.vectors[numbers].astype(np.float32))
+    vectors = unit(np.einsum("ijk,ij->ik", each, lengths.astype(np.float32)))
     words = np.where(is_vietnamese, lengths / _SYLLABLES_PER_WORD, lengths).sum(axis=1)
     return vectors, words, np.where(is_vietnamese, 1, -1).mean(axis=1)
 
 
-def _beside(side: Side, firsts: Ints, count: int, vectors: _Rows) -> _Rows:
+def _beside(side: Side, firsts: Ints, count: int, vectors: Rows) -> Rows:
     """The mean cosine of each vector with the sentences just before and after its partners."""
     numbers = firsts[:, None] + (-1, count)
     exist = (numbers >= 0) & (numbers < len(side.lengths))
-    beside = _unit(side.vectors.take(numbers, axis=0, mode="clip").astype(np.float32))
-    means: _Rows = np.einsum("ijk,ik,ij->i", beside, vectors, exist) / np.maximum(exist.sum(axis=1), 1)
+    beside = unit(side.vectors.take(numbers, axis=0, mode="clip").astype(np.float32))
+    means: Rows = np.einsum("ijk,ik,ij->i", beside, vectors, exist) / np.maximum(exist.sum(axis=1), 1)
     return means
-
-
-def _unit(vectors: _Rows) -> _Rows:
-    unit: _Rows = vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-6)
-    return unit
 
 
 class _Tail(NamedTuple):
@@ -148,7 +137,3 @@ def _traced(tail: _Tail | None, taken: set[int]) -> list[Link]:
         chain.append(tail.link)
         tail = tail.before
     return chain[::-1]
-
-
-def _is_close(chain: list[Link]) -> bool:
-    return sum(one.weight * (one.cosine - _LEAST_MEAN) for one in chain) >= 0

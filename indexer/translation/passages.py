@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
+from math import ceil
 from typing import NamedTuple
 
 import numpy as np
@@ -25,6 +26,8 @@ _LEAST_COSINE, _LEAST_SUM = 0.55, 1.35  # of a sign, and of two that follow each
 _SENTENCES_APART, _CHARACTERS_APART = 3, 1000
 _ALONG, _ACROSS = 3, 2  # sentences around a sign that are looked at
 _AROUND = np.array([(n, n + off) for n in range(-_ALONG, _ALONG + 1) for off in range(-_ACROSS, _ACROSS + 1)])
+_LEAST_COUNTERPART = 0.585  # a translation's mean is about 0.67; that of two accounts of one thing, 0.55
+_LINKS_READ = 8  # of a chain, word by word
 
 
 class Sign(NamedTuple):
@@ -76,9 +79,21 @@ class Translatable:
         cells = np.unique((seeds[:, None] + _AROUND).reshape(-1, 2), axis=0)
         cells = cells[((cells >= 0) & (cells < (len(ours), len(theirs)))).all(axis=1)]
         found = chains(self._side(ours, cells[:, 0]), self._side(theirs, cells[:, 1]), cells)
-        stretches = (list(self._stretches_of(chain, theirs)) for chain in found)
+        faithful = (chain for chain in found if self._has_its_words(chain, theirs))
+        stretches = (list(self._stretches_of(chain, theirs)) for chain in faithful)
         long_enough = (own for own in stretches if sum(b - a + 1 for a, b, _, _ in own) >= self._min_passage)
         return sorted(stretch for own in long_enough for stretch in own)
+
+    def _has_its_words(self, chain: list[Link], theirs: Sentences) -> bool:
+        """Two writers may make the same points in the same order, but each adds what the other has not."""
+        counterparts = [
+            self._encoder.counterparts(
+                tuple(self._sentences.texts(np.arange(link.start, link.end))),
+                tuple(theirs.texts(np.arange(link.source_start, link.source_end))),
+            )
+            for link in chain[:: ceil(len(chain) / _LINKS_READ)]
+        ]
+        return bool(np.sum(np.concatenate(counterparts) - _LEAST_COUNTERPART) > 0)
 
     def _side(self, sentences: Sentences, wanted: Ints) -> Side:
         numbers = np.unique(np.clip(wanted[:, None] + np.arange(-1, MOST_JOINED + 1), 0, len(sentences) - 1))

@@ -16,7 +16,19 @@ from indexer.translation.model import MODEL
 from indexer.translation.sentences import Sentences
 from tests.cli.conftest import run  # noqa: F401
 from tests.formats.test_released_formats import folder, released  # noqa: F401
-from tests.translation.texts import AFTER, BEES, BEFORE, ENGLISH, ESSAY, SAME_SUBJECT, SOURCE, VIETNAMESE
+from tests.translation.texts import (
+    AFTER,
+    BEES,
+    BEFORE,
+    ENGLISH,
+    ESSAY,
+    OTHER_TEXTBOOK,
+    SAME_SUBJECT,
+    SOURCE,
+    TEXTBOOK,
+    TEXTBOOK_TRANSLATED,
+    VIETNAMESE,
+)
 
 TRANSLATED = Evidence(translated=True)
 NOTES = [Document(f"This is note number {n} about the weather.", f"note-{n}") for n in range(20)]
@@ -81,6 +93,12 @@ def test_a_sentence_of_ones_own_in_the_middle_is_not_counted():
 )
 def test_what_is_no_translation(query, source):
     assert compare(query, source, evidence=TRANSLATED).passages == ()
+
+
+def test_the_same_points_in_the_same_order_are_no_translation():
+    assert compare(OTHER_TEXTBOOK, TEXTBOOK, evidence=TRANSLATED).passages == ()
+    assert compare(TEXTBOOK, OTHER_TEXTBOOK, evidence=TRANSLATED).passages == ()
+    assert compare(TEXTBOOK_TRANSLATED, TEXTBOOK, evidence=TRANSLATED).coverage.query == 1
 
 
 def test_what_is_copied_or_does_not_count_is_not_encoded(embedded, encoded):

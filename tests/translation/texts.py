@@ -32,3 +32,24 @@ BEFORE = "Sáng qua, hội đồng thành phố đã họp để bàn về kế 
 AFTER = "Giá vé dự kiến sẽ được giữ nguyên cho đến hết năm sau, theo lời đại diện sở giao thông."
 ESSAY = f"{BEFORE}\n{VIETNAMESE}\n{AFTER}"
 SOURCE = f"The library opens at nine on weekdays. {ENGLISH} Our next issue is about Roman bridges."
+
+# A textbook's account, a translation of it, and another writer's with the same points in the same order.
+TEXTBOOK = (
+    "SWOT analysis is a strategic planning tool used to evaluate a business. Strengths are internal "
+    "attributes that give the firm an advantage over its competitors. Weaknesses are internal factors "
+    "that put it at a disadvantage. Opportunities are external conditions that the firm could exploit. "
+    "Threats are elements in the environment that could cause trouble for the business."
+)
+TEXTBOOK_TRANSLATED = (
+    "Phân tích SWOT là công cụ hoạch định chiến lược dùng để đánh giá một doanh nghiệp. Điểm mạnh là các "
+    "thuộc tính nội bộ đem lại cho công ty lợi thế so với đối thủ. Điểm yếu là các yếu tố nội bộ khiến "
+    "công ty gặp bất lợi. Cơ hội là các điều kiện bên ngoài mà công ty có thể khai thác. Nguy cơ là các "
+    "yếu tố trong môi trường có thể gây rắc rối cho doanh nghiệp."
+)
+OTHER_TEXTBOOK = (
+    "Ma trận SWOT là công cụ giúp nhà quản trị phân tích tình hình doanh nghiệp trước khi đề ra chiến "
+    "lược. Điểm mạnh là những gì doanh nghiệp làm tốt hơn đối thủ, như thương hiệu, vốn hay nhân lực. "
+    "Điểm yếu là những hạn chế bên trong cần được khắc phục. Cơ hội là các yếu tố thuận lợi đến từ thị "
+    "trường và chính sách. Thách thức là những yếu tố bên ngoài có thể gây khó khăn cho hoạt động kinh "
+    "doanh."
+)
