@@ -11,7 +11,7 @@ from fastapi import Body, FastAPI, Query, Request, Response
 from fastapi.responses import HTMLResponse
 from starlette.convertors import PathConvertor, register_url_convertor
 
-from indexer import Index, InputError, ReadOptions, TrunglapError, UnknownIndexError, compare
+from indexer import Evidence, Index, InputError, ReadOptions, TrunglapError, UnknownIndexError, compare
 from indexer.api.requests import check_upload, document_from, put_record, record_of, require_index
 from indexer.api.uploaded_class import review_upload
 from indexer.report.labels import Labels
@@ -64,11 +64,9 @@ class _Service:
         """Set `b` against `a`. It needs no index."""
 
         def work() -> dict[str, Any]:
-            reading, settings = body.over(ReadOptions()), self._settings
+            reading, scoring = body.over(ReadOptions()), body.over(self._settings.scoring)
             a, b = document_from(body.a, "a", reading), document_from(body.b, "b", reading)
-            return compare(
-                a, b, scoring=body.over(settings.scoring), evidence=body.over(settings.evidence)
-            ).to_dict()
+            return compare(a, b, scoring=scoring, evidence=self._evidence(body)).to_dict()
 
         return await self._reply(work)
 
@@ -141,10 +139,17 @@ class _Service:
             document_from(body.document, "document", body.over(ReadOptions())),
             search=body.over(settings.search),
             scoring=body.over(settings.scoring),
-            evidence=body.over(settings.evidence),
+            evidence=self._evidence(body),
         )
         self._index_has_existed = True
         return answer.to_dict()
+
+    def _evidence(self, body: QueryBody | CompareBody) -> Evidence:
+        """Only the operator decides that the model is downloaded and kept in memory."""
+        evidence = body.over(self._settings.evidence)
+        if evidence.translated and not self._settings.evidence.translated:
+            raise InputError("This service finds no translated passages. Start `serve` with --translated.")
+        return evidence
 
     async def _write(self, write: Callable[[], Any]) -> Response:
         """A write makes the index only once. One that was lost and made again would find no copies."""

@@ -28,12 +28,14 @@ Rows = NDArray[np.float32]
 _loading = threading.Lock()
 
 
-def encoder_for(folder: str | os.PathLike[str] | None = None, workers: int | None = None) -> "Encoder":
+def encoder_for(
+    folder: str | os.PathLike[str] | None = None, workers: int | None = None, *, may_download: bool = True
+) -> "Encoder":
     """`folder` holds the model, which is otherwise downloaded on first use. A process loads it once."""
     if not all(map(find_spec, _LIBRARIES)):
         raise InputError("Translated passages need an extra. Run `pip install 'trunglap[translation]'`.")
     with _loading:
-        return _loaded(converted_model(folder)).on(workers)
+        return _loaded(converted_model(folder, may_download)).on(workers)
 
 
 @cache

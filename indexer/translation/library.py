@@ -44,7 +44,7 @@ class VectorKeeper:
         if not (self._is_on and self._store.vectors.count_lacking()):
             return 0
         try:
-            encoder = encoder_for(workers=self._workers)
+            encoder = encoder_for(workers=self._workers, may_download=False)  # nobody asked for 480 MB
         except InputError as error:  # the documents are stored, and another machine may encode them
             logging.getLogger(__name__).warning("The new documents have no vectors. %s", error)
             self._is_on = False

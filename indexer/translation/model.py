@@ -25,7 +25,7 @@ _KNOWN_CHECKSUM = "25667532c2299e0cc5eba1b6215201c49aa020597f3449076335f0ed81119
 _LAYOUT = 1  # raise it when `_spec_of` changes
 
 
-def converted_model(folder: str | os.PathLike[str] | None) -> Path:
+def converted_model(folder: str | os.PathLike[str] | None, may_download: bool) -> Path:
     """The folder of the 8-bit model. On first use it is made from `folder`, or else from a download."""
     if folder is not None:
         _require_known(Path(folder))
@@ -33,6 +33,8 @@ def converted_model(folder: str | os.PathLike[str] | None) -> Path:
     final = cache / f"encoder-{_KNOWN_CHECKSUM[:16]}-{_LAYOUT}"
     if final.is_dir():
         return final
+    if folder is None and not may_download:
+        raise InputError("The translation model is not on this machine. Run `trunglap index --translated`.")
     source = _downloaded() if folder is None else Path(folder)
     try:
         cache.mkdir(parents=True, exist_ok=True)

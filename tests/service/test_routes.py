@@ -98,6 +98,7 @@ def test_the_services_options_hold_until_a_request_gives_its_own(library):
         ({"document": DRAFT, "tpo": 3}, 422, "'tpo', there is no such option"),
         ({"document": DRAFT, "top": "3"}, 422, "'top'"),
         ({"document": DRAFT, "top": -1}, 422, "--top"),
+        ({"document": DRAFT, "translated": True}, 422, "`serve` with --translated"),
         ({"document": DRAFT, "min_overlap": float("nan")}, 422, "'min_overlap'"),
         ({"document": DRAFT, "language": "fr"}, 422, "language"),
         ({"document": DRAFT, "measure": "\ud800"}, 422, "measure"),

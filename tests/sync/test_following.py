@@ -6,13 +6,14 @@ from pathlib import Path
 
 import pytest
 
-from indexer import Index, InputError, ReadOptions, StoreError, SyncOptions, UnknownIndexError
+from indexer import Evidence, Index, InputError, ReadOptions, StoreError, SyncOptions, UnknownIndexError
 from indexer.stores import open_store
 from tests.articles import article, edited
 from tests.formats.test_released_formats import restore_cluster
 from tests.servers.admin import call
 from tests.servers.proxy import DROP, Reply
 from tests.sync.newsroom import grouping, now, on_one_server, stories_in
+from tests.translation.texts import ESSAY, SOURCE
 
 A, B, C = (article(name) for name in "abc")
 HOUR = 3_600_000
@@ -24,6 +25,17 @@ def counts(done):
 
 def texts_in(index):
     return {document.id: document.text for document in index.export()}
+
+
+@on_one_server
+def test_an_index_that_has_vectors_gives_them_to_what_a_sync_brings(newsroom, sync, ours):
+    newsroom.put({"a": A})
+    sync()
+    ours.add_vectors()
+    newsroom.put({"source": SOURCE})
+    sync()
+    assert ours.status().problems == ()
+    assert ours.query(ESSAY, evidence=Evidence(translated=True)).translated > 0
 
 
 def test_inserts_edits_and_deletes_are_followed_and_nothing_else_is_read(newsroom, sync, ours):

@@ -206,6 +206,16 @@ def test_without_the_extra_the_fix_is_named_and_documents_are_still_stored(embed
     assert "have no vectors" in caplog.text
 
 
+def test_a_plain_write_downloads_no_model(embedded, monkeypatch, tmp_path, caplog):
+    embedded.add(NOTES[:1])
+    embedded.add_vectors()
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    monkeypatch.setattr("indexer.translation.model._downloaded", lambda: pytest.fail("a download"))
+    added = embedded.add(NOTES[1:])
+    assert (added.indexed, added.encoded) == (19, 0)
+    assert "not on this machine" in caplog.text
+
+
 def test_sentences_and_their_languages():
     wanted = {
         "Dr. Nguyễn Văn Đức et al. taught in Hà Nội for years.": False,
