@@ -57,6 +57,8 @@ class Document:
     """A hash of what the reader left out that may be content: of its words, or else of the file's bytes."""
     links: tuple[str, ...] = field(default=(), compare=False, repr=False, kw_only=True)
     """The full addresses that a web page links to. Not stored."""
+    footnotes: tuple[tuple[int, str], ...] = field(default=(), compare=False, repr=False, kw_only=True)
+    """Where a Word file calls up each footnote or endnote, and how the note reads. Not stored."""
 
     @property
     def is_partly_unread(self) -> bool:

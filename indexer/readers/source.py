@@ -42,6 +42,7 @@ class Content(NamedTuple):
     title: str = ""
     metadata: Mapping[str, Any] = {}
     pages: tuple[int, ...] = ()
+    footnotes: tuple[tuple[int, str], ...] = ()
 
 
 class Source(NamedTuple):
@@ -65,10 +66,10 @@ class Source(NamedTuple):
 
     def document(self, content: Content) -> Document:
         """The whole source as one document."""
-        text, headings, quotations, left_out, title, metadata, pages = content
+        text, headings, quotations, left_out, title, metadata, pages, footnotes = content
         limits.check_length(len(text))
         document = Document(text, self.name, title, dict(metadata), self.options.language, headings, pages)
         self.stream.seek(0)
         file_hash = left_out.hash(iter(lambda: self.stream.read(limits.MB), b""))
         document = replace(document, origin=self.name, quotations=quotations, file_hash=file_hash)
-        return with_warnings(document, left_out.warnings)
+        return with_warnings(replace(document, footnotes=footnotes), left_out.warnings)

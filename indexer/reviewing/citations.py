@@ -27,13 +27,21 @@ _SENTENCE_END = re.compile(
     r"""(?=\s+[^\sa-zà-ỹ\d]|\s*\n|\s*\Z)|\n(?![^\S\n]*[a-zà-ỹ])"""
 )
 _PARAGRAPH_END = re.compile(r"\n(?![^\S\n]*[a-zà-ỹ])")
-_INTRODUCED = re.compile(r""":\s*.*(?:\n\s*(?:[-–+•*]|\w{1,2}[.)]\s|[a-zà-ỹ]).*)*""")
+_INTRODUCED = re.compile(r""":?\s*.*(?:\n\s*(?:[-–+•*]|\w{1,2}[.)]\s|[a-zà-ỹ]).*)*""")
+
+# A sentence that only names an article of a law, as "Căn cứ Điều 7 Luật Bến đò." does before its text.
+_ARTICLE_ALONE = re.compile(r"\s*[^(\n]{0,16}?\b(?:[Đđ]iều |Đ\.?)\d+(?: [^\n]{0,32})?\.?\s*")
+
+_NAMES_SOURCE = re.compile(r"(?i)\d|https?:|\b(?:tlđd|sđd|ibid|op\. cit)")  # as a note that explains does not
+_NOTE_OPENING = 40  # characters by which a note is known in a source
 
 
 class _Citation(NamedTuple):
     mark: str
+    note: str
+    """How its footnote begins, if it is one."""
     sentence: Span
-    """With the quotation that it has a part of, and the text or list that it introduces by a colon."""
+    """With the quotation that it has a part of, and the text or list that it introduces."""
     paragraph: Span
     """The same, and all of its paragraph if it ends that."""
 
@@ -60,10 +68,12 @@ class Citations:
         inside = within([passage.query])
         near = [one for one in self._citations if one.paragraph[0] < end and start < one.paragraph[1]]
         theirs = source.text[max(passage.match[0] - _BESIDE, 0) : passage.match[1] + _BESIDE]
-        if not (near and citation_spans(Document(theirs))):
+        same_notes = [one for one in near if one.note and one.note in source.text]
+        if not (near and (same_notes or citation_spans(Document(theirs)))):
             return inside & within([one.paragraph for one in near])
         for one in near:
-            covered = within([one.sentence if one.mark in theirs else one.paragraph])
+            is_theirs = one in same_notes if one.note else one.mark in theirs
+            covered = within([one.sentence if is_theirs else one.paragraph])
             if np.count_nonzero(inside & ~covered) < _UNCOVERED:
                 return inside & covered
         return inside & quoted & within([one.sentence for one in near])
@@ -73,13 +83,15 @@ def _citations_in(essay: Essay) -> Iterator[_Citation]:
     text = essay.document.text
     sentences = [0, *(one.end() for one in _SENTENCE_END.finditer(text)), len(text)]
     paragraphs = [0, *(one.end() for one in _PARAGRAPH_END.finditer(text)), len(text)]
-    for mark in essay.text.parts.spans("citation"):
+    for mark, note in _marks_in(essay):
         if not essay.work.take(essay.syllables.starts.searchsorted(mark[0]), mode="clip"):
             continue
         start, end = _around(sentences, mark)
+        colon = text.find(":", mark[1], end)
+        introduces = colon if colon >= 0 else end if _ARTICLE_ALONE.fullmatch(text, start, end) else None
         if not any(map(str.isalpha, text[start : mark[0]] + text[mark[1] : end])):  # on a line of its own
             start = _around(sentences, (len(text[:start].rstrip()) - 1, end))[0]
-        if (colon := text.find(":", mark[1], end)) >= 0 and (introduced := _INTRODUCED.match(text, colon)):
+        if introduces is not None and (introduced := _INTRODUCED.match(text, introduces)):
             end = max(end, introduced.end())
         touched = [one for one in essay.quotations if one[0] < end and start < one[1]]
         start, end = max(start, mark[0] - _REACH), min(end, mark[1] + _REACH)
@@ -87,7 +99,16 @@ def _citations_in(essay: Essay) -> Iterator[_Citation]:
         first, last = _around(paragraphs, (start, mark[1]))
         is_last = not any(map(str.isalpha, text[mark[1] : last]))
         opening = min(max(first, mark[0] - _REACH), sentence[0]) if is_last else sentence[0]
-        yield _Citation(text[slice(*mark)], sentence, (opening, sentence[1]))
+        yield _Citation(text[slice(*mark)], note, sentence, (opening, sentence[1]))
+
+
+def _marks_in(essay: Essay) -> Iterator[tuple[Span, str]]:
+    """Each with how its note begins. A note's number is not in the text, so the word before stands for it."""
+    yield from ((mark, "") for mark in essay.text.parts.spans("citation"))
+    starts, text = essay.syllables.starts, essay.document.text
+    for place, note in essay.document.footnotes:
+        if _NAMES_SOURCE.search(note) and (word := int(starts.searchsorted(place))):
+            yield (int(starts[word - 1]), place - (text[place - 1] == ":")), note[:_NOTE_OPENING]
 
 
 def _around(bounds: list[int], span: Span) -> Span:

@@ -171,5 +171,6 @@ def _joined(submission: Submission) -> Document:
         quotations=tuple(
             (first + start, end + start) for file, start in placed for first, end in file.quotations
         ),
+        footnotes=tuple((place + start, note) for file, start in placed for place, note in file.footnotes),
         warnings=tuple(dict.fromkeys(one for file in files for one in file.warnings)),
     )

@@ -10,6 +10,7 @@ import pytest
 from indexer import Index, review
 from tests.articles import article, edited
 from tests.cli.conftest import run  # noqa: F401 (a fixture)
+from tests.readers.formats.written import para, word, word_part
 from tests.reviewing.classes import NAMES, by_name, class_of, own
 
 
@@ -81,6 +82,57 @@ LAW = "Điều 7 Luật Bến đò"
 def test_citing_quoting_and_copying_are_counted_apart(tmp_path, embedded, written, source, expected):
     row = checked(tmp_path, embedded, f"{own(0, 150)}\n{written}\n{own(1, 150)}", source)
     assert (syllables(row), row.top_source) == (expected, "book 0")
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        "Căn cứ khoản 1 Điều 584 Bộ luật Dân sự 2015. {}",
+    ],
+)
+def test_citations_are_known_as_lawyers_and_writers_of_english_make_them(tmp_path, embedded, form):
+    row = checked(tmp_path, embedded, f"{own(0, 150)}\n{form.format(A)}\n{own(1, 150)}", A)
+    assert list(syllables(row)) == ["cited"]
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        "Windows (Hình 3) {}",
+        "In the '90s {} The pupils' too.",
+        "Vậy thì ông ấy phải bồi thường theo Điều 584. {}",
+    ],
+)
+def test_what_only_looks_like_a_citation_or_a_quotation_excuses_nothing(tmp_path, embedded, form):
+    row = checked(tmp_path, embedded, f"{own(0, 150)}\n{form.format(A)}\n{own(1, 150)}", A)
+    assert list(syllables(row)) == ["copied"]
+
+
+NOTE = "Lã Gió, Bến đò, tr. 45."
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "note", "source", "expected"),
+    [
+        (f"“{A} {B}”", f" {C}", NOTE, f"{A} {B}", {"cited": 40}),
+        (f"{A} {B}", "", NOTE, f"{A} {B}", {"cited": 40}),
+        ("Người xưa viết:", f" {A}", NOTE, A, {"cited": 20}),
+        (A, f" {B}", NOTE, B, {"copied": 20}),
+        (f"{A} {B}", "", "Tức là bến cũ.", f"{A} {B}", {"copied": 40}),
+        # The note was copied with its paragraph, from a long work that has it pages later.
+        (f"{A} {B}", "", NOTE, "\n".join([f"{A} {B}", own(2, *[400] * 10), NOTE]), {"copied": 40}),
+    ],
+    ids=lambda value: "",
+)
+def test_a_footnote_that_names_a_source_is_a_citation(
+    tmp_path, embedded, before, after, note, source, expected
+):
+    call = '<w:r><w:footnoteReference w:id="2"/></w:r>'
+    notes = word_part("footnotes", f'<w:footnote w:id="2">{para(note)}</w:footnote>')
+    body = para(own(0, 150)) + para(before, call, after or " ") + para(own(1, 150))
+    (tmp_path / "essay.docx").write_bytes(word(body, parts={"n.xml": ("footnotes", notes)}))
+    embedded.add([{"id": "book", "text": source}])
+    assert syllables(review(tmp_path / "essay.docx", against=embedded).submissions[0]) == expected
 
 
 def test_one_citation_does_not_cover_pages_of_copied_text(tmp_path, embedded):

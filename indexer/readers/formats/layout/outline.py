@@ -23,6 +23,8 @@ class Block(NamedTuple):
     """1 to 6 for a heading."""
     quotes: tuple[str, ...] = ()
     """The parts of the text that the file marks as quoted, in order."""
+    notes: tuple[tuple[str, str], ...] = ()
+    """For each note that it calls up: the words before the call, and the note."""
 
 
 def tidied(lines: Iterable[str]) -> list[str]:
@@ -34,17 +36,19 @@ def tidied(lines: Iterable[str]) -> list[str]:
 
 def joined(blocks: list[Block], omissions: Omissions) -> Content:
     """The text, with a line for each block."""
-    lines, headings, quotations, start = [], [], [], 0
+    lines, headings, quotations, notes, start = [], [], [], [], 0
     for line, block in zip(tidied(block.text for block in blocks), blocks, strict=False):
         if line:
             if block.level:
                 headings.append(Heading(start, start + len(line), block.level))
             quotations += [(start + first, start + end) for first, end in _quoted_spans(block, line)]
+            notes += [(start + place, note) for place, note in _placed_notes(block, line)]
             lines.append(line)
             start += len(line) + 1
     text = "\n".join(lines)
     limits.check_length(len(text))
-    return Content(text, tuple(headings), tuple(quotations), omissions.left_out(len(text)))
+    left_out = omissions.left_out(len(text))
+    return Content(text, tuple(headings), tuple(quotations), left_out, footnotes=tuple(notes))
 
 
 def _on_one_line(text: str) -> str:
@@ -60,3 +64,10 @@ def _quoted_spans(block: Block, line: str) -> Iterable[tuple[int, int]]:
         if (start := line.find(quote, end)) < 0:
             return
         yield start, (end := start + len(quote))
+
+
+def _placed_notes(block: Block, line: str) -> Iterable[tuple[int, str]]:
+    for call in block.notes:
+        before, note = (composed(_on_one_line(part)) for part in call)
+        if before and (start := line.find(before)) >= 0:
+            yield start + len(before), note

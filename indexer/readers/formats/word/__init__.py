@@ -16,12 +16,20 @@ from indexer.readers.failures import Unreadable
 from indexer.readers.formats.html.markup import text_of_page, visible_blocks
 from indexer.readers.formats.layout.omissions import Omissions
 from indexer.readers.formats.layout.outline import Block, joined
-from indexer.readers.formats.layout.package import Package, child, corrupt, opened_package
+from indexer.readers.formats.layout.package import (
+    Package,
+    attributes_of,
+    child,
+    corrupt,
+    opened_package,
+    tag_of,
+)
 from indexer.readers.formats.rtf import rtf_blocks
 from indexer.readers.formats.word.styles import Styles
 from indexer.readers.formats.word.walker import Walker
 from indexer.readers.source import Source
 
+_NOTE = 300  # characters of a note that are kept with its call
 _NESTING = 2  # a document in a document in a document
 
 
@@ -54,10 +62,16 @@ class WordFile:
             raise corrupt()
         sheet, theme = (self._package.tree(next(_parts(links, kind), "")) for kind in ("styles", "theme"))
         styles = Styles(sheet, theme, child(root, "background"))
-        blocks = Walker(styles, self._omissions, partial(self._embedded, links)).blocks(root)
-        for part in _parts(links, "footnotes", "endnotes"):
-            walker = Walker(styles, self._omissions, partial(self._embedded, self._links(part)))
-            blocks += walker.blocks(self._package.tree(part))
+        trees = {part: self._package.tree(part) for part in _parts(links, "footnotes", "endnotes")}
+        notes = {
+            (f"{tag_of(note)}Reference", attributes_of(note).get("id", "")): "".join(_texts(note))[:_NOTE]
+            for tree in trees.values()
+            for note in tree
+        }
+        blocks = Walker(styles, self._omissions, partial(self._embedded, links), notes).blocks(root)
+        for part, tree in trees.items():
+            walker = Walker(styles, self._omissions, partial(self._embedded, self._links(part)), {})
+            blocks += walker.blocks(tree)
         for part in _parts(links, "header", "footer", "comments"):
             self._omissions.aside += _texts(self._package.tree(part))
         return blocks

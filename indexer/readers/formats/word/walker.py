@@ -1,7 +1,7 @@
 """The XML of a Word body or its notes, walked in reading order."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 from indexer.readers.formats.layout.looks import Look, Visibility, number_in, points_in
@@ -25,14 +25,24 @@ _UNREAD = {"OLEObject": OBJECTS, "subDoc": "linked document(s)"}
 _WRAPS = {"wrapSquare", "wrapTight", "wrapThrough", "wrapTopAndBottom"}
 _EMU = 12700  # in a point
 _UNDER_DRAWING = 30  # paragraphs that a floating shape, as on a cover, may lie behind
+_BEFORE_NOTE, _MOST_NOTES = 60, 50  # characters by which a note's place is found again; notes in a paragraph
 
 _BEFORE = {"den": "/", "sup": "^", "sub": "_", "lim": "_"}
 _GROUPED = {*_BEFORE, "num", "deg"}
 
 
 class Walker:
-    def __init__(self, styles: Styles, omissions: Omissions, embedded: Callable[[str], list[Block]]) -> None:
-        self._styles, self._omissions, self._embedded = styles, omissions, embedded
+    def __init__(
+        self,
+        styles: Styles,
+        omissions: Omissions,
+        embedded: Callable[[str], list[Block]],
+        notes: Mapping[tuple[str, str], str],
+    ) -> None:
+        """`notes` has each note's text, by the tag and the id that call it up."""
+        self._styles, self._omissions, self._embedded, self._notes = styles, omissions, embedded, notes
+        self._called: list[str] = []
+        """The notes that were called up since the last run."""
         self._fields: list[bool] = []
         """For each open field, whether its instruction is still being read: Word shows only its result."""
         self._instruction: list[str] = []
@@ -79,11 +89,17 @@ class Walker:
         after: list[Block] = []
         self._fields.clear()  # a result may outlast its paragraph, but an instruction does not
         self._instruction.clear()
-        runs, self._drop_cap = [*self._drop_cap, *self._runs(content, look, after)], []
+        runs, self._drop_cap, before, notes = self._drop_cap, [], "", []
+        for run in self._runs(content, look, after):
+            while self._called:
+                notes.append((before.rpartition("\n")[2], self._called.pop()))
+            runs.append(run)
+            before = (before + run.text)[-_BEFORE_NOTE:]
         is_initial = attributes_of(child(properties, "framePr")).get("dropCap", "none") != "none"
         if is_initial and next(content.itersiblings("{*}p"), None) is not None:
             runs, self._drop_cap = [], runs
-        yield from paragraph(runs, level, self._omissions, self._over_drawing > 0 or self._in_shaded_table)
+        lines = paragraph(runs, level, self._omissions, self._over_drawing > 0 or self._in_shaded_table)
+        yield from (line._replace(notes=tuple(notes[:_MOST_NOTES])) for line in lines) if notes else lines
         yield from after
         self._over_drawing -= 1
 
@@ -100,6 +116,9 @@ class Walker:
                 continue
             elif tag == "t":
                 yield Run((element.text or "").replace("\n", " "), look)
+            elif tag.endswith("noteReference"):
+                self._called.append(self._notes.get((tag, attributes_of(element).get("id", "")), ""))
+                yield Run("", look)
             elif tag in _MARKS:
                 yield Run(_MARKS[tag], look)
             elif tag == "fldSimple" and (drawn := drawn_by(attributes_of(element).get("instr", ""))):
