@@ -87,7 +87,20 @@ def test_citing_quoting_and_copying_are_counted_apart(tmp_path, embedded, writte
 @pytest.mark.parametrize(
     "form",
     [
+        "Theo khoản 1 Điều 584 BLDS 2015: “{}”",
+        "Điều 584 BLDS quy định như sau:\n{}",
+        "Theo quy định tại Điều 584, {}",
+        "Bộ luật Dân sự 2015 (Điều 584) nêu rõ: {}",
+        "Theo Bộ luật Dân sự năm 2015, {}",
         "Căn cứ khoản 1 Điều 584 Bộ luật Dân sự 2015. {}",
+        "CSPL: k1 Đ584 BLDS 2015.\n{}",
+        "Điều 584. Căn cứ phát sinh trách nhiệm\n1. {}",
+        "Smith wrote, “{}” (Smith 27).",
+        'Smith argued that "{}" (p. 27)',
+        "“{}”¹",
+        "“{}” [Smi76]",
+        "As Smith (1776) has it, ‘{0} It’s so. {0}’",
+        "As Smith (1776) has it, '{0} It's so. {0}'",
     ],
 )
 def test_citations_are_known_as_lawyers_and_writers_of_english_make_them(tmp_path, embedded, form):

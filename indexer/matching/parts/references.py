@@ -42,17 +42,25 @@ _QUOTATION = re.compile(
             (r'(?<!\w)"', '"”', '["”]'),
         )
     )
+    # Single marks are apostrophes too, so they must stand clear of the words outside.
+    + r"|(?<!\w)‘(?:[^‘’\n]|’(?=\w)){1,2000}+’|(?<=[,:] )'(?:[^'\n]|(?<=\w)'(?=\w)){1,2000}+'(?!\w)"
 )
 _AUTHOR = r"\p{Lu}[\p{L}\p{M}.'’-]*+"
 _AUTHORED = regex.compile(rf"[\W\d]*+{_AUTHOR}(?: {_AUTHOR}){{1,5}} ?[,:(–-]")
 _ANY_YEAR = r"(?:1[6-9]|20)\d\d[a-z]?"
+_ARTICLE = r"(?:[Kk]hoản \d+,? )?(?:[Đđ]iều |Đ\.?)\d+[a-z]?"
+_LAW = r"(?i:bộ luật|luật|hiến pháp|nghị định|thông tư)"
 _CITATION = regex.compile(
     r"(?<![\w\]])\[\d{1,3}(?:[,;:–-][^\[\]\n]{1,24})?\]|(?<=\p{L}{3}|\])\[\d{1,3}\]"  # [3], [3, tr. 45]
     rf"|\((?:[Tt]heo |[Xx]em |[Ss]ee )?{_AUTHOR}[^()\n]{{0,80}}?[, ]{_ANY_YEAR}(?:[,;:][^()\n]{{1,80}})?\)"
     rf"|{_AUTHOR}(?: et al\.| và (?:các )?cộng sự)? \({_ANY_YEAR}(?:[,:][^()\n]{{1,16}})?\)"
     r"|\((?:[Nn]guồn|[Ss]ource|[Tt]heo|[Tt]rích):? [^()\n]{2,120}\)"
-    r"|\b(?:[Kk]hoản \d+,? )?[Đđ]iều \d+[a-z]?,? (?:của )?"
-    r"(?:Bộ luật|Luật|Hiến pháp|Nghị định|Thông tư|Quy \w+)"
+    r"|\((?:pp?|tr|trang)\.? ?\d[\d ,–-]{0,12}\)|\[\p{Lu}[\p{L}+]{1,5}\d\d\]"  # (p. 27), [Smi76]
+    rf"|(?<=[\"”’'»] ?)\({_AUTHOR}[^()\n]{{0,40}} \d[\d–-]{{0,8}}\)"  # “…” (Smith 27)
+    r"|(?<=[\"”’'»]\.?|\p{L}{2}\.)[¹²³⁴-⁹][⁰¹²³⁴-⁹]*"  # a note's mark
+    rf"|\b{_ARTICLE},? (?:của )?(?:{_LAW}|Quy \w+|\p{{Lu}}{{2,8}}\b)"  # Điều 584 BLDS
+    rf"|(?<=\b(?i:theo|tại|căn cứ|căn cứ vào) |\(){_ARTICLE}\b|(?<![^\n])Điều \d+[a-z]?(?=[.:] )"
+    rf"|(?<=\b(?i:theo|căn cứ) ){_LAW} [\p{{L}} ,]{{0,60}}{_ANY_YEAR}\b"
     r"|\b(?:số )?\d{1,4}/(?:\d{4}/)?\p{Lu}{2,5}\d{0,2}(?:-\p{L}{2,10})*+\b"  # a legal document's number
 )
 
