@@ -30,9 +30,9 @@ class Counted:
     def __init__(self, text: ComparedText, other: ComparedText) -> None:
         self._facts, labels = text.facts, text.layout.labels
         self.moved: Mask = text.layout.also_in(other.layout)
-        self.passed: Mask = self.moved | labels | text.ignored | text.credits
-        self._counts = (~self.passed).tobytes()
-        signs, own, n = text.facts.signs, ~(self.moved | text.ignored | text.credits), len(text)
+        self._passed = (self.moved | labels | text.ignored | text.credits).tobytes()
+        signs, n = text.signs, len(text)
+        own = (~(self.moved | text.ignored | text.credits)).tobytes()
         self.is_signed = np.zeros(n + 1, bool)
         self.is_signed[
             [
@@ -45,8 +45,12 @@ class Counted:
         self._signed = self.is_signed.tobytes()
 
     def side(self, gap: range) -> Side:
-        signs = [place for place in range(gap.start, gap.stop + 1) if self._signed[place]]
-        return Side(self._facts, gap, [place for place in gap if self._counts[place]], signs)
+        start, stop, passed, signed = gap.start, gap.stop, self._passed, self._signed
+        places = [one for one in gap if not passed[one]] if 1 in passed[start:stop] else gap
+        signs = (
+            [one for one in range(start, stop + 1) if signed[one]] if 1 in signed[start : stop + 1] else ()
+        )
+        return Side(self._facts, gap, places, signs)
 
 
 class Differences:
@@ -152,7 +156,8 @@ class Differences:
         added = [word for edit in self.edits if not edit.others for side in edit.sides for word in side.words]
         counters = [int(word) for word in added if word.isdecimal() and len(word) < 5]
         are_counters = len(counters) > 2 and len({later - one for one, later in pairwise(counters)}) == 1
-        return [edit for edit in self.edits if not edit.is_slight(are_counters and counters[0] < counters[1])]
+        count_up = are_counters and counters[0] < counters[1]
+        return [edit for edit in self.edits if not edit.is_slight(count_up)]
 
     @cached_property
     def title_edits(self) -> list[Edit]:
@@ -166,8 +171,9 @@ class Differences:
     @cached_property
     def is_refilled(self) -> bool:
         """Whether replaced facts are much of all that differs. One that is replaced again counts once."""
-        replaced = {edit.shown() for edit in self.weighty if edit.is_pointed}
-        return len(replaced) >= POINTED * max(len(self.weighty), 1)
+        pointed = [edit for edit in self.weighty if edit.is_pointed]
+        least = POINTED * max(len(self.weighty), 1)
+        return len(pointed) >= least and len({edit.shown() for edit in pointed}) >= least
 
     def shown(self) -> list[tuple[str, str]]:
         """The weightiest edits as each text has them: replaced facts first, and then the longest."""

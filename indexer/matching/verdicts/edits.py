@@ -39,18 +39,27 @@ class Side:
 
     def __init__(self, facts: Facts, gap: range, places: Sequence[int], signs: Sequence[int]) -> None:
         self.facts, self.gap, self.places, self.sign_places = facts, gap, places, signs
-        self.types = bytes(map(facts.types.__getitem__, places))
-        self.senses = list(map(facts.senses.__getitem__, places))
+        if len(places) == len(gap):
+            self.types = facts.types[gap.start : gap.stop]
+            self.senses = list(facts.senses[gap.start : gap.stop])
+        else:
+            self.types = bytes(map(facts.types.__getitem__, places))
+            self.senses = list(map(facts.senses.__getitem__, places))
         self.others = self.types.count(COMMON)
-        self.signs = "".join(map(facts.signs.by_place.__getitem__, signs))
+        self.signs = "".join(map(facts.signs.by_place.__getitem__, signs)) if signs else ""
 
-    @cached_property
+    @property
     def words(self) -> list[str]:
         return list(map(self.facts.written, self.places))
 
     @property
     def is_numbers(self) -> bool:
-        return all(kind == NUMBER or word in ROMAN for kind, word in zip(self.types, self.words, strict=True))
+        facts = self.facts
+        return all(facts.types[place] == NUMBER or facts.written(place) in ROMAN for place in self.places)
+
+    @property
+    def has_names(self) -> bool:
+        return self.others + self.types.count(NUMBER) < len(self.places)
 
     @property
     def all_signs(self) -> str:
@@ -59,14 +68,14 @@ class Side:
 
     @property
     def in_formula(self) -> bool:
-        return bool(self.facts.signs.formulas[max(self.gap.start - 1, 0) : self.gap.stop + 1].any())
+        return 1 in self.facts.signs.formulas[max(self.gap.start - 1, 0) : self.gap.stop + 1]
 
     @property
     def unit(self) -> str | None:
         """The unit that it begins with, where it follows a number."""
-        before = self.gap.start - 1
-        follows = before >= 0 and (self.facts.types[before] == NUMBER or self._is_spelt(before))
-        return UNITS.get(self.senses[0]) if follows and self.senses else None
+        before, unit = self.gap.start - 1, UNITS.get(self.senses[0]) if self.senses else None
+        follows = unit and before >= 0 and (self.facts.types[before] == NUMBER or self._is_spelt(before))
+        return unit if follows else None
 
     def amount(self) -> object:
         """What it says as one amount, with the words of that amount around it: `mười` before `lăm`."""
@@ -81,7 +90,10 @@ class Side:
 
     def span(self, beside: bool = False) -> Span:
         """Where it lies. With `beside`, a syllable next to it shows the place."""
-        facts, places, stop = self.facts, list(self.places), self.gap.stop
+        facts, stop = self.facts, self.gap.stop
+        places = [*self.places[:1], *self.places[-1:]]
+        if places and not (beside or self.sign_places):
+            return facts.starts[places[0]], facts.ends[places[1]]
         if beside:
             # A sign goes with the word before it, unless it clings only to the next, as in `$50`.
             between = facts.text[slice(*facts.signs.span_before(stop))]
@@ -103,7 +115,14 @@ class Side:
         is_helped = only_turn(facts.senses[place : place + 1]) or only_turn(facts.senses[place - 1 : place])
         return is_helped or not facts.is_inside_word(place)
 
-    def is_note_mark(self, place: int) -> bool:
+    def says_nothing(self, counters: bool) -> bool:
+        for place, sense, kind in zip(self.places, self.senses, self.types, strict=True):
+            is_filler = sense in FILLERS and self.facts.written(place) != "A"
+            if not (is_filler or (kind == NUMBER and (counters or self._is_note_mark(place)))):
+                return False
+        return True
+
+    def _is_note_mark(self, place: int) -> bool:
         """Whether a number clings to the word or the stop before it, or stands in square brackets."""
         start = self.facts.starts[place]
         return bool(_NOTE_MARK.search(self.facts.text, max(start - 4, 0), start))
@@ -120,24 +139,22 @@ class Edit:
         # Where the wording changed too, a fact that the other text has elsewhere only moved.
         self._in_place = self.others <= 1 or (gap.context > 0 and len(ours.places) == len(theirs.places))
         self._has_numbers = NUMBER in ours.types or NUMBER in theirs.types
+        self._has_amounts = self._has_numbers or not SPELT_NUMBERS.isdisjoint(ours.senses + theirs.senses)
         self._same_amount: bool | None = None
-        if self._has_numbers or not SPELT_NUMBERS.isdisjoint(ours.senses + theirs.senses):
-            amounts = ours.amount(), theirs.amount()
-            self._same_amount = None if None in amounts else amounts[0] == amounts[1]
-
-    @cached_property
-    def changes(self) -> list[Change]:
-        return list(self._changes())
+        if self._has_amounts and None not in (amounts := (ours.amount(), theirs.amount())):
+            self._same_amount = amounts[0] == amounts[1]
+        self._other_signs = ours.signs != theirs.signs and self._is_sign_replaced()
+        self.is_format = self._is_format()
+        self.changes = [] if self.is_format else list(self._changes())
 
     def shown(self) -> tuple[str, str]:
         ours, theirs = (cut_short(side.facts.text[slice(*side.span())]) for side in self.sides)
         return ours, theirs
 
-    @property
-    def is_format(self) -> bool:
+    def _is_format(self) -> bool:
         """Whether it only writes the same words or numbers another way: `TP HCM`, `3/5` for `03 - 05`."""
         ours, theirs = self.sides
-        if self._other_signs or self.has_lone_sign:
+        if self._other_signs or (ours.signs != theirs.signs and self._has_lone_sign()):
             return False
         if self._same_amount is not None:
             return self._same_amount
@@ -150,8 +167,7 @@ class Edit:
             return only_numbers and self._unmatched_numbers == ([], []) and not self._other_operator
         return _is_shortened(ours, theirs) or _is_shortened(theirs, ours)
 
-    @property
-    def has_lone_sign(self) -> bool:
+    def _has_lone_sign(self) -> bool:
         """Whether one text alone has a sign here."""
         ours, theirs = (side.signs.strip(_PUNCTUATION) for side in self.sides)
         return bool(ours) != bool(theirs) and self.ours.all_signs != self.theirs.all_signs
@@ -159,7 +175,7 @@ class Edit:
     @property
     def fills_blank(self) -> bool:
         """Whether figures replace a word or a dash, as a score does for `vs`. One number may be a mark."""
-        return any(
+        return self._has_amounts and any(
             side.is_numbers
             and not other.types.count(NUMBER)
             and len(other.places) <= 1
@@ -174,22 +190,23 @@ class Edit:
     @property
     def is_pointed(self) -> bool:
         """Whether it does little but replace a fact."""
-        is_brief = self.others <= _AROUND
-        return self.fills_blank or any(is_brief or change.kind == "reversal" for change in self.changes)
+        if self.changes and (self.others <= _AROUND or self.changes[0].kind == "reversal"):
+            return True
+        return self.fills_blank
 
     def is_slight(self, counters: bool) -> bool:
         """Whether it adds or drops only words that say nothing, and numbers that mark a note or a line.
 
         With `counters`, the numbers that one text alone has are known to count up.
         """
-        if self.changes or self.ours.signs.strip("^[]") != self.theirs.signs.strip("^[]"):
+        ours, theirs = self.sides
+        if self.changes or (ours.others and theirs.others):
             return False
-        if self.ours.in_formula or self.theirs.in_formula or (self.ours.others and self.theirs.others):
-            return False
-        return all(
-            (sense in FILLERS and word != "A") or (kind == NUMBER and (counters or side.is_note_mark(place)))
-            for side in self.sides
-            for place, sense, kind, word in zip(side.places, side.senses, side.types, side.words, strict=True)
+        return (
+            ours.says_nothing(counters)
+            and theirs.says_nothing(counters)
+            and ours.signs.strip("^[]") == theirs.signs.strip("^[]")
+            and not (ours.in_formula or theirs.in_formula)
         )
 
     def is_plain(self, change: Change) -> bool:
@@ -262,7 +279,7 @@ class Edit:
             yield self._whole("number", NUMBER)
         if self._other_signs and self.others <= 1:
             yield self._whole("sign", COMMON)
-        if self._to_the_letter or self.others <= _AROUND:
+        if ours.has_names and theirs.has_names and (self._to_the_letter or self.others <= _AROUND):
             yield from self._names()
 
     def _is_reversal(self) -> bool:
@@ -271,11 +288,10 @@ class Edit:
             return True
         return len(ours.places) == len(theirs.places) == 1 and is_negated_word(*ours.words, *theirs.words)
 
-    @cached_property
-    def _other_signs(self) -> bool:
+    def _is_sign_replaced(self) -> bool:
         """Whether a sign is replaced. In prose, one that only one text has is not."""
         ours, theirs = self.ours.signs, self.theirs.signs
-        if ours == theirs or self.ours.all_signs == self.theirs.all_signs:
+        if self.ours.all_signs == self.theirs.all_signs:
             return False
         in_formulas = self.ours.in_formula + self.theirs.in_formula
         if in_formulas == 2 or (in_formulas and self._to_the_letter):
@@ -336,8 +352,6 @@ class Edit:
 
     def _names(self) -> Iterator[Change]:
         ours, theirs = self.sides
-        if any(side.others + side.types.count(NUMBER) == len(side.places) for side in self.sides):
-            return
         left, right = (side.facts.names_in(side.places) for side in self.sides)
         if min(len(left), len(right)) <= _TABLE:
             left, right = self._new(left, right, theirs.words), self._new(right, left, ours.words)
@@ -360,6 +374,8 @@ def cut_short(text: str) -> str:
 
 def _is_shortened(side: Side, other: Side) -> bool:
     """Whether it is all one short form of the other's name."""
+    if not (side.places and other.places and side.facts.written(side.places[0]).isupper()):
+        return False
     letters = "".join(side.words)
     initials = "".join(word if word.isupper() else word[0] for word in other.words)
     return len(letters) > 1 and letters.isupper() and letters == initials.upper()

@@ -4,7 +4,7 @@ from math import log1p
 
 import numpy as np
 
-from indexer.analysis.arrays import Hashes, Ints, Mask, among, count_between, steps, true_runs
+from indexer.analysis.arrays import Hashes, Ints, Mask, among, count_between, run_bounds, steps, true_runs
 from indexer.analysis.hashing import shingles
 from indexer.matching.alignment.stretches import UNBROKEN, in_runs
 from indexer.matching.compared_text import ComparedText
@@ -46,14 +46,14 @@ def _novelty(text: ComparedText, other: ComparedText, counted: Mask, aligned: In
         story & ~in_runs(shingles(hashes, UNBROKEN), other.runs(UNBROKEN), UNBROKEN, len(text))
     )
     runs = ends - starts
-    repeats = np.unique(shingles(hashes, 2)[pairs[:-1]], return_counts=True)[1]
+    repeats = steps(run_bounds(np.sort(shingles(hashes, 2)[pairs[:-1]])))
     return {
         "own_text.inner_sentences": count(own[_LEAD:-_TAIL]) / size,
         "own_text.untold": lengths[stopped & (new_pairs > _UNTOLD * lengths)].sum() / size,
         "own_text.unrelated": lengths[stopped & (new_syllables > _UNRELATED * lengths)].sum() / size,
         "own_text.syllables": log1p(count(own & syllables) / 3),
         "own_text.numbers": log1p(count(own & text.syllables.numbers)),
-        "own_text.new_names": log1p(len(np.unique(hashes[own & syllables & text.facts.named]))),
+        "own_text.new_names": log1p(_distinct(hashes[own & syllables & text.facts.named])),
         "own_text.clauses": runs[runs >= CLAUSE].sum() / size,
         "own_text.long_runs": runs[runs >= SENTENCE].sum() / size,
         "own_text.longest_run": runs.max(initial=0) / 100,
@@ -61,9 +61,13 @@ def _novelty(text: ComparedText, other: ComparedText, counted: Mask, aligned: In
         "own_text.title": _new_in_title(text, other),
         "other_dates.any": not other.facts.days.issuperset(text.facts.dates),
         "other_dates.first": not other.facts.days.issuperset(text.facts.dates[:1]),
-        "rewritten.vocabulary": len(np.unique(hashes[syllables])) / max(len(np.unique(hashes[story])), 1),
+        "rewritten.vocabulary": _distinct(hashes[syllables]) / max(_distinct(hashes[story]), 1),
         "rewritten.unaligned": (count(story) - count(story[np.unique(aligned)])) / size,
     }
+
+
+def _distinct(hashes: Hashes) -> int:
+    return len(set(hashes.tolist()))
 
 
 def _begins_known(hashes: Hashes, other: ComparedText, length: int) -> Mask:

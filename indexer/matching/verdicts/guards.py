@@ -37,8 +37,9 @@ def replaced_fact(pair: Differences) -> str | None:
         return REPLACED["number"]
     if _has_other_signs(pair):
         return REPLACED["sign"]
-    one_is_short = min(map(np.count_nonzero, pair.counted)) < SHORT
-    if any(pair.to_the_letter or (one_is_short and edit.replaces_words) for edit in pair.weighty):
+    if pair.weighty and pair.to_the_letter:
+        return "edited_sentence"
+    if min(map(np.count_nonzero, pair.counted)) < SHORT and any(edit.replaces_words for edit in pair.weighty):
         return "edited_sentence"
     return "other_title" if _has_other_title(pair) else None
 
@@ -54,10 +55,11 @@ def own_task(pair: Differences) -> str | None:
     if not edits:
         return None
     # Where the passage is edited too, a slip in a question is no more than a slip elsewhere.
-    in_each = min(
-        a.layout.most_edited_task([place for edit in edits for place in edit.ours.places]),
-        b.layout.most_edited_task([place for edit in edits for place in edit.theirs.places]),
-    ) >= min(_DENSER * len(edits) / len(a), 0.5)
+    least = min(_DENSER * len(edits) / len(a), 0.5)
+    in_each = all(
+        text.layout.most_edited_task([place for edit in edits for place in edit.sides[side].places]) >= least
+        for side, text in enumerate(pair.texts)
+    )
     in_nothing_else = all(
         a.layout.is_task(edit.ours.places) or b.layout.is_task(edit.theirs.places) for edit in edits
     )
@@ -101,10 +103,10 @@ def guard_of(pair: Differences) -> str | None:
 
 
 def _has_changed(pair: Differences, kind: Kind) -> bool:
-    changes = [(edit, change) for edit in pair.weighty for change in edit.changes if change.kind == kind]
-    return bool(changes) and (
-        pair.to_the_letter or pair.is_refilled or any(edit.is_plain(change) for edit, change in changes)
-    )
+    if all(change.kind != kind for change in pair.changes):
+        return False
+    changes = ((edit, change) for edit in pair.weighty for change in edit.changes if change.kind == kind)
+    return pair.to_the_letter or any(edit.is_plain(change) for edit, change in changes) or pair.is_refilled
 
 
 def _has_other_signs(pair: Differences) -> bool:

@@ -1,14 +1,15 @@
 """How a text is laid out: its sentences, the labels that only count them, and which of them set a task."""
 
 import re
-from collections import Counter
+from bisect import bisect_left, bisect_right
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
 
-from indexer.analysis.arrays import Ints, Mask, count_between, steps, true_places
+from indexer.analysis.arrays import Ints, Mask, count_between, running_count, steps, true_places
 from indexer.analysis.results import Syllables
 from indexer.matching.verdicts.signs import Signs
 from indexer.matching.verdicts.thresholds import SENTENCE
@@ -74,7 +75,7 @@ class Layout:
 
     def is_task(self, places: Sequence[int]) -> bool:
         """Whether these syllables are mostly of a task, or of an answer that ends the text."""
-        return bool(2 * np.count_nonzero(self._tasks[places]) > len(places))
+        return bool(2 * np.count_nonzero(self._tasks[list(places)]) > len(places))
 
     def is_at_an_end(self, gap: range) -> bool:
         """Whether these syllables lie in its last sentence, or in a short first line."""
@@ -86,6 +87,8 @@ class Layout:
         edited = np.zeros(len(self.labels), bool)
         edited[places] = True
         edited[_END:-_END] = False
+        if not edited.any():
+            return 0.0
         return float((count_between(edited & self._asks, self.bounds) / steps(self.bounds)).max())
 
     @cached_property
@@ -110,19 +113,21 @@ class Layout:
     def also_in(self, other: "Layout") -> Mask:
         """The syllables of the sentences that the other text has to the letter, and as often."""
         (bounds, keys, counts), (*_, theirs) = self.lines, other.lines
-        return np.array([counts[key] == theirs[key] for key in keys]).repeat(steps(bounds))
+        return np.array([counts[key] == theirs.get(key) for key in keys]).repeat(steps(bounds))
 
     @cached_property
     def lines(self) -> tuple[Ints, list[object], Counter[object]]:
         """The bounds of the sentences that can be moved, what each says, and how often that comes."""
         stands_alone = (steps(self.bounds) >= _LINE) | self._options[self.bounds[:-1]]
         bounds = self.bounds[np.concatenate(([True], stands_alone[1:], [True]))]
-        words, signs = self._syllables.plain, self._signs.by_place
-        places = np.array(list(signs), np.int64)
+        words = self._syllables.plain[~self.labels].tobytes()
+        edges = (running_count(~self.labels)[bounds] * self._syllables.plain.itemsize).tolist()
+        keys: list[object] = [words[start:end] for start, end in pairwise(edges)]
         firsts = (bounds[:-1] + self._options[bounds[:-1]]).tolist()  # a sign before an option is the last's
-        keys: list[object] = []
-        for first, (start, end) in zip(firsts, pairwise(bounds.tolist()), strict=True):
-            inside = places[places.searchsorted(first) : places.searchsorted(end, "right")].tolist()
-            own = tuple((place - first, signs[place]) for place in inside)
-            keys.append((words[start:end][~self.labels[start:end]].tobytes(), own))
+        ends, signs = bounds[1:].tolist(), defaultdict(list)
+        for place, sign in self._signs.by_place.items():
+            for line in range(bisect_left(ends, place), bisect_right(firsts, place)):
+                signs[line].append((place - firsts[line], sign))
+        for line, own in signs.items():
+            keys[line] = keys[line], *own
         return bounds, keys, Counter(keys)

@@ -87,5 +87,5 @@ def only_turn(senses: Sequence[int]) -> bool:
 
 def is_negated_word(one: str, other: str) -> bool:
     """Whether either is the other with a negation in front: `unsafe`, `невозможно`."""
-    shorter, longer = sorted((one.lower(), other.lower()), key=len)
-    return len(shorter) > 3 and longer.removesuffix(shorter) in _NEGATING_PREFIXES
+    shorter, longer = (one, other) if len(one) < len(other) else (other, one)
+    return len(shorter) > 3 and longer.lower().removesuffix(shorter.lower()) in _NEGATING_PREFIXES

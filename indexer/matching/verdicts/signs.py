@@ -47,18 +47,19 @@ class Signs:
 
     def __init__(self, text: str, syllables: Syllables) -> None:
         self._text, self._syllables = text, syllables
+        self._starts, self._ends = syllables.starts.data, syllables.ends.data  # these give plain integers
         found = [one.start() for one in _MAYBE_SIGN.finditer(text)]
         places = dict.fromkeys(syllables.starts.searchsorted(found, "right").tolist())
         marks = {place: _read(text[slice(*self.span_before(place))], place == 0) for place in places}
         marks = {place: one for place, one in marks.items() if one.inside}
         self.marks = {place: one.inside for place, one in marks.items()}
         """All that would be a sign in a formula."""
-        self.formulas = self._formulas([place for place, one in marks.items() if one.is_operator])
-        share = int(np.count_nonzero(self.formulas)) / max(len(syllables), 1)
+        formulas = self._formulas([place for place, one in marks.items() if one.is_operator])
+        share = int(np.count_nonzero(formulas)) / max(len(syllables), 1)
         kinds = {one.inside for one in marks.values() if one.is_operator}
         self.is_technical = share > _CODE or (share > _TECHNICAL and len(kinds) > 1)
         """Whether it is code, or explains code or formulas."""
-        self.formulas |= share > _CODE
+        self.formulas = (formulas | (share > _CODE)).tobytes()
         self.by_place = {place: sign for place, one in marks.items() if (sign := self._sign(place, one))}
         self.ornaments = {
             place
@@ -69,14 +70,14 @@ class Signs:
 
     def span_before(self, place: int) -> Span:
         """Where the text between a syllable and the one before it lies."""
-        starts, ends = self._syllables.starts.data, self._syllables.ends.data
+        starts, ends = self._starts, self._ends
         return ends[place - 1] if place else 0, starts[place] if place < len(starts) else len(self._text)
 
     def _is_operand(self, place: int) -> bool:
-        if not 0 <= place < len(self._syllables):
+        if not 0 <= place < len(self._starts):
             return False
-        start = self._syllables.starts[place]
-        is_letter = self._syllables.ends[place] == start + 1 and self._text[start].isascii()
+        start = self._starts[place]
+        is_letter = self._ends[place] == start + 1 and self._text[start].isascii()
         return bool(is_letter or self._syllables.numbers[place])
 
     def _formulas(self, operators: list[int]) -> Mask:
