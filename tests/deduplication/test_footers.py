@@ -8,7 +8,7 @@ import indexer
 from tests.articles import article, as_records, edited, records
 from tests.deduplication.corpora import FOOTER, members
 
-SHORT = [{"id": id, "text": f"{article(id, 8)} {article('middle', 8)} {article(id * 2, 8)}"} for id in "xy"]
+SHORT = [{"id": id, "text": f"{article(id, 8)} {article('middle', 16)} {article(id * 2, 8)}"} for id in "xy"]
 """Alone, the two are `near` under a long footer."""
 
 

@@ -104,7 +104,7 @@ def test_a_rerun_notices_what_has_changed(tmp_path, tiny, saved, embedded):
     a, b, c = (article(name, 60) for name in "abc")
     paths = [
         write_rows(tmp_path / f"{n}.jsonl", as_records(**{f"x{n}": text}))
-        for n, text in enumerate((a, b, f"{b} Hết."))
+        for n, text in enumerate((a, b, f"{b} Theo TTXVN"))
     ]
 
     def kept(**options):

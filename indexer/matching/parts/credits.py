@@ -15,8 +15,9 @@ _CREDITING = (
 )
 _SHORTENED = r"\b(?:\p{Lu}|T[Pp]|TX|TT|P?GS|TS|ThS|BS|M[rs]|Mrs|Dr|St)\."  # its dot ends no sentence
 # Names alone, after the last sentence. One that ends a sentence or list, or is an answer, is a fact.
+# So is one plain word, which may be a record's label.
 _BYLINE = regex.compile(
-    rf"(?<=[.!…][\"”’)/.]*)(?<!{_SHORTENED})\s[\s(*–-]*+"
+    rf"(?<=[.!…][\"”’)/.]*)(?<!{_SHORTENED})\s[\s(*–-]*+(?!\p{{Lu}}[\p{{Ll}}\p{{M}}]*+[\s.]*+\Z)"
     rf"(?:(?:{_CREDITING}(?!\p{{L}})|{_NAME}(?! ?:))[\s/&:().*–-]*+){{1,12}}+\Z"
 )
 _OUTLET = regex.compile(r"\s*\(?\p{Lu}{2,8}+(?:\.\p{L}{2,3})?\)?\s?[-–]\s")  # (NLĐO) - at the very start

@@ -9,8 +9,17 @@ from typing import Literal, NamedTuple
 from indexer.analysis.words.word_types import COMMON, NUMBER
 from indexer.matching.verdicts.facts import Fact, Facts
 from indexer.matching.verdicts.gaps import Gap
-from indexer.matching.verdicts.meaning import FILLERS, LINKS, UNITS, is_negated_word, is_reversal, only_turn
-from indexer.matching.verdicts.numbers import ROMAN, SPELT_NUMBERS, amount_of, is_date
+from indexer.matching.verdicts.meaning import (
+    COUNTERS,
+    FILLERS,
+    HEDGES,
+    LINKS,
+    UNITS,
+    is_negated_word,
+    is_reversal,
+    only_turn,
+)
+from indexer.matching.verdicts.numbers import ROMAN, SPELT_NUMBERS, amount_of, is_date, is_rounding
 from indexer.results import Span
 
 Kind = Literal["number", "name", "sign", "reversal"]
@@ -74,8 +83,10 @@ class Side:
     def unit(self) -> str | None:
         """The unit that it begins with, where it follows a number."""
         before, unit = self.gap.start - 1, UNITS.get(self.senses[0]) if self.senses else None
-        follows = unit and before >= 0 and (self.facts.types[before] == NUMBER or self._is_spelt(before))
-        return unit if follows else None
+        if not unit or before < 0:
+            return None
+        is_counted = self.facts.types[before] == NUMBER or self.facts.senses[before] in COUNTERS
+        return unit if is_counted or self._is_spelt(before) else None
 
     def amount(self) -> object:
         """What it says as one amount, with the words of that amount around it: `mười` before `lăm`."""
@@ -117,10 +128,14 @@ class Side:
 
     def says_nothing(self, counters: bool) -> bool:
         for place, sense, kind in zip(self.places, self.senses, self.types, strict=True):
-            is_filler = sense in FILLERS and self.facts.written(place) != "A"
+            is_filler = sense in FILLERS and self._is_small_word(place)
             if not (is_filler or (kind == NUMBER and (counters or self._is_note_mark(place)))):
                 return False
         return True
+
+    def _is_small_word(self, place: int) -> bool:
+        """The `A` of `vitamin A` is none, nor the `việc` of `bỏ việc`."""
+        return self.facts.written(place) != "A" and not self.facts.is_inside_word(place)
 
     def _is_note_mark(self, place: int) -> bool:
         """Whether a number clings to the word or the stop before it, or stands in square brackets."""
@@ -325,6 +340,8 @@ class Edit:
 
     def _is_restated(self, left: list[int], right: list[int]) -> bool:
         """Whether numbers differ only as their words do: an age for a year, or `1.500 kg` for `1,5 tấn`."""
+        if len(left) == len(right) == 1 and not self._to_the_letter and self._is_rounded(*left, *right):
+            return True
         ours, theirs = (
             _NO_DIGIT.sub("", "".join(map(side.facts.written, places)))
             for side, places in zip(self.sides, (left, right), strict=True)
@@ -338,6 +355,15 @@ class Edit:
             return True
         units = [{UNITS[sense] for sense in side.senses if sense in UNITS} for side in self.sides]
         return bool(ours) and all(units) and units[0] != units[1] and ours.strip("0") == theirs.strip("0")
+
+    def _is_rounded(self, left: int, right: int) -> bool:
+        """Whether one alone says that it rounds the other's number: `gần 41%` for `40,6%`."""
+        numbers = (self.ours.facts, left), (self.theirs.facts, right)
+        hedged = [place > 0 and facts.senses[place - 1] in HEDGES for facts, place in numbers]
+        ours, theirs = (facts.written(place) for facts, place in numbers)
+        return hedged[0] != hedged[1] and (
+            is_rounding(ours, theirs) if hedged[0] else is_rounding(theirs, ours)
+        )
 
     @cached_property
     def _unmatched_numbers(self) -> tuple[list[int], list[int]]:

@@ -4,7 +4,7 @@ from math import log1p
 
 import numpy as np
 
-from indexer.analysis.arrays import Hashes, Ints, Mask, among, count_between, run_bounds, steps, true_runs
+from indexer.analysis.arrays import Hashes, Mask, among, count_between, run_bounds, steps, true_runs
 from indexer.analysis.hashing import shingles
 from indexer.matching.alignment.stretches import UNBROKEN, in_runs
 from indexer.matching.compared_text import ComparedText
@@ -12,6 +12,7 @@ from indexer.matching.verdicts.differences import Differences
 from indexer.matching.verdicts.thresholds import CLAUSE, SENTENCE
 
 _OWN, _UNTOLD = 0.6, 0.85  # of a sentence's pairs of syllables are new, where it is its text's own
+_NEWNESS = (0.4, 0.9)  # between these shares of new pairs, a sentence counts in part
 _UNRELATED = 0.45  # of its syllables are new, where it is on another subject
 _LEAD, _TAIL = 60, 40  # syllables at either end, where a reprint puts its own lead, credits and teasers
 
@@ -19,7 +20,7 @@ _LEAD, _TAIL = 60, 40  # syllables at either end, where a reprint puts its own l
 def features_of(pair: Differences) -> dict[str, float]:
     """Each is 0 for two equal texts, and grows as they part. A name begins with the reason that it gives."""
     (a, b), (in_a, in_b) = pair.texts, pair.counted
-    ours, theirs = _novelty(a, b, in_a, pair.places[0]), _novelty(b, a, in_b, pair.places[1])
+    ours, theirs = _novelty(a, b, in_a), _novelty(b, a, in_b)
     features = {}
     for name in ours:
         features[f"{name}.less"], features[f"{name}.more"] = sorted((float(ours[name]), float(theirs[name])))
@@ -32,7 +33,7 @@ def features_of(pair: Differences) -> dict[str, float]:
     }
 
 
-def _novelty(text: ComparedText, other: ComparedText, counted: Mask, aligned: Ints) -> dict[str, float]:
+def _novelty(text: ComparedText, other: ComparedText, counted: Mask) -> dict[str, float]:
     """What one text has and the other lacks, credits and captions aside."""
     hashes, layout, count = text.strand.hashes, text.layout, np.count_nonzero
     size, story = count(counted) + _LEAD, counted & ~text.asides
@@ -42,6 +43,7 @@ def _novelty(text: ComparedText, other: ComparedText, counted: Mask, aligned: In
     stopped = layout.is_stopped & (lengths >= CLAUSE)
     new_syllables, new_pairs = (count_between(new, layout.bounds) for new in (syllables, pairs))
     own = (stopped & (new_pairs > _OWN * lengths)).repeat(steps(layout.bounds)) & counted
+    newness = np.interp(new_pairs / np.maximum(lengths, 1), _NEWNESS, (0, 1))
     starts, ends = true_runs(
         story & ~in_runs(shingles(hashes, UNBROKEN), other.runs(UNBROKEN), UNBROKEN, len(text))
     )
@@ -51,18 +53,15 @@ def _novelty(text: ComparedText, other: ComparedText, counted: Mask, aligned: In
         "own_text.inner_sentences": count(own[_LEAD:-_TAIL]) / size,
         "own_text.untold": lengths[stopped & (new_pairs > _UNTOLD * lengths)].sum() / size,
         "own_text.unrelated": lengths[stopped & (new_syllables > _UNRELATED * lengths)].sum() / size,
-        "own_text.syllables": log1p(count(own & syllables) / 3),
-        "own_text.numbers": log1p(count(own & text.syllables.numbers)),
+        "own_text.length": log1p(lengths @ (stopped * newness) / SENTENCE),
         "own_text.new_names": log1p(_distinct(hashes[own & syllables & text.facts.named])),
         "own_text.clauses": runs[runs >= CLAUSE].sum() / size,
-        "own_text.long_runs": runs[runs >= SENTENCE].sum() / size,
         "own_text.longest_run": runs.max(initial=0) / 100,
         "own_text.told_twice": log1p(count(repeats > 1)),
         "own_text.title": _new_in_title(text, other),
         "other_dates.any": not other.facts.days.issuperset(text.facts.dates),
         "other_dates.first": not other.facts.days.issuperset(text.facts.dates[:1]),
         "rewritten.vocabulary": _distinct(hashes[syllables]) / max(_distinct(hashes[story]), 1),
-        "rewritten.unaligned": (count(story) - count(story[np.unique(aligned)])) / size,
     }
 
 

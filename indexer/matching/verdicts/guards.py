@@ -1,5 +1,6 @@
 """Five signs, in any kind of text, that dropping one of two would lose something. No score overrules them."""
 
+from collections import Counter
 from collections.abc import Callable
 
 import numpy as np
@@ -12,6 +13,7 @@ from indexer.matching.verdicts.differences import POINTED, Differences
 from indexer.matching.verdicts.edits import Edit, Kind, Side
 from indexer.matching.verdicts.facts import Facts
 from indexer.matching.verdicts.identity import may_differ_unseen
+from indexer.matching.verdicts.layout import is_statute
 from indexer.matching.verdicts.thresholds import CLAUSE, SHORT
 
 _PARAGRAPH = 99  # 100 syllables, of which one at an end may agree with the other text by chance
@@ -20,6 +22,7 @@ _RETOLD = 0.25  # of the pairs of syllables in a lead or a title stand in the ar
 _DENSER = 5  # times as thickly as the rest, a task must be edited
 _TASK = 5  # syllables: fewer may only credit a source
 _LABEL = 3  # syllables: a shorter title, such as `Bài 2`, says nothing
+_AGAIN, _NEARLY_ALL = 3, 0.8  # times, and of all the edits: an outlet's own style is a smaller part
 REPLACED: dict[Kind, str] = {
     "reversal": "other_meaning",
     "number": "other_numbers",
@@ -29,7 +32,7 @@ REPLACED: dict[Kind, str] = {
 
 
 def replaced_fact(pair: Differences) -> str | None:
-    """Another number, name or sign stands in the place of one. In a short text, any word is a fact."""
+    """Another number, name or sign stands in the place of one. At times, any word is a fact."""
     for kind in ("number", "name", "sign"):
         if _has_changed(pair, kind):
             return REPLACED[kind]
@@ -37,9 +40,7 @@ def replaced_fact(pair: Differences) -> str | None:
         return REPLACED["number"]
     if _has_other_signs(pair):
         return REPLACED["sign"]
-    if pair.weighty and pair.to_the_letter:
-        return "edited_sentence"
-    if min(map(np.count_nonzero, pair.counted)) < SHORT and any(edit.replaces_words for edit in pair.weighty):
+    if pair.weighty and _has_other_word(pair):
         return "edited_sentence"
     return "other_title" if _has_other_title(pair) else None
 
@@ -65,7 +66,7 @@ def own_task(pair: Differences) -> str | None:
     )
     if in_each or in_nothing_else:
         return "own_task"
-    return "own_text" if len(edits) == 1 and _may_be_tasks(edits[0], a, b) else None
+    return "own_text" if _may_be_tasks(edits, a, b) else None
 
 
 def own_paragraph(pair: Differences) -> str | None:
@@ -109,6 +110,25 @@ def _has_changed(pair: Differences, kind: Kind) -> bool:
     return pair.to_the_letter or any(edit.is_plain(change) for edit, change in changes) or pair.is_refilled
 
 
+def _has_other_word(pair: Differences) -> bool:
+    if pair.to_the_letter or _has_other_subject(pair.weighty):
+        return True
+    if all(is_statute(text.analysis.document) for text in pair.texts):  # one added syllable may be a letter
+        return any(edit.replaces_words or edit.others > 1 for edit in pair.weighty)
+    one_is_short = int(min(map(np.count_nonzero, pair.counted))) < SHORT
+    return one_is_short and any(edit.replaces_words for edit in pair.weighty)
+
+
+def _has_other_subject(edits: list[Edit]) -> bool:
+    """Whether nearly all that differs is one word, replaced again and again: a recipe for another fish."""
+    replacing = [edit for edit in edits if edit.ours.others and edit.theirs.others]
+    least = max(_AGAIN, _NEARLY_ALL * len(edits))
+    return len(replacing) >= least and any(
+        max(Counter(sense for edit in replacing for sense in set(edit.sides[side].senses)).values()) >= least
+        for side in (0, 1)
+    )
+
+
 def _has_other_signs(pair: Differences) -> bool:
     """Whether only signs differ, and each has one that the other lacks: `$50` and `50 €`."""
     ours, theirs = ({edit.sides[side].signs for edit in pair.edits} - {""} for side in (0, 1))
@@ -138,15 +158,16 @@ def _is_untold(title: Facts, other: ComparedText) -> bool:
     return len(pairs) >= _LABEL and bool(among(pairs, other.runs(2)).mean() < _RETOLD)
 
 
-def _may_be_tasks(edit: Edit, a: ComparedText, b: ComparedText) -> bool:
+def _may_be_tasks(edits: list[Edit], a: ComparedText, b: ComparedText) -> bool:
     """A task may have no mark: a few words where a record has its own, or a phrase that retells nothing."""
-    if (
+    if all(
         edit.size <= CLAUSE
         and a.layout.is_at_an_end(edit.gap.ours)
         and b.layout.is_at_an_end(edit.gap.theirs)
+        for edit in edits
     ):
-        return edit.replaces_words
-    return _is_news(edit.ours, a, b) and _is_news(edit.theirs, b, a)
+        return any(edit.replaces_words for edit in edits)
+    return len(edits) == 1 and _is_news(edits[0].ours, a, b) and _is_news(edits[0].theirs, b, a)
 
 
 def _is_news(side: Side, text: ComparedText, other: ComparedText) -> bool:

@@ -1,6 +1,7 @@
 """How a text is laid out: its sentences, the labels that only count them, and which of them set a task."""
 
 import re
+import unicodedata
 from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -11,8 +12,9 @@ import numpy as np
 
 from indexer.analysis.arrays import Ints, Mask, count_between, running_count, steps, true_places
 from indexer.analysis.results import Syllables
+from indexer.document import Document
 from indexer.matching.verdicts.signs import Signs
-from indexer.matching.verdicts.thresholds import SENTENCE
+from indexer.matching.verdicts.thresholds import CLAUSE, SENTENCE
 from indexer.results import Span
 
 _ITEM = r"(?:câu(?: hỏi)?|bài(?: tập)?|question|problem|exercise|task|q|задача|задание|вопрос)"
@@ -31,8 +33,18 @@ _ORDERS = """
 _ORDER = re.compile(rf"(?:{re.sub(r'(?m)^ +', '', _ORDERS).replace(chr(10), '')})(?:те)?\b", re.IGNORECASE)
 _ASIDES = "ảnh|nguồn|xem|đọc|tin|bài|tác giả|video|clip|từ khóa|tags|photo|source|by|read|see|фото|источник"
 _FIELD = re.compile(rf"(?<![^\n])(?!(?i:{_ASIDES})\b)(?:#+ ?)?[^\W\d]+(?: [^\W\d]+){{0,2}}(?: \d+)? ?:(?!/)")
+_ARTICLE = re.compile(r"\n[ \t#*]*(?:Điều|ĐIỀU|Article|ARTICLE|Статья|§) ?\d+[a-zđ]?(?:[.:]\s| ?[-–\r\n])")
+_ARTICLES = 3  # headings: a report may quote fewer
 _END = 60  # syllables
 _LINE = 4  # syllables: a shorter sentence means nothing without the one before it
+
+
+def is_statute(document: Document) -> bool:
+    """Whether it is a law or a contract, or one of their articles."""
+    title, text = (
+        unicodedata.normalize("NFC", f"\n{part.lstrip()}\n") for part in (document.title, document.text)
+    )
+    return bool(_ARTICLE.match(title) or _ARTICLE.match(text)) or len(_ARTICLE.findall(text)) >= _ARTICLES
 
 
 def option_labels(text: str) -> list[Span]:
@@ -78,9 +90,10 @@ class Layout:
         return bool(2 * np.count_nonzero(self._tasks[list(places)]) > len(places))
 
     def is_at_an_end(self, gap: range) -> bool:
-        """Whether these syllables lie in its last sentence, or in a short first line."""
+        """Whether these syllables lie in its last sentence or short first line, or in a short opening."""
         first_line = self._syllables.starts.searchsorted(self._text.find("\n", self._syllables.starts[0]))
-        return bool(gap.start >= self.bounds[-2] or gap.stop <= first_line <= SENTENCE)
+        opens = gap.stop <= first_line <= SENTENCE or 0 < gap.start <= gap.stop <= self.bounds[1] <= CLAUSE
+        return bool(opens or gap.start >= self.bounds[-2])
 
     def most_edited_task(self, places: Sequence[int]) -> float:
         """The largest share that these syllables are of a task at either end, where a record puts its own."""

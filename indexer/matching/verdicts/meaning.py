@@ -15,6 +15,7 @@ _OPPOSITE_WORDS = """
     dài/ngắn đắt/rẻ dễ/khó hợp/phi hợp_pháp/trái_phép thành_công/thất_bại cho_phép/nghiêm_cấm cho_phép/cấm
     đồng_ý/phản_đối đồng_ý/từ_chối ủng_hộ/phản_đối chấp_nhận/từ_chối chấp_nhận/bác_bỏ chấp_thuận/từ_chối
     thừa/phủ xác/phủ tích/tiêu an_toàn/nguy_hiểm bắt_đầu/kết_thúc bắt_buộc/tự_nguyện
+    cho_biết/phủ_nhận open/closed said/denied confirmed/denied agreed/refused success/failure first/last
     guilty/innocent positive/negative good/bad best/worst better/worse high/low most/least buy/sell
     rose/fell rise/fall rises/falls rising/falling up/down higher/lower more/less more/fewer won/lost
     increase/decrease increased/decreased increases/decreases before/after above/below over/under true/false
@@ -22,9 +23,11 @@ _OPPOSITE_WORDS = """
     include/exclude includes/excludes enable/disable enabled/disabled maximum/minimum wins/loses
     вырос/упал выросла/упала выросли/упали рост/падение больше/меньше выше/ниже до/после
 """
+# A negation turns one opposite into the other, but not one of these: `không được` is not `phải`.
+_RIVAL_WORDS = "phải/có_thể phải/được và/hoặc must/may shall/may and/or always/sometimes all/some"
 _NEGATING_WORDS = """
-    không khong chưa chẳng chả đừng not no never cannot without neither nor none nobody nothing
-    не нет ни без нельзя никогда
+    không khong ko chưa chẳng chả đừng not no never cannot without neither nor none nobody nothing
+    hardly scarcely rarely seldom не нет ни без нельзя никогда
 """
 # A negation may stand in the place of these: `chưa` for `đã`, `cannot` for `can`.
 _AFFIRMING_WORDS = """
@@ -38,27 +41,34 @@ _CONTRACTION = re.compile("['’](?<=n.)t")  # it begins with the rare character
 # The spellings of each unit. After a number, one unit for another changes the amount.
 _UNIT_WORDS = """
     đồng/đ/vnd/vnđ usd/đô/đôla/dollars eur/euro/euros yên/yen/jpy bảng/gbp mg g/gam/gram kg/ký/kí/cân tạ tấn
-    mm cm m/mét km miles ha/héc ml l/lít giây/seconds phút/minutes giờ/h/tiếng/hours ngày/hôm/days tuần/weeks
-    tháng/months năm/years
+    mm cm m/mét km miles ha/héc ml l/lít giây/second/seconds phút/minute/minutes giờ/h/tiếng/hour/hours
+    ngày/hôm/day/days tuần/week/weeks tháng/month/months năm/year/years
 """
+_COUNTING_WORDS = "mỗi nửa vài hàng a an per each every"  # a unit follows these as it does a number
+_HEDGING_WORDS = "hơn gần khoảng chừng about around nearly almost около почти"
 
 
 def _hashes(words: Sequence[str]) -> list[int]:
     return [hash_phrase([key_of(word)]) for word in words]
 
 
+def _pairs(words: str) -> set[frozenset[tuple[int, ...]]]:
+    return {
+        frozenset(tuple(_hashes(phrase.split("_"))) for phrase in spellings)
+        for pair in words.split()
+        for spellings in product(*((word, fold(word)) for word in pair.split("/")))
+    }
+
+
+COUNTERS, HEDGES = (frozenset(_hashes(words.split())) for words in (_COUNTING_WORDS, _HEDGING_WORDS))
 _NEGATIONS, _AFFIRMING, LINKS, FILLERS = (
     frozenset(_hashes(words.split()))
     for words in (_NEGATING_WORDS, _AFFIRMING_WORDS, _LINKING_WORDS, _FILLING_WORDS)
 )
-_OPPOSITES = frozenset(
-    frozenset(tuple(_hashes(phrase.split("_"))) for phrase in spellings)
-    for pair in _OPPOSITE_WORDS.split()
-    for spellings in product(*((word, fold(word)) for word in pair.split("/")))
-)
+_OPPOSITES, _RIVALS = _pairs(_OPPOSITE_WORDS), _pairs(_RIVAL_WORDS)
 UNITS = {spelling: unit for unit in _UNIT_WORDS.split() for spelling in _hashes(unit.split("/"))}
-_TURNING = _NEGATIONS.union(*chain(*_OPPOSITES))
-_ONLY_TURNING = _NEGATIONS.union(_AFFIRMING, _hashes(re.findall(r"[^\s/_]+", _OPPOSITE_WORDS)))
+_TURNING = _NEGATIONS.union(*chain(*_OPPOSITES, *_RIVALS))
+_ONLY_TURNING = _NEGATIONS.union(_AFFIRMING, _hashes(re.findall(r"[^\s/_]+", _OPPOSITE_WORDS + _RIVAL_WORDS)))
 _FEW = 6  # syllables on both sides together: in a longer edit, the clause around the word changed too
 _NEGATING_PREFIXES = ("un", "in", "im", "il", "ir", "dis", "non", "не", "без")
 
@@ -76,8 +86,8 @@ def is_reversal(ours: Sequence[int], theirs: Sequence[int]) -> bool:
     if len(ours) + len(theirs) > _FEW or _TURNING.isdisjoint((*ours, *theirs)):
         return False
     negated = _NEGATIONS.isdisjoint(ours) != _NEGATIONS.isdisjoint(theirs)
-    phrases = ([*zip(side), *pairwise(side)] for side in (ours, theirs))
-    return negated != any(frozenset(pair) in _OPPOSITES for pair in product(*phrases))
+    facing = set(map(frozenset, product(*([*zip(side), *pairwise(side)] for side in (ours, theirs)))))
+    return negated != bool(facing & _OPPOSITES) or bool(facing & _RIVALS)
 
 
 def only_turn(senses: Sequence[int]) -> bool:

@@ -99,6 +99,15 @@ def amount_of(words: tuple[str, ...]) -> Decimal | None:
     return total + group if words else None
 
 
+def is_rounding(rough: str, precise: str) -> bool:
+    """Whether one number is the other with fewer digits. A year is not rounded."""
+    ours, theirs = amount_of((rough,)), amount_of((precise,))
+    if not (ours and theirs) or _YEAR.fullmatch(precise):
+        return False
+    last_digit = Decimal(1).scaleb(int(ours.normalize().as_tuple().exponent))
+    return abs(ours - theirs) < min(last_digit, ours / 20)
+
+
 def is_date(text: str, span: Span) -> bool:
     """Whether the numbers in this span have a year, or follow a word such as `ngày`."""
     start, end = span

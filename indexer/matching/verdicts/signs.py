@@ -24,6 +24,8 @@ _WITH_PUNCTUATION = regex.compile(rf"{_SIGN}|[-()\[\]:!']", regex.V1)
 _OPERATOR = regex.compile(r"[\p{Sm}*^&_\\{}]|\A[(\[]\Z")
 # Possessive, and from the first stop only, so that a long run of spaces or dots is read once.
 _ORNAMENT = regex.compile(r"[^.!?:\n]*+[.!?:\n][-+*>#^|~=_/\p{Geometric_Shapes}\p{Arrows}\s.!?:\"”)]*+")
+# The quotation mark that opens a string in code: after `=`, a list's or a call's bracket, or a quoted key.
+_LITERAL = re.compile(r"""(?:[=\[{]\s*|\A\(|": ?)["']\Z""")
 _SPELLINGS = str.maketrans("−–—×÷✔✘’′", "---*/✓✗''")
 _CLOSE = 4  # syllables: two operators so close are of one formula
 _CODE, _TECHNICAL = 1 / 4, 1 / 40  # of a text's syllables, in formulas; news seldom has a hundredth
@@ -109,8 +111,9 @@ class Signs:
 def _read(between: str, opens_text: bool) -> _Marks:
     between = unicodedata.normalize("NFKC", html.unescape(between)).replace("./.", ".").translate(_SPELLINGS)
     between = _FACE.sub(lambda face: "☺" if face[1] == ")" else "☹", between)
+    quote = '"' if _LITERAL.search(between) else ""
     in_prose, at_edge, inside = (
-        "".join(pattern.findall(between)) for pattern in (_SIGNS, _WITH_BRACKETS, _WITH_PUNCTUATION)
+        "".join(pattern.findall(between)) + quote for pattern in (_SIGNS, _WITH_BRACKETS, _WITH_PUNCTUATION)
     )
     is_ornament = bool(_ORNAMENT.fullmatch("\n" * opens_text + between))
     return _Marks(in_prose, at_edge, inside, bool(_OPERATOR.search(between)) and not is_ornament, is_ornament)

@@ -25,6 +25,10 @@ def after(text, wording, *fillings):
     return tuple(f"{text}\n{wording.format(one)}" for one in fillings)
 
 
+def inside(wording, *fillings):
+    return tuple(f"{STORY} {wording.format(one)} {OTHER}" for one in fillings)
+
+
 def market_report(day):
     prices = " ".join(f"{article(n, 15)} Giá là {day * 100 + n} đồng." for n in range(6))
     return f"{prices} {article(f'comment {day}', 80)}"
@@ -141,6 +145,30 @@ KEPT = {
         f"{STORY} Lần đầu ra 2 10 3 thôi. {OTHER}",
         f"{STORY} Ban sáng ra 10 7 2 thôi. {OTHER}",
     ),
+    "a label of one word": after(STORY, "{}", "Positive", "Negative"),
+    "roles": tuple(f"You are a {one}. {STORY}" for one in ("pirate", "doctor")),
+    "orders with a word in common": tuple(
+        f"{one}\n{STORY}" for one in ("Sửa lỗi chính tả trong bài này", "Rút gọn bài này giúp tôi")
+    ),
+    "a duty and a choice": inside("Chủ đò {} báo cho xã biết trước.", "phải", "có thể"),
+    "a ban and a duty": inside("Chủ đò {} báo cho xã biết trước.", "không được", "phải"),
+    "both and either": inside("Bring the form {} the receipt along.", "and", "or"),
+    "a unit with no number": inside("The work will take a {} at the least.", "year", "month"),
+    "an amended article": tuple(
+        f"Điều 12. Hồ sơ\n{one}" for one in inside("Chủ đò nộp {} giấy phép cho xã.", "bản sao", "bản chính")
+    ),
+    "a clause added to a law": tuple(
+        f"{STORY}\nĐiều 1. Phạm vi\n{OTHER}\nĐiều 2. Nộp phí{one}\nĐiều 3. Hiệu lực\n{FOOTER}"
+        for one in ("", " trừ học sinh")
+    ),
+    "another subject throughout": tuple(
+        " ".join(f"{article(n, 50)} Cho {one} vào nồi." for n in range(4)) for one in ("cá", "tôm")
+    ),
+    "a string and a name": ('x = "Context"', "x = Context"),
+    "a string and a number": ('{"size": "1"}', '{"size": 1}'),
+    "half a word": after(excerpt(STORY, 0, 30), "Họ đến {} hôm nay.", "làm việc", "làm"),
+    "a hedge on another number": inside("Xã có {} hộ dân làm nghề.", "gần 50", "41"),
+    "a hedge on another year": inside("Cầu được xây {} bằng gỗ lim.", "khoảng 2010", "2015"),
     "currencies": after(STORY, "Vé có giá {} một người.", "$50", "50 €"),
 }
 
@@ -174,6 +202,9 @@ DROPPED = {
     "a lost accent beside a quote": tuple(
         f"{STORY} Tin ngày (5/12)\n'{one} chí' đây. {OTHER}" for one in "ÝY"
     ),
+    "a rounded number": inside("Xã có {} hộ dân làm nghề.", "gần 41%", "40,6%"),
+    "a byline": after(STORY, "{}", "Minh Anh", "TTXVN"),
+    "another word in a story": inside("Chủ đò nộp {} giấy phép cho xã.", "bản sao", "bản chụp"),
     "an emoji more": (STORY, f"{STORY} 👍"),
 }
 
