@@ -18,7 +18,7 @@ from indexer.results import Answer
 from indexer.reviewing.decisions import Decisions, is_file_of, read_decisions
 from indexer.reviewing.folder import Outcome, check_folder, is_written, write_folder
 from indexer.reviewing.job import Library, review_class
-from indexer.reviewing.library import filed, superseded
+from indexer.reviewing.library import OwnWork, filed, superseded
 from indexer.reviewing.results import Review
 from indexer.reviewing.submissions import Submission, read_class
 from indexer.search.options import Search
@@ -109,13 +109,13 @@ def reviewed(
         translated=translated,
         translation_model=translation_model,
     )
-    found = review_class(submissions, _library(against) if against else None, evidence, observer)
-    return found, scope_of(against, [evidence])
+    library = _library(against, OwnWork(submissions)) if against else None
+    return review_class(submissions, library, evidence, observer), scope_of(against, [evidence])
 
 
-def _library(index: Index) -> Library:
+def _library(index: Index, own_work: OwnWork) -> Library:
     def answers(texts: Sequence[ComparedText], evidence: Evidence) -> Iterator[Answer]:
         searcher = searcher_of(index, Search(top=0), Matcher(evidence=evidence, cautious=True))
-        return answer_texts(searcher, texts, workers_of(index))
+        return answer_texts(searcher, texts, own_work, workers_of(index))
 
     return answers

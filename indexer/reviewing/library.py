@@ -2,7 +2,7 @@
 
 import os
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from indexer.document import Document, content_hash
@@ -35,13 +35,27 @@ def _unnumbered_id(file: Document) -> str:
     return f"{content_hash(Document(file.text, title=_path_of(file)))[:12]}/{file.origin.rpartition('/')[2]}"
 
 
-def is_earlier_work(stored: Document, submission: Submission) -> bool:
+def is_earlier_work(stored: Document, number: str | None) -> bool:
     """Only a student number says so: the one that it was filed under, or else one in its id."""
-    if not submission.number:
+    if not number:
         return False
     if _NUMBER in stored.metadata:
-        return people.plain_number(str(stored.metadata[_NUMBER])) == people.plain_number(submission.number)
-    return people.has_number(stored.id or "", submission.number)
+        return people.plain_number(str(stored.metadata[_NUMBER])) == people.plain_number(number)
+    return people.has_number(stored.id or "", number)
+
+
+class OwnWork:
+    """What the class's students wrote, now or earlier. A search looks past it, for where they took it."""
+
+    def __init__(self, submissions: Sequence[Submission]) -> None:
+        self._numbers = [one.number for one in submissions]
+        self._places = {place for one in submissions for file in one.files for place in _places(file)}
+
+    def __contains__(self, stored: object) -> bool:
+        return isinstance(stored, Document) and (
+            not self._places.isdisjoint(_places(stored))
+            or any(is_earlier_work(stored, number) for number in self._numbers)
+        )
 
 
 class ClassFiles:

@@ -37,7 +37,7 @@ def row_of(essay: Essay, classmates: Classmates, library: Answer) -> Reviewed:
     citations = Citations(essay)
     sources = []
     for match in library.matches:
-        is_own = is_earlier_work(match.document, essay.submission)
+        is_own = is_earlier_work(match.document, essay.submission.number)
         sources.append(_source(essay, citations, match, "own_earlier" if is_own else "library"))
     in_library = essay.syllables.within(verbatim_spans(library.matches))
     warnings = list(essay.warnings())

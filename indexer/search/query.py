@@ -1,6 +1,7 @@
 """One query, with all that is worked out before the store is asked."""
 
 import os
+from collections.abc import Container
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import PurePath
@@ -24,6 +25,8 @@ class Query:
     """The stored document that is no match, since it is the query."""
     in_excerpts: bool = False
     """Whether it is for a review, which wants only passages, and so need not read a long candidate whole."""
+    own_work: Container[Document] = ()
+    """In a review, the stored documents that the class itself wrote."""
 
     @property
     def document(self) -> Document:
@@ -33,11 +36,13 @@ class Query:
     def traits(self) -> Traits:
         return Traits.of(self.text.analysis)
 
-    def is_explained_by(self, copy: Judgement) -> bool:
+    def is_explained_by(self, copy: Judgement, source: ComparedText | None) -> bool:
         """Whether no other source need be sought for what this copy holds.
 
-        In a review, one that holds most of the text may be the student's own draft.
+        In a review, a student's own work is no origin, and one that holds most of the text may be a draft.
         """
+        if source and source.analysis.document in self.own_work:
+            return False
         return not self.in_excerpts or 2 * len(copy.alignment) < len(self.text)
 
     def is_near(self, cluster: int | None) -> bool:

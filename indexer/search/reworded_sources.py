@@ -106,13 +106,16 @@ class _Sources:
 
     def accounted_for(self) -> Mask:
         """The syllables that do not count, or that a copy holds word for word."""
-        explains = self.query.is_explained_by
-        return self.covered(lambda copy: copy.alignment.stretches if explains(copy) else ()) | self._left_out
+        return self.covered(self._explained) | self._left_out
 
-    def covered(self, stretches_of: Callable[[Judgement], Iterable[Stretch]]) -> Mask:
+    def _explained(self, copy: Copy) -> Iterable[Stretch]:
+        explains = self.query.is_explained_by(copy.judgement, copy.candidate.text)
+        return copy.judgement.alignment.stretches if explains else ()
+
+    def covered(self, stretches_of: Callable[[Copy], Iterable[Stretch]]) -> Mask:
         mask = np.zeros(len(self.query.text), bool)
         for copy in self._copies.values():
-            for first, last, _, _ in stretches_of(copy.judgement):
+            for first, last, _, _ in stretches_of(copy):
                 mask[first : last + 1] = True
         return mask
 
@@ -137,7 +140,8 @@ def with_reworded(
     else:
         _follow(_retrieved(store, candidates, left_out, _BARS), candidates, left_out)
         # What proves reworded is searched for by itself, and deeper: its source may have reprints.
-        proved = {one: one.covered(attrgetter("reworded")) & ~mask for one, mask in left_out.items()}
+        reworded = attrgetter("judgement.reworded")
+        proved = {one: one.covered(reworded) & ~mask for one, mask in left_out.items()}
         unproved = {one: ~mask for one, mask in proved.items() if np.count_nonzero(mask) >= _LEAST}
         _follow(_retrieved(store, candidates, unproved, _DEEPER_BARS), candidates, unproved)
     return [one.result() for one in batch.values()]

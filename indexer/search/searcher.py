@@ -1,6 +1,6 @@
 """Answering queries: candidates from the store, verdicts and order from here."""
 
-from collections.abc import Callable, Generator, Iterable, Sequence
+from collections.abc import Callable, Container, Generator, Iterable, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
@@ -54,6 +54,7 @@ class Searcher:
     store: Store = field(repr=False)
     rounds: int = _ROUNDS
     in_excerpts: bool = False
+    own_work: Container[Document] = ()
     threads: int | None = None
     """For the sentence encoder. None means one for each core."""
 
@@ -140,6 +141,7 @@ class Searcher:
             self.centroids.nearest(analysis)[: self.search.probe] if self.centroids else [],
             None if self.search.include_self else analysis.document.id,
             self.in_excerpts,
+            self.own_work,
         )
 
     def _find(self, batch: Sequence[Sifting], top: int) -> list[Findings]:
@@ -193,13 +195,13 @@ def answer_all(
 
 
 def answer_texts(
-    searcher: Searcher, texts: Sequence[ComparedText], workers: int | None
+    searcher: Searcher, texts: Sequence[ComparedText], own_work: Container[Document], workers: int | None
 ) -> Generator[Answer, None, None]:
     """In order, for a job that has prepared its own texts, and may leave more of them out.
 
     It needs passages only: a long source's scores and coverage are those of the excerpts that were read.
     """
-    searcher = replace(searcher, in_excerpts=True)
+    searcher = replace(searcher, in_excerpts=True, own_work=own_work)
     remaining = iter(texts)
     documents = batched((text.analysis.document for text in texts), *_BATCH[searcher.search.mode])
     batches = (list(islice(remaining, len(batch))) for batch in documents)

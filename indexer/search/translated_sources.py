@@ -34,10 +34,8 @@ class TranslatedSources:
     def added_to(self, found: Findings) -> Findings:
         query, min_passage = found.query, self._matcher.evidence.min_passage
         copies, same_file = dict(found.copies), found.same_file
-        known = matched(
-            query.text, filter(query.is_explained_by, (copy.judgement for copy in copies.values()))
-        )
-        left_out = query.text.excluded | found.boilerplate.mask | known
+        known = (how for source, how in copies.values() if query.is_explained_by(how, source.text))
+        left_out = query.text.excluded | found.boilerplate.mask | matched(query.text, known)
         rest = Translatable(query.text, left_out, self._encoder, min_passage)
         signs = rest.signs(partial(self._store.vectors.nearest, filter=query.filter))
         signs |= self._unencoded.signs_for(rest, but=query.own_id)

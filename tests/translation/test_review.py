@@ -4,7 +4,16 @@ import pytest
 
 from indexer import Document, InputError, review
 from tests.reviewing.classes import by_name, class_of
-from tests.translation.texts import AFTER, BEFORE, ENGLISH, ESSAY, SAME_SUBJECT, SOURCE, VIETNAMESE
+from tests.translation.texts import (
+    AFTER,
+    BEFORE,
+    ENGLISH,
+    ESSAY,
+    OTHER_TEXTBOOK,
+    SAME_SUBJECT,
+    SOURCE,
+    VIETNAMESE,
+)
 
 
 def test_a_translation_from_the_library_is_counted_apart_and_shown(tmp_path, embedded):
@@ -37,3 +46,20 @@ def test_a_stored_draft_does_not_hide_what_it_translated(tmp_path, embedded):
     embedded.add_vectors()
     [row] = review(class_of(tmp_path / "class", ESSAY), against=embedded, translated=True).submissions
     assert {one.id: list(one.shares) for one in row.sources} == {"draft": ["copied"], "book": ["translated"]}
+
+
+@pytest.mark.parametrize("is_filed", [False, True], ids=["a proposal", "a file of this submission"])
+def test_nor_does_a_small_part_of_the_students_own_work(tmp_path, embedded, is_filed):
+    folder = tmp_path / "class" / "20210001 Lê An"
+    folder.mkdir(parents=True)
+    (folder / "1.txt").write_text(VIETNAMESE, encoding="utf-8")
+    (folder / "2.txt").write_text(f"{SAME_SUBJECT}\n{OTHER_TEXTBOOK}", encoding="utf-8")
+    (folder.parent / "20210002 Vũ Bình.txt").write_text(f"{BEFORE}\n{AFTER}", encoding="utf-8")
+    embedded.add([Document(SOURCE, "book")])
+    if is_filed:
+        review(folder.parent, file_in=embedded)
+    else:
+        embedded.add([Document(VIETNAMESE, "proposals/20210001.txt")])
+    embedded.add_vectors()
+    row = review(folder.parent, against=embedded, translated=True).submissions[0]
+    assert round(row.translated * row.size) == len(VIETNAMESE.split())
