@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 MODEL_FILE = Path(__file__).with_name("model.json")
-DROPPABLE = 0.65
+DROPPABLE = 0.6
 """The least confidence of a `near` copy."""
 
 
