@@ -2,6 +2,7 @@
 
 A citation can be copied along with its text. So where the source has one there too, the student's counts only
 if the passage is no more than what one citation covers, as when two theses quote one article of a law.
+Anyone can type "[1]", so against a classmate it needs some sign that the text is not theirs.
 """
 
 import re
@@ -27,12 +28,18 @@ _SENTENCE_END = re.compile(
     r"""(?=\s+[^\sa-zà-ỹ\d]|\s*\n|\s*\Z)|\n(?![^\S\n]*[a-zà-ỹ])"""
 )
 _PARAGRAPH_END = re.compile(r"\n(?![^\S\n]*[a-zà-ỹ])")
+_IN_BRACKETS = re.compile(r"[^()\n]{0,80}\)")
 _INTRODUCED = re.compile(r""":?\s*.*(?:\n\s*(?:[-–+•*]|\w{1,2}[.)]\s|[a-zà-ỹ]).*)*""")
 
 # A sentence that only names an article of a law, as "Căn cứ Điều 7 Luật Bến đò." does before its text.
 _ARTICLE_ALONE = re.compile(r"\s*[^(\n]{0,16}?\b(?:[Đđ]iều |Đ\.?)\d+(?: [^\n]{0,32})?\.?\s*")
 
 _NAMES_SOURCE = re.compile(r"(?i)\d|https?:|\b(?:tlđd|sđd|ibid|op\. cit)")  # as a note that explains does not
+_NAMES_LAW = re.compile(
+    r"\b(?:[Đđ]iều |Đ\.?)\d|\b(?:Luật|(?i:bộ luật|theo luật|hiến pháp|nghị định|thông tư))\b"
+    r"|^luật |\d/(?:\d{4}/)?[A-ZĐ]{2}"
+)
+_MOST_LAW = 0.5  # of an essay: more that a classmate has uncited is no statute that both happened to need
 _NOTE_OPENING = 40  # characters by which a note is known in a source
 
 
@@ -51,6 +58,19 @@ class Citations:
 
     def __init__(self, essay: Essay) -> None:
         self._essay, self._citations = essay, list(_citations_in(essay))
+        laws = [one for one in self._citations if _NAMES_LAW.search(one.note or one.mark)]
+        self._under_any = essay.syllables.within([one.paragraph for one in self._citations])
+        self._under_law = essay.syllables.within([one.paragraph for one in laws])
+
+    def cover(self, span: Span, as_law: bool = False) -> bool:
+        """Whether citations cover all of it but a few words. `as_law` counts only those of laws."""
+        covered = (self._under_law if as_law else self._under_any)[self._essay.syllables.within([span])]
+        return int((~covered).sum()) < min(_UNCOVERED, int(covered.sum()))
+
+    def borne_out(self, cited: Mask, known: Mask) -> Mask:
+        """What stays cited against a classmate: what is `known` to be a third party's, and a law's text."""
+        laws = cited & ~known & self._under_law
+        return cited & known | laws & (self._essay.share(laws) <= _MOST_LAW)
 
     def quoted(self, passage: Passage, source: Document) -> Mask:
         """The essay's syllables in this passage that it quotes, unless the marks were copied too."""
@@ -97,7 +117,7 @@ def _citations_in(essay: Essay) -> Iterator[_Citation]:
         start, end = max(start, mark[0] - _REACH), min(end, mark[1] + _REACH)
         sentence = min([start, *(one[0] for one in touched)]), max([end, *(one[1] for one in touched)])
         first, last = _around(paragraphs, (start, mark[1]))
-        is_last = not any(map(str.isalpha, text[mark[1] : last]))
+        is_last = not any(map(str.isalpha, text[_bracket_end(text, mark) : last]))
         opening = min(max(first, mark[0] - _REACH), sentence[0]) if is_last else sentence[0]
         yield _Citation(text[slice(*mark)], note, sentence, (opening, sentence[1]))
 
@@ -109,6 +129,12 @@ def _marks_in(essay: Essay) -> Iterator[tuple[Span, str]]:
     for place, note in essay.document.footnotes:
         if _NAMES_SOURCE.search(note) and (word := int(starts.searchsorted(place))):
             yield (int(starts[word - 1]), place - (text[place - 1] == ":")), note[:_NOTE_OPENING]
+
+
+def _bracket_end(text: str, mark: Span) -> int:
+    """The mark of "(Điều 7 Luật Bến đò)" ends before the law's name does."""
+    closing = _IN_BRACKETS.match(text, mark[1])
+    return closing.end() if closing else mark[1]
 
 
 def _around(bounds: list[int], span: Span) -> Span:

@@ -34,11 +34,15 @@ def unread_row(essay: Essay) -> Reviewed:
 
 def row_of(essay: Essay, classmates: Classmates, library: Answer) -> Reviewed:
     """`library` has only the matches that count."""
-    citations = Citations(essay)
+    citations = classmates.citations[essay.submission.id]
     sources = []
     for match in library.matches:
-        is_own = is_earlier_work(match.document, essay.submission.number)
-        sources.append(_source(essay, citations, match, "own_earlier" if is_own else "library"))
+        if is_earlier_work(match.document, essay.submission.number):
+            held = _held(essay, match.passages)
+            sources.append(_source(essay, match, "own_earlier", {"own_earlier": held}))
+        else:
+            sources.append(_source(essay, match, "library", _uses(essay, citations, match)))
+    published = _held(essay, (p for one in sources if one.origin == "library" for p in one.match.passages))
     in_library = essay.syllables.within(verbatim_spans(library.matches))
     warnings = list(essay.warnings())
     for match in classmates.matches:
@@ -48,8 +52,8 @@ def row_of(essay: Essay, classmates: Classmates, library: Answer) -> Reviewed:
         if quoted >= _MUCH_QUOTED and not essay.is_mostly_quoted:
             warnings.append(warning("quotes_classmate"))
         if passages:
-            source = _source(essay, citations, replace(match, passages=tuple(passages)), "classmate")
-            sources.append(replace(source, links=_is_link(essay, source)))
+            kept = replace(match, passages=tuple(passages))
+            sources.append(_classmate(essay, kept, classmates.citations, published))
     if classmates.truncated or library.truncated:
         warnings.append(warning("truncated"))
     # What is cited comes last. Where two hold as much, the library is the likelier origin.
@@ -84,21 +88,37 @@ def _quotes_from(essay: Essay, passage: Passage, held: Mask) -> bool:
     return essay.only_quotes(passage.query, passage.kind) and bool(held[quoted].mean() > 0.5)
 
 
-def _is_link(essay: Essay, source: Source) -> bool:
+def _classmate(essay: Essay, match: Match, citations: Mapping[str, Citations], published: Mask) -> Source:
+    """`published` is what others' works in the library hold."""
+    ours, theirs = citations[essay.submission.id], citations[match.id]
+    they_cite = [one for one in match.passages if theirs.cover(one.match)]
+    uses = _uses(essay, ours, match, known=published | _held(essay, they_cite))
+    # To take a law or a book without citing it is no tie to the classmate who cites it.
+    only_they = [one for one in they_cite if not ours.cover(one.query)]
+    laws = [one for one in only_they if theirs.cover(one.match, as_law=True)]
+    tying = ~(_held(essay, laws) | _held(essay, only_they) & published)
     size = np.count_nonzero(essay.work)
-    return bool(
-        marked([source], "copied") >= max(_LINK_COPIED * size, _LINK_SYLLABLES)
-        or marked([source], *WORDINGS) >= max(_LINK_REWORDED * size, _LINK_SYLLABLES)
+    copied = np.count_nonzero(uses["copied"] & tying)
+    taken = sum(np.count_nonzero(uses[use] & tying) for use in WORDINGS)
+    links = bool(
+        copied >= max(_LINK_COPIED * size, _LINK_SYLLABLES)
+        or taken >= max(_LINK_REWORDED * size, _LINK_SYLLABLES)
     )
+    return replace(_source(essay, match, "classmate", uses), links=links)
 
 
-def _uses(essay: Essay, citations: Citations, match: Match) -> dict[Use, Mask]:
-    """What the student did with each syllable that another's text holds."""
+def _uses(essay: Essay, citations: Citations, match: Match, known: Mask | None = None) -> dict[Use, Mask]:
+    """What the student did with each syllable that another's text holds.
+
+    If that is a classmate's, `known` is what there is reason to think that they did not write.
+    """
     held, verbatim = _held(essay, match.passages), _held(essay, match.verbatim_passages)
     quoted, cited = np.zeros((2, len(held)), bool)
     for passage in match.passages:
         quoted |= citations.quoted(passage, match.document)
         cited |= held & citations.cited(passage, match.document, quoted)
+    if known is not None:
+        cited = citations.borne_out(cited, known | quoted)
     unmarked = held & ~quoted & ~cited
     translated = _held(essay, (one for one in match.passages if one.kind == "translated"))
     return {
@@ -110,12 +130,7 @@ def _uses(essay: Essay, citations: Citations, match: Match) -> dict[Use, Mask]:
     }
 
 
-def _source(essay: Essay, citations: Citations, match: Match, origin: Origin) -> Source:
-    uses: dict[Use, Mask] = (
-        {"own_earlier": _held(essay, match.passages)}
-        if origin == "own_earlier"
-        else _uses(essay, citations, match)
-    )
+def _source(essay: Essay, match: Match, origin: Origin, uses: Mapping[Use, Mask]) -> Source:
     starts, ends, counted = essay.syllables.starts, essay.syllables.ends, running_count(essay.work)
     marks = [
         Mark(use, (int(starts[first]), int(ends[end - 1])), (int(counted[first]), int(counted[end])))

@@ -1,6 +1,6 @@
 """Where an essay's text also stands in its classmates' essays."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -10,6 +10,7 @@ from indexer.matching.options import Evidence
 from indexer.matching.verdicts.judgement import Judgement
 from indexer.results import Match, Span
 from indexer.reviewing.candidates import SharedShingles, SimilarWindows
+from indexer.reviewing.citations import Citations
 from indexer.reviewing.essays import Essay
 from indexer.translation.encoder import encoder_for
 from indexer.translation.passages import Pool, Translatable, with_translated
@@ -23,6 +24,8 @@ MAX_REWORDED = 5
 class Classmates(NamedTuple):
     matches: list[Match]
     truncated: bool
+    citations: Mapping[str, Citations]
+    """Everyone's in the class, by id."""
 
 
 class ClassSearch:
@@ -30,6 +33,7 @@ class ClassSearch:
 
     def __init__(self, essays: Sequence[Essay], evidence: Evidence) -> None:
         self._essays = essays
+        self._citations = {essay.submission.id: Citations(essay) for essay in essays}
         self._verbatim = Matcher(evidence=replace(evidence, reworded=False))
         self._reworded = Matcher(evidence=evidence, cautious=True)
         self._texts = [essay.text for essay in essays]
@@ -57,7 +61,7 @@ class ClassSearch:
                 before = matches[other].passages if other in matches else ()
                 passages = sorted((*before, *match.passages), key=lambda one: one.query)
                 matches[other] = replace(matches.get(other, match), passages=tuple(passages))
-        return Classmates(list(matches.values()), len(tried) < len(sharing))
+        return Classmates(list(matches.values()), len(tried) < len(sharing), self._citations)
 
     def _translations(self, essay: int, pool: Pool, known: Iterable[Match]) -> Iterator[tuple[int, Match]]:
         text, min_passage = self._texts[essay], self._verbatim.evidence.min_passage

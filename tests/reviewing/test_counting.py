@@ -163,6 +163,43 @@ def test_classmates_who_cite_one_law_are_no_group_and_twins_who_cite_are_one(tmp
     ] * 2
 
 
+@pytest.mark.parametrize("mark", ["[1]", "(Lã Gió, 2020)", f"({LAW})"])
+@pytest.mark.parametrize("between", [0, 30])
+def test_a_citation_does_not_excuse_a_classmates_own_prose(tmp_path, mark, between):
+    paragraphs = [own(n, 80) for n in range(5)]
+    copy = "\n".join(
+        f"{one} {mark}\n{own(f'x{n}', between) if between else ''}" for n, one in enumerate(paragraphs)
+    )
+    author, copier = by_name(review(class_of(tmp_path, "\n".join(paragraphs), copy)))
+    assert copier.copied * copier.size >= 395 and copier.cited == 0
+    assert author.group == copier.group == 1
+
+
+def test_a_citation_of_the_authors_does_not_bear_out_one_that_is_added_to_their_paragraph(tmp_path):
+    paragraph = f"{A[:-1]} [4]. {own('taken', 80)}"
+    texts = f"{own(0, 150)}\n{paragraph}", f"{own(1, 150)}\n{paragraph} [1]"
+    assert syllables(by_name(review(class_of(tmp_path, *texts)))[1])["copied"] >= 100
+
+
+@pytest.mark.parametrize(
+    ("form", "in_library"),
+    [
+        (f"Theo {LAW}: {{}}", False),
+        (f"{{}} ({LAW})", False),
+        ("Điều 584 BLDS quy định như sau:\n{}", False),
+        ("Theo Nghị định 15/2020/NĐ-CP: {}", False),
+        ("{} [3]", True),
+    ],
+)
+def test_who_cites_a_law_or_a_book_is_not_grouped_with_one_who_does_not(tmp_path, embedded, form, in_library):
+    text = f"{A} {B} {C}"
+    embedded.add([{"id": "book", "text": text if in_library else own("book", 60)}])
+    folder = class_of(tmp_path / "class", f"{own(0, 150)}\n{form.format(text)}", f"{own(1, 150)}\n{text}")
+    cites, takes = by_name(review(folder, against=embedded))
+    assert (syllables(cites), syllables(takes)) == ({"cited": 60}, {"copied": 60})
+    assert cites.group is takes.group is None
+
+
 def test_a_long_work_is_grouped_by_the_share_that_it_has_from_another(tmp_path):
     taken, paragraph = own("taken", *[200] * 4), own("paragraph", 120)
     texts = (
