@@ -3,7 +3,7 @@
 import posixpath
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from typing import NamedTuple
@@ -15,6 +15,7 @@ from indexer.reviewing import people
 
 MOST_FILES, MOST_FILES_UNDER_NAME = 5, 20
 """A folder with more files is a part of the class. One that is named for a student may hold more."""
+_CUSTOM = 3  # so many students' names or numbers show how a class names its files
 
 Items = list[Document | Rejected]
 
@@ -33,6 +34,8 @@ class Owner:
     attempt: tuple[str, tuple[int, ...]] | None = None
     """Of what it is an attempt, and which."""
     is_certain: bool = False
+    in_doubt: bool = False
+    """Whether another bears the same name or number, and was kept apart all the same."""
 
 
 class _Found(NamedTuple):
@@ -195,8 +198,11 @@ def upload_key(path: str) -> str | None:
     return next((path[found.start() :] for found in places if found), None)
 
 
-def owners_in(download: Download, inputs: Sequence[str]) -> dict[str, Owner]:
-    """The owner of each path that has one. `inputs` are the paths that the files were read from."""
+def owners_in(download: Download, inputs: Sequence[str], enrolled: Collection[str] = ()) -> dict[str, Owner]:
+    """The owner of each path that has one.
+
+    `inputs` are the paths that the files were read from, and `enrolled` the roster's plain numbers.
+    """
     owners: dict[str, Owner] = {}
     taken: set[str] = set()
     for layout in _LAYOUTS:
@@ -214,9 +220,60 @@ def owners_in(download: Download, inputs: Sequence[str]) -> dict[str, Owner]:
                 taken.update(one.path for one in found if one.path in claimed or not download[one.path])
     folders = _Folders(download, taken, inputs)
     owners = {path: folders.numbered(owner) for path, owner in owners.items()}
-    return owners | {
-        path: owner for path in download if path not in taken and (owner := folders.owner_of(path))
-    }
+    guessed = {path: owner for path in download if path not in taken and (owner := folders.owner_of(path))}
+    return owners | guessed | dict(_kept_apart(guessed, download, enrolled))
+
+
+def _kept_apart(
+    owners: Mapping[str, Owner], download: Download, enrolled: Collection[str]
+) -> Iterator[tuple[str, Owner]]:
+    """New owners where a shared key may be a course's code or an essay's subject.
+
+    Names that differ in more than the kind of work join only where the class is named by such keys,
+    and the difference can be nobody's given name.
+    """
+    by_key: dict[str, dict[str, Owner]] = defaultdict(dict)
+    for path, owner in owners.items():
+        by_key[owner.key][path] = owner
+    customs = Counter(
+        {owner.key: _shape(owner) for owner in owners.values() if owner.key != owner.id}.values()
+    )
+    for key, sharing in by_key.items():
+        first, *others = sharing.values()
+        if key in enrolled or all(one.id == first.id for one in others):
+            continue
+        labels = {one.id: _stem(path) if one.id == path else _label(one.id) for path, one in sharing.items()}
+        rests = {one.id: _rest(labels[one.id], None if one.number else one.name) for one in sharing.values()}
+        texts = (item.text for path in sharing for item in download[path] if isinstance(item, Document))
+        is_subject = not first.number and people.is_subject(first.name, texts)
+        is_custom = customs[_shape(first)] >= max(_CUSTOM, len(by_key) / 2)
+        differing = {fold(rest): rest for rest in rests.values()}.values()
+        if is_subject or (len(differing) > 1 and (not is_custom or _may_name_several(differing))):
+            for path, one in sharing.items():
+                apart = one.id if is_subject else f"{key}/{fold(rests[one.id])}"
+                yield path, replace(one, key=apart, name=labels[one.id], number=None, in_doubt=True)
+
+
+def _shape(owner: Owner) -> tuple[str, int]:
+    """The same for one intake's student numbers, and for all names."""
+    number = owner.number or ""
+    return number[:2], len(number)
+
+
+def _rest(label: str, name: str | None = None) -> str:
+    return people.rest_of(_SECOND_COPY.sub("", label), people.name_in(label) or name)
+
+
+def _may_name_several(rests: Collection[str]) -> bool:
+    common = set.intersection(*(set(rest.split()) for rest in rests))
+    own = (" ".join(word for word in rest.split() if word not in common) for rest in rests)
+    return sum(map(people.may_be_given_name, own)) > 1
+
+
+def _name_several(labels: Iterable[str]) -> bool:
+    """Whether they have different given names beside a number, as "IT30010_Chi" and "IT30010_Dung" do."""
+    rests = (_rest(label) for label in labels if people.numbers_in(label))
+    return len({fold(rest) for rest in rests if people.is_given_name(rest)}) > 1
 
 
 class _Folders:
@@ -292,7 +349,7 @@ class _Folders:
         if is_named:
             most = MOST_FILES_UNDER_NAME if self._person(label) else MOST_FILES
             return len(others) < 2 and (files <= most or self._is_among_students(folder))
-        if len(others) > 1 or any(map(_GROUP.match, below)) or files > MOST_FILES:
+        if len(others) > 1 or _name_several(inside) or any(map(_GROUP.match, below)) or files > MOST_FILES:
             return False
         if any(attempts.values()) and not self._has_attempts(folder):
             return False
@@ -349,6 +406,7 @@ def _student_numbers(labels: Iterable[str]) -> set[str]:
         for number in numbers
         if len(beside[number]) <= MOST_FILES
         and len({fold(name) for label in beside[number] if (name := people.name_in(label))}) < 2
+        and not _name_several(beside[number])
     }
     return own if len(own) > 1 else {number for number in own if len(beside[number]) == 1}
 

@@ -25,6 +25,17 @@ _WORK = re.compile(
     r"|thesis|untitled|draft|final)(?=\b|\d)",
     re.IGNORECASE,
 )
+# What tells one student's files apart, besides the kind of work.
+_VARIANT = re.compile(
+    r"(?i)\b(v|ver|version|l[aầ]n|ph[aầ]n|part|c[aâ]u) ?\d+\b|\b(n[oộ]p l[aạ]i|s[uử]a|nh[aá]p|notes?|copy)\b"
+)
+# Those whom essays are most often about. A student may bear such a name, but it joins no files.
+_FAMOUS = """nguyendu nguyentrai nguyenhue nguyenaiquoc nguyentatthanh nguyendinhchieu nguyenbinhkhiem
+    nguyentuan nguyenkhuyen nguyenminhchau nguyenhuythiep nguyennhatanh nguyenngoctu nguyenphutrong
+    tranhungdao tranquoctuan trannhantong leloi lethanhtong lequydon leduan lythuongkiet lyconguan lythaito
+    ngoquyen ngotatto dinhbolinh phanboichau phanchautrinh phanchutrinh phamvandong vonguyengiap
+    vutrongphung hoxuanhuong tohuu tohoai kimlan thachlam hanmactu chuvanan trinhcongson tonducthang"""
+_AS_SUBJECT = 3  # times that prose names someone whom it is about
 _NUMBER = re.compile(r"(?<![^\W_])(?=(?:[a-z]*\d){5})[a-z\d]{6,14}(?![^\W_])", re.IGNORECASE)
 _NUMBER_LABEL = re.compile(r"^(mssv|msv|masv|mshv)", re.IGNORECASE)
 _DAY, _MONTH = r"(0[1-9]|[12]\d|3[01])", r"(0[1-9]|1[0-2])"
@@ -84,9 +95,39 @@ def may_be_foreign_name(label: str) -> bool:
     return (
         2 <= len(words) <= 4
         and all(word[0].isupper() and not re.search(r"\d", word) for word in words)
-        and not all(is_syllable(word) or is_syllable(word.lower() + "\u0301") for word in words)
+        and not all(map(_is_vietnamese, words))
         and not is_work(label)
     )
+
+
+def is_subject(name: str, texts: Iterable[str]) -> bool:
+    """Whether work is likelier about this person than by them. A cover names its author in no sentence."""
+    plain = "".join(words_in(name))
+    prose = (line for text in texts for line in text.splitlines() if len(line) > 2 * len(name) + 30)
+    return plain in _FAMOUS.split() or sum(fold(line).count(plain) for line in set(prose)) >= _AS_SUBJECT
+
+
+def rest_of(label: str, name: str | None) -> str:
+    """What it says besides this name, long numbers and the kind of work: "Chi" of "IT30010_Chi_bài 2"."""
+    label = re.sub(r"[\W_]+", " ", _NUMBER.sub(" ", label))
+    for spelling in (name, name.replace(" ", "")) if name else ():
+        label = label.replace(re.sub(r"\W+", " ", spelling), " ")
+    label = re.sub(rf"(?i){_WORK.pattern}( ?\d+)?|\b(\d{{4}}|mssv|msv)\b", " ", label)
+    return " ".join(_VARIANT.sub(" ", label).split())
+
+
+def may_be_given_name(rest: str) -> bool:
+    """Whether it may tell two students apart, as "Chi", "Linh Chi" and "02" do, and "số liệu" does not."""
+    words = rest.split()
+    return 0 < len(words) <= 4 and not any(word[0].islower() for word in words[1:])
+
+
+def is_given_name(rest: str) -> bool:
+    return may_be_given_name(rest) and rest.istitle() and all(map(_is_vietnamese, rest.split()))
+
+
+def _is_vietnamese(word: str) -> bool:
+    return is_syllable(word) or is_syllable(word.lower() + "\u0301")
 
 
 def numbers_in(label: str) -> list[str]:

@@ -105,7 +105,8 @@ def submissions_in(
     filled = {path[:end] for path in (*download, *folders) for end, mark in enumerate(path) if mark == "/"}
     download |= {f"{folder}/": [] for folder in folders if folder not in filled and folder not in download}
     by_key: dict[str, list[tuple[Owner, list[Document | Rejected]]]] = defaultdict(list)
-    for path, owner in owners_in(download, [_composed(name) for name in inputs]).items():
+    enrolled = {people.plain_number(student.number) for student in roster or () if student.number}
+    for path, owner in owners_in(download, [_composed(name) for name in inputs], enrolled).items():
         if owner.id == path and not owner.is_certain and _RECORD.search(download[path][0].origin):
             for item in download[path]:
                 by_key[item.origin].append((_record_owner(item), [item]))
@@ -156,6 +157,7 @@ def _latest(owned: Sequence[tuple[Owner, list[Document | Rejected]]]) -> Submiss
     kept = [one for one in owned if one[1] and (not one[0].attempt or one[0].attempt in last.items())]
     owner, items = (kept or owned)[0][0], [item for _, items in kept for item in items]
     notes = ["earlier_attempts"] * (len(kept) < sum(bool(items) for _, items in owned))
+    notes += ["may_be_one_student"] * owner.in_doubt
     return Submission(
         owner.id,
         owner.name,
@@ -173,7 +175,9 @@ def _note_same_titles(submissions: Sequence[Submission]) -> None:
     loose = [
         one
         for one in submissions
-        if not one.account and any(_composed(file.origin) == one.id for file in one.files)
+        if not one.account
+        and "may_be_one_student" not in one.notes
+        and any(_composed(file.origin) == one.id for file in one.files)
     ]
     titles = Counter(title_of(one.id) for one in loose)
     downloaded = {one.name for one in submissions if one.is_certain}

@@ -98,6 +98,50 @@ def test_files_never_join_on_a_guess(paths):
     assert [count for _, count in owners(paths)] == [1] * len(paths)
 
 
+@pytest.mark.parametrize(
+    "pair",
+    [
+        ["IT30010_Chi.docx", "IT30010_Dung.docx"],
+        ["IT30010_Chi/bai.docx", "IT30010_Dung/bai.docx"],
+        ["IT30010/IT30010_Chi.docx", "IT30010/IT30010_Dung.docx"],
+        ["it30010-chi-tieu-luan.docx", "it30010-dung-tieu-luan.pdf"],
+        ["IT30010_Chi_kinh tế biển.docx", "IT30010_Dung_du lịch xanh.docx"],
+        ["IT30010 - John Smith.docx", "IT30010 - Mary Jones.docx"],
+        ["841020_01.docx", "841020_02.docx"],
+        ["IT30010_Nhóm 1.docx", "IT30010_Nhóm 2.docx"],
+        ["IT30010_Chi_Võ Nguyên Giáp.docx", "IT30010_Dung_Võ Nguyên Giáp.docx"],
+        ["Chi - Lê Bến Đò.docx", "Dung - Lê Bến Đò.docx"],
+        ["Tiểu luận Nguyễn Du.docx", "Bài làm Nguyễn Du.pdf"],
+        ["Trần Hưng Đạo - cuộc đời.docx", "Trần Hưng Đạo - sự nghiệp.docx"],
+    ],
+)
+@pytest.mark.parametrize("others", [0, 1, 5])
+def test_a_course_code_or_a_subject_is_no_student(pair, others):
+    found = found_in([*pair, *(f"220010{n}.pdf" for n in range(others))])
+    assert [len(one.files) for one in found] == [1] * (2 + others)
+    assert [one.number for one in found[:2]] == [None, None]
+
+
+def test_a_name_that_the_essays_are_about_joins_no_files():
+    paths = ["Tiểu luận Lê Bến Đò.txt", "Bài làm Lê Bến Đò.txt"]
+    about = "\n".join(f"Năm ấy Lê Bến Đò về quê. {article(n, 30)}" for n in range(3))
+    by = f"Sinh viên: Lê Bến Đò\n{article(0, 90)}"
+    assert [one.notes for one in found_in(dict.fromkeys(paths, about))] == [["may_be_one_student"]] * 2
+    assert owners(dict.fromkeys(paths, by)) == [("Lê Bến Đò", 2)]
+
+
+@pytest.mark.parametrize("keys", [("Lê An", "Vũ Hà", "Đỗ Nam"), ("2200101", "2200102", "2200103")])
+def test_files_of_any_title_join_where_the_class_is_named_by_such_keys(keys):
+    paths = [f"{keys[0]} - Số liệu.pdf", *(f"{key} - Kinh tế biển.docx" for key in keys)]
+    assert [count for _, count in owners(paths)] == [2, 1, 1]
+
+
+def test_a_number_on_the_roster_is_no_course_code():
+    paths = ["2200101_code.txt", "2200101_data.txt", "2200102.txt"]
+    assert [len(one.files) for one in found_in(paths)] == [1, 1, 1]
+    assert [len(one.files) for one in found_in(paths, roster=ROSTER)] == [2, 1]
+
+
 def test_files_with_one_title_stay_apart_with_a_warning():
     found = found_in(["Tiểu luận.docx", "Tiểu luận.pdf", "khác.pdf"])
     assert [one.notes for one in found] == [["may_be_one_student"], ["may_be_one_student"], []]
