@@ -11,9 +11,10 @@ from itertools import accumulate
 import numpy as np
 
 from indexer.analysis.analyser import analyse
+from indexer.analysis.tokenising import shapes
 from indexer.analysis.tokenising.normalise import respell
 from indexer.analysis.tokenising.tokens import Batch
-from indexer.analysis.words.word_stream import WordStream
+from indexer.analysis.words.word_stream import words_of
 from indexer.analysis.words.word_types import ABBREVIATION, ENTITY, NUMBER, PROPER, type_words
 from indexer.document import Document
 from tests.shared_data import data_rows
@@ -54,10 +55,17 @@ def types_of_gold_words(gold_words):
     batch = Batch([" ".join(gold_words)])
     tokens = batch.tokens()
     starts = [0, *accumulate(len(word) + 1 for word in gold_words[:-1])]
-    words = WordStream.of(tokens, ~np.isin(tokens.starts, starts))
-    types = type_words(words, batch.line_breaks(tokens), np.array([True]))
+    words = words_of(tokens, tokens.rows, _continues(tokens, starts), batch.forms)
+    types = type_words(tokens, words, np.array([True]), batch.forms)
     type_at = dict(zip(tokens.starts[words.firsts].tolist(), types.tolist(), strict=True))
     return [type_at.get(start) for start in starts]
+
+
+def _continues(tokens, starts):
+    """A gold word that begins with punctuation is left out whole."""
+    begins = np.isin(tokens.starts, starts)
+    is_word = tokens.shapes & (shapes.LETTERS | shapes.NUMBER) != 0
+    return ~begins & is_word[begins][begins.cumsum() - 1]
 
 
 def typing(sentences):

@@ -1,7 +1,6 @@
 """Documents to analyses, a batch at a time."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from itertools import pairwise, starmap
 from typing import Any
 
@@ -10,12 +9,12 @@ from numpy.typing import NDArray
 
 from indexer.analysis.arrays import Ints
 from indexer.analysis.results import Analysis, Part, Syllables, Words
-from indexer.analysis.segmentation.segment import continuations, shouted
+from indexer.analysis.segmentation.segment import continuations, without_shouting
 from indexer.analysis.tokenising.tokens import Batch, Stream
-from indexer.analysis.tokenising.vocabulary import take
+from indexer.analysis.tokenising.vocabulary import view
 from indexer.analysis.words.language import detect_languages
-from indexer.analysis.words.word_stream import WordStream
-from indexer.analysis.words.word_types import type_words, typed_terms
+from indexer.analysis.words.word_stream import stemmed, terms_by_type, words_of
+from indexer.analysis.words.word_types import WORD_TYPES, type_words
 from indexer.document import Document
 
 
@@ -38,28 +37,26 @@ def analyse(documents: Sequence[Document], *, with_terms: bool = False) -> list[
 
 def syllables_of(texts: Sequence[str]) -> list[Syllables]:
     """The cheap half of `analyse`: enough to tell which texts are worth the rest."""
-    return _syllables(Batch(texts).syllables()) if texts else []
+    return _syllables(Batch(texts)) if texts else []
 
 
 def _parts(batch: Batch, tokens: Stream, languages: list[str], with_terms: bool) -> list[Part]:
-    vietnamese = np.array(languages) == "vi"
-    line_breaks = batch.line_breaks(tokens)
-    if (lowered := shouted(tokens, vietnamese)).any():
-        rows = tokens.rows.copy()
-        rows[lowered] = tokens.forms.rewritten(rows[lowered], str.lower)
-        tokens = replace(tokens, rows=rows)
-    words = WordStream.of(tokens, continuations(tokens, line_breaks, vietnamese))
-    types = type_words(words, line_breaks, vietnamese)
-    stems = words.stemmed(languages)
+    vietnamese, forms = np.array(languages) == "vi", batch.forms
+    tokens = without_shouting(tokens, vietnamese, forms)
+    continues = continuations(tokens, vietnamese, forms)
+    words = words_of(tokens, tokens.rows, continues, forms)
+    types = type_words(tokens, words, vietnamese, forms)
+    stem_rows = stemmed(tokens, languages, forms)
+    stems = words if stem_rows is tokens.rows else words_of(tokens, stem_rows, continues, forms)
     columns = (stems.features, words.features, types, tokens.starts[words.firsts], tokens.ends[words.lasts])
-    terms = typed_terms(stems, types) if with_terms else [{} for _ in languages]
-    return list(
-        map(Part, _syllables(batch.syllables()), starmap(Words, _by_text(columns, words.bounds)), terms)
-    )
+    fields = iter(terms_by_type(stem_rows, words, types, len(WORD_TYPES), forms) if with_terms else ())
+    terms = [dict(zip(WORD_TYPES, fields, strict=False)) for _ in languages]
+    return list(map(Part, _syllables(batch), starmap(Words, _by_text(columns, words.bounds)), terms))
 
 
-def _syllables(stream: Stream) -> list[Syllables]:
-    plain, folded = take(stream.forms.plain, stream.rows), take(stream.forms.folded, stream.rows)
+def _syllables(batch: Batch) -> list[Syllables]:
+    stream = batch.syllables()
+    plain, folded = view(batch.forms.plain).take(stream.rows), view(batch.forms.folded).take(stream.rows)
     columns = (plain, folded, stream.starts, stream.ends, stream.shapes)
     return list(starmap(Syllables, _by_text(columns, stream.bounds)))
 

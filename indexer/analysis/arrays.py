@@ -9,6 +9,17 @@ Hashes = NDArray[np.uint64]
 Ints = NDArray[np.int64]
 Floats = NDArray[np.float64]
 Mask = NDArray[np.bool_]
+Codes = NDArray[np.uint32]
+
+
+def codes_of(text: str) -> Codes:
+    """Its code points."""
+    return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), "<u4")
+
+
+def blank_columns(size: int, *kinds: type[np.generic]) -> list[NDArray[Any]]:
+    """For a compiled loop to fill."""
+    return [np.empty(size, kind) for kind in kinds]
 
 
 def ranges(starts: Ints, lengths: Ints) -> Ints:

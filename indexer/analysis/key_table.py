@@ -1,51 +1,63 @@
-"""A hash table that answers a whole array of keys at once."""
+"""A hash table of 64-bit keys, for compiled loops."""
 
-from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from indexer.analysis.arrays import Hashes, Ints, true_places
+from indexer.analysis.arrays import Hashes, Ints
+from indexer.compiling import compiled
 
-_SLOTS_PER_KEY = 6
+_SLOTS_PER_KEY = 3  # most keys that are sought are not there, and should meet an empty slot at once
 
 
-@dataclass
-class KeyTable:
-    """Maps `keys[row]` to `row`. Row 0 is a placeholder, and the answer for every unknown key.
+class KeyTable(NamedTuple):
+    """Maps `keys[row]` to `row`, by linear probing. Row 0 stands for an empty slot or an unknown key."""
 
-    The trick: every key tries its one slot in one array operation. The table is so sparse that few find
-    another key there, and those are sought by bisection among the keys that were crowded out.
-    """
+    slots: NDArray[np.int32]
+    keys: Hashes
 
-    keys: Hashes = field(default_factory=lambda: np.zeros(1, np.uint64))
-    slots: NDArray[np.int32] = field(default_factory=lambda: np.zeros(2, np.int32))
-    crowded_out: Ints = field(default_factory=lambda: np.zeros(1, np.int64))
-    """Their rows, in the order of their keys."""
-    crowded_keys: Hashes = field(default_factory=lambda: np.zeros(1, np.uint64))
+    @classmethod
+    def empty(cls, room: int) -> "KeyTable":
+        return cls(
+            np.zeros(1 << (_SLOTS_PER_KEY * room).bit_length(), np.int32), np.empty(room + 1, np.uint64)
+        )
 
-    def rows(self, keys: Hashes) -> Ints:
-        rows = self.slots.take(self._slots_of(keys)).astype(np.int64)
-        others = true_places((self.keys.take(rows) != keys) & (rows != 0))
-        sought = keys.take(others)
-        places = self.crowded_keys[:-1].searchsorted(sought)
-        rows[others] = self.crowded_out.take(places) * (self.crowded_keys.take(places) == sought)
-        return rows
+    @classmethod
+    def of(cls, keys: Hashes, room: int = 0) -> "KeyTable":
+        """These distinct keys in the rows from 1 on, with room for so many more."""
+        table = cls.empty(len(keys) + room)
+        enter(keys, np.empty(len(keys), np.int64), table, 1)
+        return table
 
-    def add(self, keys: Hashes) -> None:
-        """Give the next rows to these keys, which are distinct and new."""
-        first = len(self.keys)
-        self.keys = np.concatenate((self.keys, keys))
-        if len(self.slots) < _SLOTS_PER_KEY * len(self.keys):
-            self.slots, first = np.zeros(1 << (_SLOTS_PER_KEY * len(self.keys)).bit_length(), np.int32), 1
-            self.crowded_out = np.zeros(1, np.int64)
-        rows, slots = np.arange(first, len(self.keys)), self._slots_of(self.keys[first:])
-        free = self.slots[slots] == 0
-        self.slots[slots[free]] = rows[free]
-        crowded_out = np.concatenate((rows[self.slots[slots] != rows], self.crowded_out))
-        crowded_keys = self.keys.take(crowded_out)
-        order = crowded_keys.argsort(kind="stable")  # quick, as most are in order already
-        self.crowded_out, self.crowded_keys = crowded_out.take(order), crowded_keys.take(order)
 
-    def _slots_of(self, keys: Hashes) -> Ints:
-        return (keys >> np.uint64(65 - len(self.slots).bit_length())).view(np.int64)
+def row_of(table: KeyTable, key: int) -> int:
+    return int(table.slots[_slot_of(table, key)])
+
+
+def entered(table: KeyTable, key: int, free: int) -> int:
+    """The key's row. A new key gets the row `free`, or 0 if the table has no such row."""
+    slot = _slot_of(table, key)
+    if not table.slots[slot] and free < len(table.keys):
+        table.slots[slot], table.keys[free] = free, key
+    return int(table.slots[slot])
+
+
+@compiled
+def enter(keys: Hashes, rows: Ints, table: KeyTable, free: int) -> int:
+    """Gives each key its row, and new keys those from `free` on. Returns how many, before it was full."""
+    for number in range(len(keys)):
+        rows[number] = row = entered(table, keys[number], free)
+        if not row:
+            return number
+        free = max(free, row + 1)
+    return len(keys)
+
+
+def _slot_of(table: KeyTable, key: int) -> int:
+    """The slot that has the key, or else the empty one that would take it."""
+    last = len(table.slots) - 1
+    slot = (key >> 32) & last
+    while table.slots[slot] and table.keys[table.slots[slot]] != key:
+        slot = (slot + 1) & last
+    return slot

@@ -1,4 +1,4 @@
-"""Each array trick against a plain, slow twin."""
+"""Each loop of the analysis against the plainest way to the same result."""
 
 import base64
 import random
@@ -13,8 +13,8 @@ from indexer import Document, analyze
 from indexer.analysis.analyser import analyse, syllables_of
 from indexer.analysis.arrays import grouped, ranges, true_runs
 from indexer.analysis.fingerprints import SHINGLE, WINDOW, as_terms, fingerprints
-from indexer.analysis.hashing import hash_phrase, hash_runs, hash_text, shingles
-from indexer.analysis.key_table import KeyTable
+from indexer.analysis.hashing import hash_phrase, hash_text, shingles
+from indexer.analysis.key_table import KeyTable, enter
 from indexer.analysis.segmentation.segment import decode
 from indexer.analysis.tokenising.chunks import SYLLABLE, TOKEN, split_chunk
 from indexer.analysis.tokenising.normalise import key_of, respell
@@ -35,18 +35,18 @@ def test_viterbi_finds_the_labels_that_trying_all_finds():
         transitions = generator.normal(size=(2, 2)) * 2
         every = np.array(list(product((0, 1), repeat=len(leanings))))
         scores = every @ leanings + transitions[every[:, :-1], every[:, 1:]].sum(axis=1)
-        assert decode(leanings, transitions).tolist() == every[scores.argmax()].tolist()
+        decode(leanings, transitions.ravel(), labels := np.empty(len(leanings), bool))
+        assert labels.tolist() == every[scores.argmax()].tolist()
 
 
 @pytest.mark.parametrize("lowest", [0, 2**64 - 500], ids=["spread", "all in the last slot"])
 def test_key_table_answers_as_a_dict_does(lowest):
     generator = random.Random(2)
-    keys = list(dict.fromkeys(generator.randrange(lowest, 2**64) for _ in range(300)))
-    table, plain = KeyTable(), {}
-    for start, end in pairwise([0, 0, 1, 2, 10, 11, 90, 150]):
-        table.add(np.array(keys[start:end], np.uint64))
-        plain |= {key: row for row, key in enumerate(keys[start:end], start + 1)}
-        assert table.rows(np.array(keys, np.uint64)).tolist() == [plain.get(key, 0) for key in keys]
+    distinct = list(dict.fromkeys(generator.randrange(lowest, 2**64) for _ in range(150)))
+    keys, plain, rows = generator.choices(distinct, k=400), {}, np.zeros(400, np.int64)
+    done = enter(np.array(keys, np.uint64), rows, KeyTable.empty(100), 1)
+    expected = [plain.setdefault(key, len(plain) + 1) for key in keys]
+    assert rows[:done].tolist() == expected[: expected.index(101)]
 
 
 def plain_pieces(text, role):
@@ -65,7 +65,7 @@ def plain_pieces(text, role):
 def test_a_batch_is_split_as_each_text_would_be(texts):
     batch = Batch(texts)
     for role, stream in ((TOKEN, batch.tokens()), (SYLLABLE, batch.syllables())):
-        spellings = [stream.forms.spellings[row] for row in stream.rows]
+        spellings = [batch.forms.spellings[row] for row in stream.rows]
         found = list(zip(spellings, stream.starts.tolist(), stream.ends.tolist(), strict=True))
         assert [found[a:b] for a, b in pairwise(stream.bounds)] == [
             list(plain_pieces(t, role)) for t in texts
@@ -80,18 +80,20 @@ def test_chunks_that_differ_in_one_character_are_never_confused():
     assert found.plain.tolist() == [hash_text(key_of(respell(chunk))) for chunk in chunks]
 
 
+def test_the_vocabulary_grows_past_its_first_table():
+    chunks = [str(number) for number in range(40_000)]
+    [found] = syllables_of([" ".join(chunks * 2)])
+    assert found.plain.tolist() == list(map(hash_text, chunks)) * 2
+
+
 def test_line_breaks_are_counted_before_each_token():
     batch = Batch(["a\nb\r\nc\r\n\r\nd\u2029e f\n", "g"])
-    assert batch.line_breaks(batch.tokens()).tolist()[:6] == [0, 1, 1, 2, 2, 0]
+    assert batch.tokens().line_breaks.tolist()[:6] == [0, 1, 1, 2, 2, 0]
 
 
 def test_runs_hash_alike_by_every_route():
     words = ["một", "hai", "ba", "bốn", "năm"]
-    hashes, firsts, lengths = hashes_of(words), [0, 1, 4], [3, 1, 1]
-    assert shingles(hashes, 3).tolist() == [hash_phrase(words[n : n + 3]) for n in range(3)]
-    assert hash_runs(hashes, np.array(firsts), np.array(lengths)).tolist() == [
-        hash_phrase(words[first : first + length]) for first, length in zip(firsts, lengths, strict=True)
-    ]
+    assert shingles(hashes_of(words), 3).tolist() == [hash_phrase(words[n : n + 3]) for n in range(3)]
 
 
 @seeded

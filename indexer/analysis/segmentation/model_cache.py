@@ -5,7 +5,6 @@ import hashlib
 import importlib.metadata
 import importlib.util
 import logging
-import os
 import zipfile
 from functools import cache
 from pathlib import Path
@@ -14,12 +13,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from indexer.compiling.machine_code import cache_folder
 from indexer.drafts import drafted
 
 _MODEL = "pipeline/word_tokenize/models/ws_crf_vlsp2013_20230727"
 _MODEL_FILES = ("models.bin", "features.bin", "dictionary.bin")
 _KNOWN_CHECKSUM = "74407a64f376c320b2247f49c1dbf28fbab3dae6b97d7e3b11bf311a4f3ef7f4"
-_LAYOUT = 2  # raise it when `build_tables` or the hashes change
+_LAYOUT = 3  # raise it when `build_tables` or the hashes change
 
 Tables = dict[str, NDArray[Any]]
 
@@ -41,7 +41,7 @@ def load_tables() -> Tables | None:
             "word_tokenize is used. Install underthesea==9.5.0 for full speed."
         )
         return None
-    path = _cache_folder() / f"segmenter-{_KNOWN_CHECKSUM[:16]}-{_LAYOUT}.npz"
+    path = cache_folder() / f"segmenter-{_KNOWN_CHECKSUM[:16]}-{_LAYOUT}.npz"
     try:
         with path.open("rb") as file:
             return dict(np.load(file))
@@ -66,10 +66,6 @@ def _checksum(folder: Path) -> str | None:
         return hashlib.sha256(b"".join((folder / name).read_bytes() for name in _MODEL_FILES)).hexdigest()
     except OSError:
         return None
-
-
-def _cache_folder() -> Path:
-    return Path(os.environ.get("XDG_CACHE_HOME") or Path("~/.cache").expanduser()) / "trunglap"
 
 
 def _save(tables: Tables, path: Path) -> None:

@@ -8,7 +8,6 @@ import pickle
 import re
 import struct
 from collections import defaultdict
-from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
@@ -22,7 +21,8 @@ from indexer.analysis.key_table import KeyTable
 REACH = 2
 """A window begins and ends no further than this from the token being labelled."""
 WIDTH = 2 * REACH + 1
-TABLE_PARTS = tuple(field.name for field in fields(KeyTable))
+
+Weighed = dict[Any, list[float]]
 
 _ATTRIBUTE = re.compile(r"T\[(-?\d)(?:,(-?\d))?\](?:\.(\w+))?=(.*)", re.DOTALL)
 _FEATURE = np.dtype([("kind", "<u4"), ("source", "<u4"), ("label", "<u4"), ("weight", "<f8")])
@@ -30,13 +30,11 @@ _TRANSITION = 1
 
 
 def build_tables(folder: Path) -> dict[str, NDArray[Any]]:
-    """Columns stand for where a window begins, from -REACH to REACH. False is folded into the bias."""
+    """A row's WIDTH weights are for a window that begins -REACH to REACH away. False is in the bias."""
     leanings, transitions = read_crfsuite((folder / "models.bin").read_bytes())
     # Safe to unpickle: the caller has checked the file's checksum.
     dictionary: set[str] = pickle.loads((folder / "dictionary.bin").read_bytes())
-    phrases: dict[str, dict[str, list[float]]] = {
-        view: defaultdict(lambda: [0.0] * WIDTH) for view in ("cased", "lower")
-    }
+    phrases: dict[str, Weighed] = {view: defaultdict(lambda: [0.0] * WIDTH) for view in ("cased", "lower")}
     tests = {view: np.zeros((3, WIDTH)) for view in ("isdigit", "istitle", "is_in_dict")}
     edges = {"BOS": np.zeros(REACH), "EOS": np.zeros(REACH)}
     bias = 0.0
@@ -58,17 +56,23 @@ def build_tables(folder: Path) -> dict[str, NDArray[Any]]:
         phrases["lower"][word] = (phrases["lower"][word] + tests["is_in_dict"][word.count(" ")]).tolist()
     # By how many tokens in a row are titled, and then the same for a token of digits.
     by_run = np.vstack((np.zeros(WIDTH), np.cumsum(tests["istitle"], axis=0)))
-    shapes = np.vstack((by_run, by_run + tests["isdigit"][0])).astype(np.float32)
-    tables = {"bias": np.array(bias), "transitions": transitions, "shapes": shapes, **edges}
-    for view, weights in phrases.items():
-        # A triple is sought only after its pair is found.
-        for triple in [phrase for phrase in weights if phrase.count(" ") == 2]:
-            weights.setdefault(triple.rpartition(" ")[0], [0.0] * WIDTH)
-        table = KeyTable()
-        table.add(np.array([hash_phrase(phrase.split(" ")) for phrase in weights], np.uint64))
-        tables |= {f"{view}_{name}": getattr(table, name) for name in TABLE_PARTS}
-        tables[f"{view}_weights"] = np.array([[0.0] * WIDTH, *weights.values()], np.float32)
-    return tables
+    shapes = np.vstack((by_run, by_run + tests["isdigit"][0])).astype(np.float32).ravel()
+    tables = {"bias": np.array(bias), "transitions": transitions.ravel(), "shapes": shapes, **edges}
+    return tables | _phrase_tables(phrases["cased"], phrases["lower"])
+
+
+def _phrase_tables(cased: Weighed, lower: Weighed) -> dict[str, NDArray[Any]]:
+    """Most windows are typed in lower case, so one table has both views, and one lookup does for them."""
+    # A window is sought only after a shorter one is found in lower case.
+    lowered = [phrase.lower() for phrase in cased]
+    shorter = [phrase.rpartition(" ")[0] for phrase in (*lowered, *lower) if phrase.count(" ") == 2]
+    listed = list(dict.fromkeys([*cased, *lower, *lowered, *shorter]))
+    table = KeyTable.of(np.array([hash_phrase(phrase.split(" ")) for phrase in listed], np.uint64))
+    as_typed, in_lower = (
+        np.array([view.get(phrase, [0.0] * WIDTH) for phrase in (None, *listed)]) for view in (cased, lower)
+    )
+    weights = np.hstack((as_typed + in_lower, in_lower)).astype(np.float32).ravel()
+    return {"slots": table.slots, "keys": table.keys, "weights": weights}
 
 
 def read_crfsuite(model: bytes) -> tuple[dict[str, float], Floats]:

@@ -1,78 +1,85 @@
 """Texts as an array of code points, cut into chunks without making a string of each."""
 
+import secrets
 from collections.abc import Sequence
 from itertools import accumulate
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from indexer.analysis.arrays import Hashes, Ints, Mask, true_places
-from indexer.analysis.hashing import MULTIPLIER
+from indexer.analysis.arrays import Codes, Hashes, Ints, blank_columns, codes_of
+from indexer.analysis.hashing import mixed
+from indexer.compiling import compiled
 
 _FILLERS = "\u115f\u1160\u2800\u3164\uffa0"  # letters and signs by name, but drawn as a gap
 
-_SPACE, _TEXT, _CLOSES, _STANDS_ALONE = range(4)
-# The last entry stands for every higher code point.
-_CLASSES = np.full(0xFFA2, _TEXT, np.uint8)
+_TEXT, _CLOSES, _STANDS_ALONE, _SPACE, _ENDS_LINE, _ENDS_PARAGRAPH = range(6)
+_CLASSES = np.zeros(0x110000, np.uint8)
 _CLASSES[[code for code in range(0x3001) if chr(code).isspace()]] = _SPACE
-_CLASSES[[ord(filler) for filler in _FILLERS]] = _SPACE
-_CLASSES[[ord(mark) for mark in ".,:"]] = _CLOSES
-_CLASSES[[ord(mark) for mark in '()"“”']] = _STANDS_ALONE
+for _characters, _class in (
+    (_FILLERS, _SPACE),
+    (".,:", _CLOSES),
+    ('()"“”', _STANDS_ALONE),
+    ("\n\v\f\r\x85\u2028", _ENDS_LINE),
+    ("\u2029", _ENDS_PARAGRAPH),
+):
+    _CLASSES[codes_of(_characters)] = _class
+_RETURN, _NEW_LINE = map(ord, "\r\n")
+# Secret, so that no text can be made to give a chunk the key of another. Keys never leave the process.
+_SEED = np.array([secrets.randbits(64)], np.uint64)
 
-_KEYED = 8  # characters: two 64-bit numbers of four each
-_KEEP = np.array([(1 << 16 * count) - 1 for count in range(5)], np.uint64)
-_KEEP_FIRST, _KEEP_SECOND = (
-    _KEEP[np.minimum(np.arange(_KEYED + 1), 4)],
-    _KEEP[np.maximum(np.arange(-4, 5), 0)],
-)
+
+class Chunks(NamedTuple):
+    """A chunk is a run between spaces. Brackets, quotes and a closing mark are chunks of their own."""
+
+    starts: Ints
+    ends: Ints
+    keys: Hashes
+    line_breaks: Ints
+    """How many lie before it. A paragraph separator is a blank line, and so counts twice."""
 
 
 class Characters:
-    """A chunk is a run between spaces. Brackets, quotes and a closing mark are chunks of their own."""
+    """Texts end to end, with a space after each."""
 
     def __init__(self, texts: Sequence[str]) -> None:
-        self.text = " ".join([*texts, " " * _KEYED])
+        self._text = " ".join([*texts, ""])
         self.text_starts: Ints = np.array([0, *accumulate(len(text) + 1 for text in texts)])
-        self._codes = np.frombuffer(self.text.encode("utf-32-le", "surrogatepass"), "<u4")
-        classes = _CLASSES.take(self._codes, mode="clip")
-        alone = classes == _STANDS_ALONE
-        marks = true_places(classes == _CLOSES)
-        following = classes[marks + 1]
-        alone[
-            marks[((following == _SPACE) | (following == _STANDS_ALONE)) & (classes[marks - 1] != _CLOSES)]
-        ] = True
-        filled = classes != _SPACE
-        joined = filled & ~alone
-        continues = np.zeros(len(classes) + 1, bool)
-        continues[1:-1] = joined[1:] & joined[:-1]
-        self.starts: Ints = true_places(filled & ~continues[:-1])
-        self.ends: Ints = true_places(filled & ~continues[1:]) + 1
+        columns = blank_columns(len(self._text), np.int64, np.int64, np.uint64, np.int64)
+        count = _cut(codes_of(self._text), _CLASSES, _SEED, Chunks(*columns))
+        self.chunks = Chunks(*(column[:count] for column in columns))
 
-    def keys(self) -> tuple[Hashes, Mask]:
-        """A hash of each chunk, and which chunks are too long or too exotic for theirs to stand for them.
+    def spelled(self, chosen: Ints) -> list[str]:
+        spans = zip(self.chunks.starts[chosen].tolist(), self.chunks.ends[chosen].tolist(), strict=True)
+        return [self._text[start:end] for start, end in spans]
 
-        The trick: read eight 16-bit characters as two numbers, wherever they begin, and mask off the excess.
-        """
-        narrow = self._codes.astype("<u2")
-        fours = np.ndarray(len(narrow) - 3, "<u8", narrow, strides=(2,))
-        lengths = self.ends - self.starts
-        keys = (fours[self.starts] & _KEEP_FIRST.take(lengths, mode="clip")) * MULTIPLIER
-        keys ^= keys >> np.uint64(32)
-        keys *= MULTIPLIER
-        keys ^= fours[self.starts + 4] & _KEEP_SECOND.take(lengths, mode="clip")
-        keys *= MULTIPLIER
-        unkeyed = lengths > _KEYED
-        if self._codes.max() > 0xFFFF:
-            unkeyed[np.searchsorted(self.ends, true_places(self._codes > 0xFFFF), side="right")] = True
-        return keys, unkeyed
 
-    def chunks(self, chosen: Ints) -> list[str]:
-        spans = zip(self.starts[chosen].tolist(), self.ends[chosen].tolist(), strict=True)
-        return [self.text[start:end] for start, end in spans]
+@compiled
+def _cut(codes: Codes, classes: NDArray[np.uint8], seed: Hashes, chunks: Chunks) -> int:
+    count = line_breaks = at = 0
+    while at < len(codes):
+        kind = classes[codes[at]]
+        if kind >= _SPACE:
+            if codes[at] != _RETURN or codes[at + 1] != _NEW_LINE:
+                line_breaks += kind - _SPACE
+            at += 1
+            continue
+        start, key = at, mixed(seed[0], codes[at])
+        at += 1
+        if not _stands_apart(codes, classes, start):
+            while not _stands_apart(codes, classes, at):
+                key = mixed(key, codes[at])
+                at += 1
+        chunks.starts[count], chunks.ends[count] = start, at
+        chunks.keys[count], chunks.line_breaks[count] = key, line_breaks
+        count, line_breaks = count + 1, 0
+    return count
 
-    def line_breaks(self) -> Ints:
-        """Where they are. A paragraph separator is a blank line, and so is listed twice."""
-        codes = self._codes
-        rare = true_places((codes < 14) | (codes == 0x85) | (codes >> 1 == 0x2028 >> 1))
-        found = codes[rare]
-        lines = rare[(found >= 10) & ~((found == 13) & (codes[rare + 1] == 10))]
-        return np.concatenate((lines, rare[found == 0x2029]))
+
+def _stands_apart(codes: Codes, classes: NDArray[np.uint8], at: int) -> bool:
+    """Whether it is a space, a bracket, a quotation mark, or one mark that closes a chunk."""
+    kind = classes[codes[at]]
+    if kind == _CLOSES:
+        return bool(classes[codes[at + 1]] >= _STANDS_ALONE and classes[codes[at - 1]] != _CLOSES)
+    return bool(kind != _TEXT)

@@ -1,4 +1,4 @@
-"""What a token looks like, as bits, so that whole batches are tested at once."""
+"""What a token looks like, as bits that a compiled loop can test."""
 
 import re
 
@@ -16,6 +16,7 @@ ACCENTED = 1 << 8
 CYRILLIC = 1 << 9
 ENGLISH = 1 << 10
 OPENS_SENTENCE = 1 << 11
+ONE_LETTER = 1 << 12
 
 _VOWEL = re.compile("[aeiouyаеиоуыэюя]")
 _SENTENCE_OPENERS = frozenset('.!?:"“«-–—*•+|…')
@@ -41,5 +42,6 @@ def shape_of(token: str, key: str, folded: str) -> int:
         | VIETNAMESE * is_vietnamese_syllable(key)
         | ACCENTED * (key != folded)
         | CYRILLIC * (not key.isascii() and is_cyrillic(token))
+        | ONE_LETTER * (len(token) == 1)
         | ENGLISH * (key in _ENGLISH_WORDS)
     )

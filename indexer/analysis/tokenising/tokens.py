@@ -1,55 +1,39 @@
 """A batch of texts as flat arrays of tokens and syllables, with offsets into the originals."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cached_property
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from indexer.analysis.arrays import Ints, ranges, steps, true_places
-from indexer.analysis.tokenising.characters import Characters
+from indexer.analysis.arrays import Ints, blank_columns
+from indexer.analysis.tokenising.characters import Characters, Chunks
 from indexer.analysis.tokenising.chunks import SYLLABLE, TOKEN
-from indexer.analysis.tokenising.vocabulary import Forms, current_vocabulary, take
+from indexer.analysis.tokenising.vocabulary import Pieces, current_vocabulary
+from indexer.compiling import compiled
 
 
-@dataclass
-class Stream:
+class Stream(NamedTuple):
     """The tokens, or the syllables, of every text in a batch, end to end."""
 
-    forms: Forms
+    bounds: Ints
+    """Text `n` has the items from `bounds[n]` up to `bounds[n + 1]`."""
     rows: Ints
-    """Each item's row in `forms`."""
+    """Each item's row in the batch's `forms`."""
+    shapes: NDArray[np.uint16]
     starts: Ints
     ends: Ints
     """Offsets into the item's own text."""
-    bounds: Ints
-    """Text `n` has the items from `bounds[n]` up to `bounds[n + 1]`."""
-
-    @cached_property
-    def shapes(self) -> NDArray[Any]:
-        return take(self.forms.shapes, self.rows)
-
-    @cached_property
-    def owners(self) -> Ints:
-        """The text that each item belongs to."""
-        return np.arange(len(self.bounds) - 1).repeat(steps(self.bounds))
+    line_breaks: NDArray[np.uint8]
+    """How many lie before it, up to 2."""
 
 
 class Batch:
     """Texts that are tokenised together."""
 
     def __init__(self, texts: Sequence[str]) -> None:
-        self._vocabulary = vocabulary = current_vocabulary()
-        self._characters = characters = Characters(texts)
-        self._text_starts = characters.text_starts
-        chunks = vocabulary.rows(characters)
-        firsts = take(vocabulary.piece_bounds, chunks)
-        counts = take(vocabulary.piece_bounds, chunks + 1) - firsts
-        self._pieces = ranges(firsts, counts)
-        self._chunk_starts = characters.starts.repeat(counts)
-        self._roles = take(vocabulary.piece_roles, self._pieces)
+        self._vocabulary, self._characters = current_vocabulary(), Characters(texts)
+        self._rows, self.forms = self._vocabulary.rows(self._characters), self._vocabulary.forms
 
     def tokens(self) -> Stream:
         return self._stream(TOKEN)
@@ -57,22 +41,38 @@ class Batch:
     def syllables(self) -> Stream:
         return self._stream(SYLLABLE)
 
-    def line_breaks(self, tokens: Stream) -> Ints:
-        """How many line breaks lie between each token and the one before."""
-        breaks = self._characters.line_breaks()
-        next_tokens = np.searchsorted(tokens.starts + self._text_starts[tokens.owners], breaks)
-        return np.bincount(next_tokens, minlength=len(tokens.rows) + 1)[:-1]
-
     def _stream(self, role: int) -> Stream:
-        vocabulary = self._vocabulary
-        chosen = true_places((self._roles & role) != 0)
-        pieces, chunk_starts = self._pieces.take(chosen), self._chunk_starts.take(chosen)
-        bounds = chunk_starts.searchsorted(self._text_starts)
-        chunk_starts -= self._text_starts[:-1].repeat(steps(bounds))
-        return Stream(
-            vocabulary.forms,
-            take(vocabulary.piece_forms, pieces),
-            chunk_starts + take(vocabulary.piece_starts, pieces),
-            chunk_starts + take(vocabulary.piece_ends, pieces),
-            bounds,
-        )
+        pieces, text_starts = self._vocabulary.pieces(), self._characters.text_starts
+        most = _count_pieces(self._rows, pieces.bounds)
+        columns = blank_columns(most, np.int64, np.uint16, np.int64, np.int64, np.uint8)
+        bounds = np.zeros(len(text_starts), np.int64)
+        _list_pieces(self._rows, self._characters.chunks, text_starts, pieces, role, Stream(bounds, *columns))
+        return Stream(bounds, *(column[: bounds[-1]] for column in columns))
+
+
+@compiled
+def _count_pieces(rows: Ints, bounds: NDArray[np.int32]) -> int:
+    count = 0
+    for row in rows:
+        count += bounds[row + 1] - bounds[row]
+    return count
+
+
+@compiled
+def _list_pieces(
+    rows: Ints, chunks: Chunks, text_starts: Ints, pieces: Pieces, role: int, into: Stream
+) -> None:
+    chunk = count = line_breaks = 0
+    for text in range(len(text_starts) - 1):
+        while chunk < len(rows) and chunks.starts[chunk] < text_starts[text + 1]:
+            row, offset = rows[chunk], chunks.starts[chunk] - text_starts[text]
+            line_breaks += chunks.line_breaks[chunk]
+            for piece in range(pieces.bounds[row], pieces.bounds[row + 1]):
+                if pieces.roles[piece] & role:
+                    into.rows[count], into.shapes[count] = pieces.forms[piece], pieces.shapes[piece]
+                    into.starts[count] = offset + pieces.starts[piece]
+                    into.ends[count] = offset + pieces.ends[piece]
+                    into.line_breaks[count] = min(line_breaks, 2)
+                    count, line_breaks = count + 1, 0
+            chunk += 1
+        into.bounds[text + 1] = count

@@ -1,22 +1,21 @@
 """A memo of every chunk and token seen, so that Python looks at each only once.
 
-The trick: a corpus repeats itself. One table lookup turns a chunk of text into a row number, and
-all that is known about it is then an array lookup away.
+A corpus repeats itself. One lookup turns a chunk into a row number, and all else is in columns by that row.
 """
 
 import threading
 from array import array
 from collections import deque
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 from weakref import WeakSet
 
 import numpy as np
 from numpy.typing import NDArray
 
-from indexer.analysis.arrays import Ints, true_places
+from indexer.analysis.arrays import Ints, Mask, true_places
 from indexer.analysis.hashing import hash_text
-from indexer.analysis.key_table import KeyTable
+from indexer.analysis.key_table import KeyTable, enter
 from indexer.analysis.tokenising.characters import Characters
 from indexer.analysis.tokenising.chunks import split_chunk
 from indexer.analysis.tokenising.normalise import fold, key_of, respell
@@ -24,35 +23,40 @@ from indexer.analysis.tokenising.shapes import shape_of
 
 _MAX_CHARACTERS = 2_500_000  # of distinct chunks: about 300,000 of them, or 120 MB for all threads
 MAX_TERM = 40  # characters; servers cut or refuse very long terms
+_FIRST_ROOM = 1 << 14  # chunks
 
 
-class _Memo(dict[str, int]):
-    def __init__(self, add: Callable[[str], int]) -> None:
-        self._add = add
-
-    def __missing__(self, text: str) -> int:
-        row = self[text] = self._add(text)
-        return row
-
-
-def take(column: "array[int]", rows: Ints) -> NDArray[Any]:
-    """A column's values at `rows`."""
-    return np.frombuffer(column, column.typecode).take(rows)
+def view(column: "array[int]") -> NDArray[Any]:
+    """A column cannot grow while this is kept."""
+    return np.frombuffer(column, column.typecode)
 
 
 class Forms:
     """One row for each distinct token or syllable."""
 
     def __init__(self) -> None:
-        self.row_of = _Memo(self._add)
+        self._rows: dict[str, int] = {}
         self.spellings: list[str] = []
-        self.terms: list[str] = []
-        """Two for each row: as it is written inside a word's term, and as it is at the end."""
         self.cased = array("Q")
         self.lowered = array("Q")
         self.plain = array("Q")
         self.folded = array("Q")
         self.shapes = array("H")
+        self.term_letters, self.term_bounds = array("I"), array("i", [0])
+        """The code points of each as it is written in a term, end to end."""
+
+    def row_of(self, token: str) -> int:
+        if (row := self._rows.get(token)) is None:
+            row = self._rows[token] = self._add(token)
+        return row
+
+    def rewritten(self, rows: Ints, chosen: Mask, rewrite: Callable[[str], str]) -> Ints:
+        """The rows once `rewrite` has changed the spelling of the chosen ones."""
+        distinct, inverse = np.unique(rows[chosen], return_inverse=True)
+        new = [self.row_of(rewrite(self.spellings[row]) or self.spellings[row]) for row in distinct.tolist()]
+        rows = rows.copy()
+        rows[chosen] = np.array(new, np.int64)[inverse]
+        return rows
 
     def _add(self, token: str) -> int:
         spelling = respell(token)
@@ -62,60 +66,72 @@ class Forms:
         lowered_hash = cased if lowered == spelling else hash_text(lowered)
         plain = lowered_hash if key == lowered else hash_text(key)
         self.spellings.append(spelling)
-        self.terms += key[:MAX_TERM] + "_", key[:MAX_TERM] + " "
         self.cased.append(cased)
         self.lowered.append(lowered_hash)
         self.plain.append(plain)
         self.folded.append(plain if folded == key else hash_text(folded))
         self.shapes.append(shape_of(spelling, key, folded))
+        self.term_letters.frombytes(key[:MAX_TERM].encode("utf-32-le", "surrogatepass"))
+        self.term_bounds.append(len(self.term_letters))
         return len(self.shapes) - 1
 
-    def rewritten(self, rows: Ints, rewrite: Callable[[str], str]) -> Ints:
-        """The rows of these forms once `rewrite` has changed their spelling."""
-        distinct, inverse = np.unique(rows, return_inverse=True)
-        new = [self.row_of[rewrite(self.spellings[row]) or self.spellings[row]] for row in distinct.tolist()]
-        return np.array(new, np.int64)[inverse]
+    @property
+    def is_whole(self) -> bool:
+        """An interruption may have left columns of unequal length."""
+        return len(self.term_bounds) == len(self.spellings) + 1 and self.term_bounds[-1] == len(
+            self.term_letters
+        )
+
+
+class Pieces(NamedTuple):
+    """The tokens and syllables of every chunk. The chunk in row `n` has those from `bounds[n]` on."""
+
+    bounds: NDArray[np.int32]
+    forms: NDArray[np.int32]
+    shapes: NDArray[np.uint16]
+    starts: NDArray[np.int32]
+    ends: NDArray[np.int32]
+    roles: NDArray[np.uint8]
 
 
 class Vocabulary:
-    """One row for each distinct chunk, which points at a range of pieces."""
+    """One row for each distinct chunk, from 1 on."""
 
     def __init__(self) -> None:
         self.forms = Forms()
         self.characters = 0
         self.unfinished = False
-        self._row_of = _Memo(self._add)
-        self._keyed, self._keyed_rows = KeyTable(), array("q", [0])
-        self.piece_bounds = array("q", [0])
-        self.piece_forms = array("q")
-        self.piece_starts = array("i")
-        self.piece_ends = array("i")
-        self.piece_roles = array("B")
+        self._table = KeyTable.empty(_FIRST_ROOM)
+        self._pieces = array("i", [0, 0]), array("i"), array("H"), array("i"), array("i"), array("B")
+
+    def pieces(self) -> Pieces:
+        return Pieces(*map(view, self._pieces))
 
     def rows(self, characters: Characters) -> Ints:
         self.unfinished = True  # an interruption here may leave columns of unequal length
-        keys, unkeyed = characters.keys()
-        places = self._keyed.rows(keys)
-        if len(new := true_places((places == 0) & ~unkeyed)):
-            distinct, firsts, inverse = np.unique(keys[new], return_index=True, return_inverse=True)
-            places[new] = len(self._keyed_rows) + inverse
-            self._keyed_rows.extend(map(self._add, characters.chunks(new[firsts])))
-            self._keyed.add(distinct)
-        rows: Ints = take(self._keyed_rows, places)
-        rest = true_places(unkeyed)
-        rows[rest] = list(map(self._row_of.__getitem__, characters.chunks(rest)))
+        keys, bounds = characters.chunks.keys, self._pieces[0]
+        rows, done = np.empty(len(keys), np.int64), 0
+        while done < len(keys):
+            if (free := len(bounds) - 1) == len(self._table.keys):
+                self._table = KeyTable.of(self._table.keys[1:], free)
+            end = done + enter(keys[done:], rows[done:], self._table, free)
+            new = done + true_places(rows[done:end] >= free)
+            for chunk in characters.spelled(new[np.unique(rows[new], return_index=True)[1]]):
+                self._add(chunk)
+            done = end
         self.unfinished = False
         return rows
 
-    def _add(self, chunk: str) -> int:
-        for text, start, end, roles in split_chunk(chunk):
-            self.piece_forms.append(self.forms.row_of[text])
-            self.piece_starts.append(start)
-            self.piece_ends.append(end)
-            self.piece_roles.append(roles)
-        self.piece_bounds.append(len(self.piece_forms))
+    def _add(self, chunk: str) -> None:
+        bounds, forms, shapes, starts, ends, roles = self._pieces
+        for text, start, end, role in split_chunk(chunk):
+            forms.append(row := self.forms.row_of(text))
+            shapes.append(self.forms.shapes[row])
+            starts.append(start)
+            ends.append(end)
+            roles.append(role)
+        bounds.append(len(forms))
         self.characters += len(chunk)
-        return len(self.piece_bounds) - 2
 
 
 _left_behind: deque[Vocabulary] = deque(maxlen=4)
@@ -140,6 +156,7 @@ class _Loan:
 def current_vocabulary() -> Vocabulary:
     """This thread's memo, begun afresh when it has grown too large."""
     loan = _of_thread.loan = getattr(_of_thread, "loan", None) or _Loan()
-    if loan.vocabulary.unfinished or loan.vocabulary.characters > _MAX_CHARACTERS // len(_loans):
+    old = loan.vocabulary
+    if old.unfinished or not old.forms.is_whole or old.characters > _MAX_CHARACTERS // len(_loans):
         loan.vocabulary = Vocabulary()
     return loan.vocabulary

@@ -1,29 +1,46 @@
 """Which language a text is in, from the shapes of its tokens."""
 
 from functools import cache
-from itertools import compress
 from typing import Any
 
-from indexer.analysis.arrays import count_between
+import numpy as np
+from numpy.typing import NDArray
+
+from indexer.analysis.arrays import Ints
 from indexer.analysis.tokenising import shapes
 from indexer.analysis.tokenising.tokens import Stream
+from indexer.compiling import compiled
 
+_LANGUAGES = ("ru", "vi", "en", "other")
+_RUSSIAN, _VIETNAMESE, _ENGLISH, _OTHER = range(len(_LANGUAGES))
 SNOWBALL = {"ru": "russian", "en": "english"}
 
 
 def detect_languages(tokens: Stream) -> list[str]:
     """One of `LANGUAGES` for each text."""
-    shape = tokens.shapes
+    found = np.empty(len(tokens.bounds) - 1, np.int64)
+    _detect(tokens.shapes, tokens.bounds, found)
+    return [_LANGUAGES[number] for number in found.tolist()]
 
-    def count(bits: int) -> Any:
-        return count_between(shape & bits == bits, tokens.bounds)
 
-    words, english = count(shapes.LETTERS), count(shapes.ENGLISH)
-    # A third of English words look like unaccented syllables (the, to, in), so those need a wide majority.
-    accented = count(shapes.VIETNAMESE | shapes.ACCENTED) > 0.2 * words
-    unaccented = (count(shapes.VIETNAMESE) > 0.65 * words) & (english <= 0.03 * words)
-    found = [count(shapes.CYRILLIC) > 0.4 * words, accented | unaccented, english > 0.03 * words]
-    return [next(compress(("ru", "vi", "en"), signs), "other") for signs in zip(*found, strict=True)]
+@compiled
+def _detect(token_shapes: NDArray[np.uint16], bounds: Ints, found: Ints) -> None:
+    for text in range(len(found)):
+        words = english = cyrillic = syllables = accented = 0
+        for shape in token_shapes[bounds[text] : bounds[text + 1]]:
+            words += shape & shapes.LETTERS != 0
+            english += shape & shapes.ENGLISH != 0
+            cyrillic += shape & shapes.CYRILLIC != 0
+            syllables += shape & shapes.VIETNAMESE != 0
+            accented += shape & shapes.VIETNAMESE != 0 and shape & shapes.ACCENTED != 0
+        is_english = english > 0.03 * words
+        if cyrillic > 0.4 * words:
+            found[text] = _RUSSIAN
+        # A third of English words look like unaccented syllables (the, to, in), so those need a majority.
+        elif accented > 0.2 * words or (syllables > 0.65 * words and not is_english):
+            found[text] = _VIETNAMESE
+        else:
+            found[text] = _ENGLISH if is_english else _OTHER
 
 
 @cache
