@@ -110,12 +110,11 @@ class Candidates:
         loaded: dict[str, tuple[Profile, StoredWords]] = {}
         for ids in _in_parts([candidate.id for candidate in lacking]):
             # Its profile is read again, as it may have been replaced since it was found.
-            entries = self._store.entries(ids).values()
-            found = [(profile, entry) for entry in entries if (profile := Profile.decode(entry.profile))]
-            words = stored_words([(profile, entry.tokens) for profile, entry in found])
-            for (profile, entry), occurrences in zip(found, words, strict=True):
-                if occurrences:
-                    loaded[entry.id] = profile, StoredWords(entry.document, occurrences)
+            for entry in self._store.entries(ids).values():
+                if (profile := Profile.decode(entry.profile)) and (
+                    words := stored_words(profile, entry.tokens)
+                ):
+                    loaded[entry.id] = profile, StoredWords(entry.document, words)
         for candidate in lacking:
             if candidate.id in loaded:
                 candidate.profile, candidate.words = loaded[candidate.id]

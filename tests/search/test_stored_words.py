@@ -21,8 +21,8 @@ def stored(analysis):
 def test_terms_tell_words_apart_as_their_hashes_do(texts):
     documents = [Document(f"Hà Nội {text}", title=title, headings=((3, 9, 2),)) for text, title in texts]
     analyses, pairs = analyse(documents, with_terms=True), set()
-    for analysis, found in zip(analyses, stored_words(list(map(stored, analyses))), strict=True):
-        expected = as_stored(analysis)
+    for analysis in analyses:
+        expected, found = as_stored(analysis), stored_words(*stored(analysis))
         for words in filter(None, (found, query_words(analysis))):
             assert words.types.tolist() == expected.types.tolist()
             assert words.zones.tolist() == expected.zones.tolist()
@@ -33,11 +33,11 @@ def test_terms_tell_words_apart_as_their_hashes_do(texts):
 def test_terms_that_differ_in_one_letter_are_never_confused():
     words = ["a" * n + letter + "a" * m for n in range(36) for m in range(3) for letter in "bc"]
     [analysis] = analyse([Document(" ".join(words), language="other")], with_terms=True)
-    [found] = stored_words([stored(analysis)])
+    found = stored_words(*stored(analysis))
     assert len(set(found.features.tolist())) == len(words)
 
 
 def test_terms_that_a_server_did_not_keep_are_not_taken_for_all():
     profile, tokens = stored(analyse([Document(f"Năm 1975 {article(1)}")], with_terms=True)[0])
-    whole, lacking = stored_words([(profile, tokens), (profile, tokens | {"number": ""})])
-    assert whole and lacking is None
+    assert stored_words(profile, tokens)
+    assert stored_words(profile, tokens | {"number": ""}) is None

@@ -1,125 +1,137 @@
 """Aligning two texts through light edits and reordering: seed, chain, then creep across the gaps."""
 
-from collections.abc import Iterator, Sequence
-from itertools import pairwise, product
+from itertools import product
+from typing import NamedTuple
 
 import numpy as np
 
-from indexer.analysis.arrays import ranges
+from indexer.analysis.arrays import Floats, Hashes, Ints, Mask
+from indexer.compiling import compiled
 from indexer.matching.alignment.seeds import Runs, Strand, shared_runs
 from indexer.matching.alignment.stretches import BRIDGE, NOTHING, Alignment
 
 _MIN_CHAIN = 6  # syllables; unrelated texts share shorter stock phrases by chance
 _DRIFT_COST = 0.25  # for each syllable that one side has and the other lacks
-_PAIRS = 1 << 20  # of runs that are weighed at once
-_HOP = 3  # syllables
-_FORWARD = sorted(product(range(1, _HOP + 1), repeat=2), key=lambda hop: (sum(hop), max(hop)))
-_HOPS: dict[int, Sequence[tuple[int, ...]]] = {1: _FORWARD, -1: [(-i, -j) for i, j in _FORWARD]}
+_HOPS = tuple(sorted(product((1, 2, 3), repeat=2), key=lambda hop: (sum(hop), max(hop))))
+"""How far on, in each text, the next equal syllable is looked for: the nearest first."""
+_NONE, _USED = -1, -2
 
-Run = tuple[int, int, int]
-"""Where it begins in the query, where in the match, and its length."""
+
+class _Links(NamedTuple):
+    """For each run, the best chain that ends with it."""
+
+    scores: Floats
+    earlier: Ints
+    """The run before it."""
+    overlaps: Ints
+    """How far it overlaps that one."""
+
+
+class _Sides(NamedTuple):
+    query: Hashes
+    match: Hashes
+    partners: Ints
+    """For each syllable of the query, its place in the match."""
+    taken: Mask
+    """The syllables of the query that lie within a chain."""
 
 
 def align(query: Strand, match: Strand) -> Alignment:
     """Pair each syllable of the query with at most one of the match."""
     least = min(_MIN_CHAIN, (max(len(query), len(match)) + 1) // 2)
-    aligned: list[Run] = []
-    taken, sides = bytearray(len(query)), (query.items, match.items)
-    for chain in _chains(shared_runs(query, match), least):
-        runs = [free for run in chain if (free := _untaken(run, taken))]
-        if not runs or sum(length for _, _, length in runs) < least:
-            continue
-        aligned += (runs := _extended(runs, *sides, taken))
-        first, end = runs[0][0], runs[-1][0] + runs[-1][2]
-        taken[first:end] = b"\1" * (end - first)
-    if not aligned:
+    runs = shared_runs(query, match)
+    links = _Links(np.empty(len(runs.query)), *np.empty((2, len(runs.query)), np.int64))
+    if not _link(runs.lengths, runs, links, least):
         return NOTHING
-    in_query, in_match, lengths = np.array(sorted(aligned), np.int64).T
-    places = ranges(in_query, lengths)
-    return Alignment(places, places + (in_match - in_query).repeat(lengths))
+    sides = _Sides(
+        query.hashes, match.hashes, np.full(len(query), _NONE, np.int64), np.zeros(len(query), bool)
+    )
+    best_first, chain = (
+        (-links.scores).argsort(kind="stable"),
+        Runs(*np.empty((3, len(runs.query)), np.int64)),
+    )
+    _pair_chains(best_first, runs, links, least, chain, sides)
+    places = (sides.partners >= 0).nonzero()[0]
+    return Alignment(places, sides.partners[places]) if len(places) else NOTHING
 
 
-def _chains(runs: Runs, least: int) -> Iterator[list[Run]]:
-    """Runs that follow one another closely on both sides, the best chain first."""
-    starts, match_starts, lengths = (column.tolist() for column in runs)
-    scores: list[float] = lengths.copy()
-    links: dict[int, tuple[int, int]] = {}  # the run before, and how far this one overlaps it
-    for earlier, later, overlap, gain in _steps(runs):
-        if (score := scores[earlier] + gain) > scores[later]:
-            scores[later], links[later] = score, (earlier, overlap)
-
-    used = {-1}
-    ends = sorted({*links, *(runs.lengths >= least).nonzero()[0].tolist()})
-    for number in sorted(ends, key=scores.__getitem__, reverse=True):
-        chain = []
-        while number not in used:
-            used.add(number)
-            earlier, overlap = links.get(number, (-1, 0))
-            chain.append(
-                (starts[number] + overlap, match_starts[number] + overlap, lengths[number] - overlap)
-            )
-            number = earlier
-        if chain:
-            yield chain[::-1]
+@compiled
+def _link(lengths: Ints, runs: Runs, links: _Links, least: int) -> bool:
+    """Chains the runs that follow one another closely on both sides. Returns whether any may be enough."""
+    for run in range(len(lengths)):
+        links.scores[run], links.earlier[run], links.overlaps[run] = float(lengths[run]), _NONE, 0
+    found = False
+    for run in range(len(lengths)):
+        found |= _may_end_chain(run, runs, links, least)
+        for later in range(run + 1, len(lengths)):
+            query_gap = runs.query[later] - runs.query[run] - lengths[run]
+            match_gap = runs.match[later] - runs.match[run] - lengths[run]
+            if query_gap > BRIDGE:
+                break
+            overlap = max(-min(query_gap, match_gap), 0)
+            score = links.scores[run] + lengths[later] - overlap - _DRIFT_COST * abs(query_gap - match_gap)
+            if match_gap <= BRIDGE and overlap < lengths[later] and score > links.scores[later]:
+                links.scores[later], links.earlier[later], links.overlaps[later] = score, run, overlap
+    return found
 
 
-def _steps(runs: Runs) -> Iterator[tuple[int, int, int, float]]:
-    """Each run with each that may follow it, how far they overlap, and what the later one adds.
-
-    The trick: most runs are stock phrases that nothing follows, so the pairs are sifted as arrays, and
-    Python sees only the few that are left.
-    """
-    query_ends, match_ends = runs.query + runs.lengths, runs.match + runs.lengths
-    nexts = np.arange(1, len(query_ends) + 1)
-    in_reach = runs.query.searchsorted(query_ends + BRIDGE, "right") - nexts
-    block = max(_PAIRS // max([1, *in_reach.tolist()]), 1)
-    for first in range(0, len(nexts), block):
-        own_nexts, counts = nexts[first : first + block], in_reach[first : first + block]
-        earlier, later = (own_nexts - 1).repeat(counts), ranges(own_nexts, counts)
-        query_gaps, match_gaps = (
-            runs.query[later] - query_ends[earlier],
-            runs.match[later] - match_ends[earlier],
-        )
-        overlaps = np.maximum(-np.minimum(query_gaps, match_gaps), 0)
-        added = runs.lengths[later] - overlaps
-        kept = ((match_gaps <= BRIDGE) & (added > 0)).nonzero()[0]
-        gains = added - _DRIFT_COST * np.abs(query_gaps - match_gaps)
-        columns = earlier[kept].tolist(), later[kept].tolist(), overlaps[kept].tolist(), gains[kept].tolist()
-        yield from zip(*columns, strict=True)
+def _may_end_chain(run: int, runs: Runs, links: _Links, least: int) -> bool:
+    return bool(links.earlier[run] != _NONE or runs.lengths[run] >= least)
 
 
-def _untaken(run: Run, taken: bytearray) -> Run | None:
-    """The first part of the run that no better chain has claimed."""
-    query, match, length = run
-    if (start := taken.find(0, query, query + length)) < 0:
-        return None
-    stop = taken.find(1, start, query + length)
-    return start, match + start - query, (query + length if stop < 0 else stop) - start
+@compiled
+def _pair_chains(best_first: Ints, runs: Runs, links: _Links, least: int, chain: Runs, sides: _Sides) -> None:
+    """Each chain takes what the better ones have left. `chain` is room for one."""
+    for last in best_first:
+        if not _may_end_chain(last, runs, links, least):
+            continue
+        run, count, size = last, 0, 0
+        while run != _NONE and links.earlier[run] != _USED:
+            start, end = runs.query[run] + links.overlaps[run], runs.query[run] + runs.lengths[run]
+            start, end = _first_untaken(sides.taken, start, end)
+            if start < end:
+                chain.query[count], chain.lengths[count] = start, end - start
+                chain.match[count] = start + runs.match[run] - runs.query[run]
+                count, size = count + 1, size + end - start
+            links.earlier[run], run = _USED, links.earlier[run]
+        if count and size >= least:
+            _pair_chain(chain, count, sides)
 
 
-def _extended(runs: list[Run], query: Sequence[int], match: Sequence[int], taken: bytearray) -> list[Run]:
-    """A chain's runs in order, with the equal syllables that lie between and just beyond them."""
+def _first_untaken(taken: Mask, start: int, end: int) -> tuple[int, int]:
+    while start < end and taken[start]:
+        start += 1
+    stop = start
+    while stop < end and not taken[stop]:
+        stop += 1
+    return start, stop
 
-    def creep(i: int, j: int, step: int, query_end: int, match_end: int) -> list[Run]:
-        found: list[Run] = []
-        while True:
-            for query_hop, match_hop in _HOPS[step]:
-                x, y = i + query_hop, j + match_hop
-                if 0 <= x < query_end and 0 <= y < match_end and query[x] == match[y] and not taken[x]:
-                    found.append((i := x, j := y, 1))
-                    break
-            else:
-                return found
 
-    i, j, _ = runs[0]
-    may_begin_earlier = not set(query[max(i - _HOP, 0) : i]).isdisjoint(match[max(j - _HOP, 0) : j])
-    extended = creep(i, j, -1, len(query), len(match))[::-1] if may_begin_earlier else []
-    for run, (query_end, match_end, _) in pairwise([*runs, (len(query), len(match), 0)]):
-        extended.append(run)
-        query_stop, match_stop = run[0] + run[2], run[1] + run[2]
-        # Most gaps hold no syllable that both sides have.
-        if not set(query[query_stop : min(query_stop + _HOP, query_end)]).isdisjoint(
-            match[match_stop : min(match_stop + _HOP, match_end)]
-        ):
-            extended += creep(query_stop - 1, match_stop - 1, 1, query_end, match_end)
-    return extended
+def _pair_chain(chain: Runs, count: int, sides: _Sides) -> None:
+    """Pairs its runs, which are listed last first, and the equal syllables between and just beyond them."""
+    query_end, match_end, last = len(sides.query), len(sides.match), 0
+    for run in range(count):
+        ours, theirs, length = chain.query[run], chain.match[run], chain.lengths[run]
+        for offset in range(length):
+            sides.partners[ours + offset] = theirs + offset
+        last = max(last, _creep(sides, ours + length - 1, theirs + length - 1, 1, query_end, match_end))
+        query_end, match_end = ours, theirs
+    for place in range(_creep(sides, query_end, match_end, -1, query_end, match_end), last + 1):
+        sides.taken[place] = True
+
+
+def _creep(sides: _Sides, ours: int, theirs: int, step: int, query_end: int, match_end: int) -> int:
+    """Pairs equal syllables from these on, while one is a hop away. Returns the last place in the query."""
+    while True:
+        for query_hop, match_hop in _HOPS:
+            x, y = ours + step * query_hop, theirs + step * match_hop
+            if (
+                0 <= x < query_end
+                and 0 <= y < match_end
+                and sides.query[x] == sides.match[y]
+                and not sides.taken[x]
+            ):
+                sides.partners[x], ours, theirs = y, x, y
+                break
+        else:
+            return ours

@@ -1,23 +1,24 @@
 """A quick test of which candidates are worth aligning, on one byte for each syllable."""
 
 from collections.abc import Iterator, Sequence
-from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from indexer.analysis.arrays import Ints, Mask, steps
+from indexer.analysis.arrays import Floats, Hashes, Ints, Mask
+from indexer.analysis.hashing import MULTIPLIER, mixed
+from indexer.analysis.key_table import KeyTable, entered, row_of
 from indexer.analysis.results import Syllables
+from indexer.compiling import compiled
 from indexer.matching.alignment.passages import SHORTEST_EDITED
 from indexer.matching.alignment.stretches import FIRM_SHARE, UNBROKEN
 
-Shingles = NDArray[np.uint32]
+Outline = NDArray[np.uint8]
 
 _FIRST_NUMBER = 224
-_NUMBERS = bytes(range(_FIRST_NUMBER, 256))
-_MIX = np.uint32(0x9E3779B1)
+_MIX, _FOUR_BYTES = 0x9E3779B1, 2**32 - 1
 
 _JOINED = 250_000  # syllables that are screened at once
 _SHORT = 50  # syllables: too few to judge by shingles
@@ -33,9 +34,18 @@ def outline_of(syllables: Syllables) -> bytes:
 
     Format 2 stores it. One byte says little, but four in a row are a shingle with hardly a false match.
     """
-    hashes = (syllables.folded >> np.uint64(48)).astype(np.uint16)
-    numbers = _FIRST_NUMBER + hashes % len(_NUMBERS)
-    return np.where(syllables.numbers, numbers, hashes % _FIRST_NUMBER).astype(np.uint8).tobytes()
+    outline = np.empty(len(syllables), np.uint8)
+    _outline(syllables.folded, syllables.numbers, outline)
+    return outline.tobytes()
+
+
+@compiled
+def _outline(folded: Hashes, numbers: Mask, outline: Outline) -> None:
+    for place in range(len(folded)):
+        bits = folded[place] >> 48
+        outline[place] = (
+            _FIRST_NUMBER + bits % (256 - _FIRST_NUMBER) if numbers[place] else bits % _FIRST_NUMBER
+        )
 
 
 class Likeness(NamedTuple):
@@ -47,16 +57,54 @@ class Likeness(NamedTuple):
     """How many of the longer text's shingles both have."""
 
 
+class _Shingles(NamedTuple):
+    """Which shingles a text has. A few others share their slots, which can only let a candidate through."""
+
+    held: Mask
+    shift: int
+
+
+class _Query(NamedTuple):
+    outline: Outline
+    shingles: _Shingles
+    wording: _Shingles
+    """Those that it has without its numbers, if it is a table of figures."""
+    chosen: _Shingles
+    """A spare table, which is cleared after each use: a thesis's is too large to make anew."""
+    runs: KeyTable
+    run_length: int
+    """Of its `runs`, or 0 where none that is shorter than an edited passage will do."""
+    firm: int
+    """How many syllables of a passage must lie in shingles."""
+    numbers: int
+    numbered: int
+    """How many of its syllables are numbers, and how many of its shingles hold one."""
+
+
+class _Room(NamedTuple):
+    """As long as the longest text."""
+
+    places: Ints
+    own_places: Ints
+    dense: Mask
+    wording: Outline
+
+
 class Prefilter:
-    """A query's shingles as a table of bits. Its bars are no higher than those of the verdicts."""
+    """A query's shingles as a table. Its bars are no higher than those of the verdicts."""
 
     def __init__(self, outline: bytes, min_passage: int) -> None:
-        self._outline, self._firm = outline, round(FIRM_SHARE * max(min_passage, SHORTEST_EDITED))
         self.shortest_run = min_passage if min_passage < SHORTEST_EDITED else None
         """How short an unbroken run will do, where one may be shorter than an edited passage."""
-        self._shift = np.uint32(32 - min(max(len(outline).bit_length() + 7, 12), 24))
-        self._slots = self._slots_of(_shingles_of(outline))
-        self._held = self._table_of(self._slots)
+        syllables, bits = np.frombuffer(outline, np.uint8), min(max(len(outline).bit_length() + 7, 12), 24)
+        wording = syllables[syllables < _FIRST_NUMBER]
+        is_tabular = len(wording) <= (1 - _TABULAR) * len(outline)
+        tables = [_Shingles(np.zeros(needed << bits, bool), 32 - bits) for needed in (True, is_tabular, True)]
+        runs = KeyTable.empty(len(outline) if self.shortest_run else 0)
+        numbered = _enter(syllables, wording, tables[0], tables[1], runs, self.shortest_run or 0)
+        firm = round(FIRM_SHARE * max(min_passage, SHORTEST_EDITED))
+        about = runs, self.shortest_run or 0, firm, len(outline) - len(wording), numbered
+        self._query = _Query._make((syllables, *tables, *about))
 
     def screen(self, outlines: Sequence[bytes]) -> list[Likeness | None]:
         """For each candidate, None if it cannot be a copy."""
@@ -64,104 +112,20 @@ class Prefilter:
 
     def held_in(self, outline: bytes) -> tuple[Ints, Ints]:
         """The places of a candidate whose shingle the query has, and those that lie close together."""
-        places = self._held.take(self._slots_of(_shingles_of(outline))).nonzero()[0]
-        starts = np.append(-2 * self._firm, self._dense_starts(places))
-        return places, places[places - starts[starts.searchsorted(places, "right") - 1] < 2 * self._firm]
+        room, reach = _room(len(outline)), 2 * self._query.firm
+        places = room.places[: _locate(np.frombuffer(outline, np.uint8), self._query, room)]
+        starts = np.append(-reach, places[room.dense[: len(places)]])
+        return places, places[places - starts[starts.searchsorted(places, "right") - 1] < reach]
 
     def _screen(self, outlines: Sequence[bytes]) -> list[Likeness | None]:
-        """The outlines are joined, and looked up all at once.
-
-        The few shingles that straddle two of them can only let a candidate through.
-        """
-        bounds = np.array([0, *accumulate(map(len, outlines))])
-        sizes = steps(bounds)
-        joined = b"".join(outlines)
-        slots = self._slots_of(_shingles_of(joined))
-        places = self._held.take(slots).nonzero()[0]
-        firsts = places.searchsorted(bounds)
-        held = steps(firsts)
-        shorter, longer = np.minimum(sizes, len(self._outline)), np.maximum(sizes, len(self._outline))
-        whole = (longer < _SHORT) | (held > np.minimum(_OF_LONGER * longer, _OF_SHORTER * shorter))
-        if self.shortest_run:
-            whole |= steps(self._run_starts(joined, places, self.shortest_run).searchsorted(bounds)) > 0
-        dense = steps(self._dense_starts(places).searchsorted(bounds)) > 0
-
-        found: list[Likeness | None] = [None] * len(outlines)
-        for n in range(len(outlines)) if self._is_tabular else (whole | dense).nonzero()[0].tolist():
-            own = places[firsts[n] : firsts[n + 1]]
-            if whole[n] or (dense[n] and self._has_passage(slots[own])) or self._shares_wording(outlines[n]):
-                found[n] = self._likeness(outlines[n], own - bounds[n])
-        return found
-
-    def _run_starts(self, joined: bytes, places: Ints, length: int) -> Ints:
-        """Those of the shingles that begin a run of this length which the query has too."""
-        more = length - UNBROKEN
-        starts = places[:-more][places[more:] - places[:-more] == more]
-        return np.array([at for at in starts.tolist() if joined[at : at + length] in self._runs], np.int64)
-
-    def _has_passage(self, slots: Ints) -> bool:
-        """Whether shingles that lie close in a candidate do so in the query too."""
-        self._chosen[slots] = True
-        places = self._chosen.take(self._slots).nonzero()[0]
-        self._chosen[slots] = False
-        return bool(len(self._dense_starts(places)))
-
-    def _dense_starts(self, places: Ints) -> Ints:
-        """Those of the shingles that begin a window which is covered enough to be a passage."""
-        covered = np.zeros(len(places), np.int64)
-        np.minimum(places[1:] - places[:-1], UNBROKEN).cumsum(out=covered[1:])
-        lasts = places.searchsorted(places + 2 * self._firm) - 1
-        dense: Ints = places[covered[lasts] - covered + UNBROKEN >= self._firm]
-        return dense
-
-    def _shares_wording(self, outline: bytes) -> bool:
-        """A table of figures shares few shingles with the next day's, until the figures are taken out."""
-        if not self._is_tabular:
-            return False
-        wording = _wording_of(outline)
-        longer = max(len(wording), len(_wording_of(self._outline)))
-        held = np.count_nonzero(self._wording_held.take(self._slots_of(_shingles_of(wording))))
-        return longer < _SHORT or bool(held > _OF_LONGER * longer)
-
-    def _likeness(self, outline: bytes, held: Ints) -> Likeness:
-        shorter, longer = sorted((len(outline), len(self._outline)))
-        droppable = shorter < _SHORT or len(held) >= _IN_NEAR_COPY * shorter
-        if droppable and self._numbered >= _MANY_NUMBERED:
-            numbered = _with_number(outline)
-            fewer = min(self._numbered, int(np.count_nonzero(numbered)))
-            kept = np.count_nonzero(numbered.take(held, mode="clip")) if fewer else 0
-            droppable = fewer < _MANY_NUMBERED or bool(kept >= _IN_NEAR_COPY * fewer)
-        return Likeness(droppable, len(held) / longer)
-
-    @cached_property
-    def _runs(self) -> set[bytes]:
-        outline, length = self._outline, self.shortest_run or 0
-        return {outline[start : start + length] for start in range(len(outline) - length + 1)}
-
-    @cached_property
-    def _chosen(self) -> Mask:
-        """A spare table, which is cleared after each use: a thesis's is too large to make anew."""
-        return np.zeros(len(self._held), bool)
-
-    @cached_property
-    def _numbered(self) -> int:
-        return int(np.count_nonzero(_with_number(self._outline)))
-
-    @cached_property
-    def _is_tabular(self) -> bool:
-        return len(_wording_of(self._outline)) <= (1 - _TABULAR) * len(self._outline)
-
-    @cached_property
-    def _wording_held(self) -> Mask:
-        return self._table_of(self._slots_of(_shingles_of(_wording_of(self._outline))))
-
-    def _slots_of(self, shingles: Shingles) -> Ints:
-        return ((shingles * _MIX) >> self._shift).astype(np.int64)
-
-    def _table_of(self, slots: Ints) -> Mask:
-        table = np.zeros(1 << (32 - int(self._shift)), bool)
-        table[slots] = True
-        return table
+        sizes = list(map(len, outlines))
+        joined, bounds = np.frombuffer(b"".join(outlines), np.uint8), np.array([0, *accumulate(sizes)])
+        shares, droppable = np.full(len(sizes), -1.0), np.zeros(len(sizes), bool)
+        _screen(joined, bounds, self._query, _room(max(len(self._query.outline), *sizes)), shares, droppable)
+        return [
+            Likeness(*one) if one[1] >= 0 else None
+            for one in zip(droppable.tolist(), shares.tolist(), strict=True)
+        ]
 
 
 def in_parts(outlines: Sequence[bytes]) -> Iterator[slice]:
@@ -173,16 +137,154 @@ def in_parts(outlines: Sequence[bytes]) -> Iterator[slice]:
             first, size = end, 0
 
 
-def _shingles_of(outline: bytes) -> Shingles:
-    """Each four bytes in a row as one integer: a view that steps a byte at a time."""
-    return np.ndarray(max(len(outline) - UNBROKEN + 1, 0), "<u4", outline, strides=(1,))
+def _room(size: int) -> _Room:
+    return _Room(
+        np.empty(size, np.int64), np.empty(size, np.int64), np.empty(size, bool), np.empty(size, np.uint8)
+    )
 
 
-def _with_number(outline: bytes) -> Mask:
-    """Which shingles hold a number."""
-    numbered: Mask = _shingles_of((np.frombuffer(outline, np.uint8) >= _FIRST_NUMBER).tobytes()) > 0
-    return numbered
+@compiled
+def _enter(
+    outline: Outline,
+    wording: Outline,
+    shingles: _Shingles,
+    worded: _Shingles,
+    runs: KeyTable,
+    run_length: int,
+) -> int:
+    """Fills the query's tables. Returns how many of its shingles hold a number."""
+    for place in range(len(outline) - UNBROKEN + 1):
+        shingles.held[_slot(outline, place, shingles)] = True
+    for place in range(len(wording) - UNBROKEN + 1 if len(worded.held) else 0):
+        worded.held[_slot(wording, place, worded)] = True
+    free = 1
+    for place in range(len(outline) - run_length + 1 if run_length else 0):
+        free = max(free, entered(runs, _hash(outline[place : place + run_length]), free) + 1)
+    return _count_numbered(outline)
 
 
-def _wording_of(outline: bytes) -> bytes:
-    return outline.translate(None, _NUMBERS)
+@compiled
+def _locate(outline: Outline, query: _Query, room: _Room) -> int:
+    count = _find_held(outline, query.shingles, room.places)
+    _find_dense(room.places[:count], query.firm, room.dense)
+    return count
+
+
+@compiled
+def _screen(
+    joined: Outline, bounds: Ints, query: _Query, room: _Room, shares: Floats, droppable: Mask
+) -> None:
+    """Gives a share to each candidate that may be a copy."""
+    for number in range(len(shares)):
+        outline = joined[bounds[number] : bounds[number + 1]]
+        held = room.places[: _find_held(outline, query.shingles, room.places)]
+        shorter, longer = min(len(outline), len(query.outline)), max(len(outline), len(query.outline))
+        if (
+            longer < _SHORT
+            or len(held) > min(_OF_LONGER * longer, _OF_SHORTER * shorter)
+            or _has_run(outline, held, query)
+            or _has_passage(outline, held, query, room)
+            or _shares_wording(outline, query, room)
+        ):
+            shares[number] = len(held) / longer
+            is_enough = shorter < _SHORT or len(held) >= _IN_NEAR_COPY * shorter
+            droppable[number] = is_enough and _keeps_numbers(outline, held, query)
+
+
+def _has_run(outline: Outline, held: Ints, query: _Query) -> bool:
+    more = query.run_length - UNBROKEN
+    for first in range(len(held) - more if query.run_length else 0):
+        start = held[first]
+        if held[first + more] == start + more and row_of(
+            query.runs, _hash(outline[start : start + query.run_length])
+        ):
+            return True
+    return False
+
+
+def _has_passage(outline: Outline, held: Ints, query: _Query, room: _Room) -> bool:
+    """Whether shingles lie close together in the candidate, and do so in the query too."""
+    if not _find_dense(held, query.firm, room.dense):
+        return False
+    for place in held:
+        query.chosen.held[_slot(outline, place, query.chosen)] = True
+    count = _find_held(query.outline, query.chosen, room.own_places)
+    for place in held:
+        query.chosen.held[_slot(outline, place, query.chosen)] = False
+    return _find_dense(room.own_places[:count], query.firm, room.dense)
+
+
+def _shares_wording(outline: Outline, query: _Query, room: _Room) -> bool:
+    """A table of figures shares few shingles with the next day's, until the figures are taken out."""
+    if not len(query.wording.held):
+        return False
+    size = 0
+    for syllable in outline:
+        room.wording[size] = syllable
+        size += syllable < _FIRST_NUMBER
+    longer = max(size, len(query.outline) - query.numbers)
+    return (
+        longer < _SHORT
+        or _find_held(room.wording[:size], query.wording, room.own_places) > _OF_LONGER * longer
+    )
+
+
+def _keeps_numbers(outline: Outline, held: Ints, query: _Query) -> bool:
+    """Whether enough of the shingles with a number are shared, where both have many."""
+    fewer, kept = min(query.numbered, _count_numbered(outline)), 0
+    for place in held:
+        kept += _has_number(outline, place)
+    return fewer < _MANY_NUMBERED or kept >= _IN_NEAR_COPY * fewer
+
+
+def _find_held(outline: Outline, shingles: _Shingles, places: Ints) -> int:
+    """Lists the places whose shingle is among these, and returns how many."""
+    count = 0
+    for place in range(len(outline) - UNBROKEN + 1):
+        places[count] = place
+        count += shingles.held[_slot(outline, place, shingles)]
+    return count
+
+
+def _find_dense(places: Ints, firm: int, dense: Mask) -> bool:
+    """Marks the shingles that begin a window covered enough to be a passage. Returns whether any does."""
+    last, covered, found = 0, UNBROKEN, False
+    for first in range(len(places)):
+        while last + 1 < len(places) and places[last + 1] < places[first] + 2 * firm:
+            covered += min(places[last + 1] - places[last], UNBROKEN)
+            last += 1
+        dense[first] = covered >= firm
+        found |= covered >= firm
+        if first < last:
+            covered -= min(places[first + 1] - places[first], UNBROKEN)
+        else:
+            last += 1
+    return found
+
+
+def _slot(outline: Outline, place: int, shingles: _Shingles) -> int:
+    shingle = 0
+    for offset in range(UNBROKEN):
+        shingle |= outline[place + offset] << 8 * offset
+    return (shingle * _MIX & _FOUR_BYTES) >> shingles.shift
+
+
+def _hash(run: Outline) -> int:
+    hashed = MULTIPLIER
+    for syllable in run:
+        hashed = mixed(hashed, syllable)
+    return hashed
+
+
+def _count_numbered(outline: Outline) -> int:
+    count = 0
+    for place in range(len(outline) - UNBROKEN + 1):
+        count += _has_number(outline, place)
+    return count
+
+
+def _has_number(outline: Outline, place: int) -> bool:
+    highest = 0
+    for offset in range(UNBROKEN):
+        highest = max(highest, outline[place + offset])
+    return highest >= _FIRST_NUMBER

@@ -1,12 +1,13 @@
 """The runs of syllables that two texts have in common, found in near-linear time."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from indexer.analysis.arrays import Hashes, Ints, grouped, ranges, run_bounds, steps
+from indexer.analysis.arrays import Hashes, Ints
 from indexer.analysis.hashing import shingles
+from indexer.analysis.key_table import KeyTable, entered, row_of
+from indexer.compiling import compiled
 
 SEED = 3
 _PARTNERS = 4  # occurrences that one seed is tried against; all of them would be quadratic
@@ -20,15 +21,11 @@ class Runs(NamedTuple):
     lengths: Ints
 
 
-_NO_RUNS = Runs(*np.zeros((3, 0), np.int64))
-
-
 class Seeds(NamedTuple):
-    """A text's distinct shingles, sorted. Each begins at `counts` of the `places`, from `firsts` on."""
+    """A text's distinct shingles. Row `n` begins at the `places` from `bounds[n]` to `bounds[n + 1]`."""
 
-    hashes: Hashes
-    firsts: Ints
-    counts: Ints
+    table: KeyTable
+    bounds: Ints
     places: Ints
 
 
@@ -36,52 +33,75 @@ class Strand:
     """A sequence of syllables, indexed once however many others it is aligned with."""
 
     def __init__(self, hashes: Hashes) -> None:
-        self.hashes = hashes
+        self.hashes = np.ascontiguousarray(hashes)
+        self._shingles: dict[int, Hashes] = {}
         self._seeds: dict[int, Seeds] = {}
 
     def __len__(self) -> int:
         return len(self.hashes)
 
-    @property
-    def items(self) -> Sequence[int]:
-        """A view that gives plain integers, so that nothing is converted but what is looked at."""
-        return np.ascontiguousarray(self.hashes).data
+    def shingles(self, size: int) -> Hashes:
+        if size not in self._shingles:
+            self._shingles[size] = shingles(self.hashes, size)
+        return self._shingles[size]
 
     def seeds(self, size: int) -> Seeds:
         if size not in self._seeds:
-            unsorted = shingles(self.hashes, size)
-            places, bounds = grouped(unsorted)
-            self._seeds[size] = Seeds(unsorted[places[bounds[:-1]]], bounds[:-1], steps(bounds), places)
+            count = len(every := self.shingles(size))
+            seeds = Seeds(KeyTable.empty(count), np.zeros(count + 3, np.int64), np.empty(count, np.int64))
+            _list_seeds(every, seeds)
+            self._seeds[size] = seeds
         return self._seeds[size]
 
 
 def shared_runs(query: Strand, match: Strand) -> Runs:
-    """Runs of SEED or more equal syllables, in the query's order. They may overlap.
-
-    The trick for repetitive text: the nth occurrence of a seed is only tried near the other side's nth.
-    """
+    """Runs of SEED or more equal syllables, in the query's order. They may overlap."""
     size = min(SEED, max(len(query), len(match), 1))
-    ours, theirs = query.seeds(size), match.seeds(size)
-    if not len(ours.hashes):
-        return _NO_RUNS
-    our_kinds = ours.hashes[:-1].searchsorted(theirs.hashes)
-    their_kinds = (ours.hashes[our_kinds] == theirs.hashes).nonzero()[0]
-    if not len(their_kinds):
-        return _NO_RUNS
-    our_kinds = our_kinds[their_kinds]
-    repeats = ours.counts[our_kinds]
-    our_firsts, their_kinds = ours.firsts[our_kinds], their_kinds.repeat(repeats)
-    found = ranges(our_firsts, repeats)
-    occurrences, counts = found - our_firsts.repeat(repeats), theirs.counts[their_kinds]
-    tried = np.minimum(counts, _PARTNERS)
-    firsts = theirs.firsts[their_kinds] + np.minimum(np.maximum(occurrences % counts - 1, 0), counts - tried)
-    in_query, in_match = ours.places[found].repeat(tried), theirs.places[ranges(firsts, tried)]
+    ours, theirs = query.shingles(size), match.seeds(size)
+    columns = np.empty((3, _PARTNERS * len(ours)), np.int64)
+    met, last_runs = np.zeros(len(theirs.bounds), np.int64), np.full(len(query) + len(match), -1, np.int64)
+    count = _find_runs(ours, theirs, size, met, last_runs, Runs(*columns))
+    return Runs(*columns[:, :count])
 
-    # Numbered along each diagonal in turn, the seeds of one run are consecutive.
-    stride = len(query) + 1
-    cells = (in_match - in_query) * stride + in_query
-    cells.sort()
-    bounds = run_bounds(cells - np.arange(len(cells)))
-    diagonals, starts = np.divmod(cells[bounds[:-1]], stride)
-    order = starts.argsort(kind="stable")
-    return Runs(starts[order], (starts + diagonals)[order], (bounds[1:] - bounds[:-1])[order] + (size - 1))
+
+@compiled
+def _list_seeds(every: Hashes, seeds: Seeds) -> None:
+    """A counting sort. Each bound is first a count, then where the next place goes, and then the end."""
+    free = 1
+    for shingle in every:
+        row = entered(seeds.table, shingle, free)
+        seeds.bounds[row + 2] += 1
+        free = max(free, row + 1)
+    for row in range(1, free + 1):
+        seeds.bounds[row + 1] += seeds.bounds[row]
+    for place in range(len(every)):
+        row = row_of(seeds.table, every[place])
+        seeds.places[seeds.bounds[row + 1]] = place
+        seeds.bounds[row + 1] += 1
+
+
+@compiled
+def _find_runs(ours: Hashes, theirs: Seeds, size: int, met: Ints, last_runs: Ints, runs: Runs) -> int:
+    """For repetitive text, the nth occurrence of a seed is only tried near the other side's nth.
+
+    `met` counts the occurrences of each of their seeds, and `last_runs` has the last run on each diagonal.
+    """
+    count = 0
+    for place in range(len(ours)):
+        row = row_of(theirs.table, ours[place])
+        if not row:
+            continue
+        occurrences = theirs.bounds[row + 1] - theirs.bounds[row]
+        tried = min(occurrences, _PARTNERS)
+        first = theirs.bounds[row] + min(max(met[row] % occurrences - 1, 0), occurrences - tried)
+        met[row] += 1
+        for partner in theirs.places[first : first + tried]:
+            diagonal = partner - place + len(ours)
+            run = last_runs[diagonal]
+            if run >= 0 and runs.query[run] + runs.lengths[run] == place + size - 1:
+                runs.lengths[run] += 1
+            else:
+                runs.query[count], runs.match[count], runs.lengths[count] = place, partner, size
+                last_runs[diagonal] = count
+                count += 1
+    return count

@@ -6,17 +6,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from indexer.analysis.arrays import (
-    Hashes,
-    Ints,
-    Mask,
-    among,
-    ranges,
-    running_count,
-    steps,
-    true_places,
-    true_runs,
-)
+from indexer.analysis.arrays import Hashes, Ints, Mask, among, running_count, steps, true_places
+from indexer.compiling import compiled
 
 BRIDGE = 15
 """A gap of up to this many syllables is an edit inside a passage, not its end."""
@@ -41,9 +32,8 @@ class Alignment:
         """Which pairs begin a stretch: a passage that runs in step on both sides."""
         if self.given_breaks is not None:
             return self.given_breaks
-        breaks = np.ones(len(self), bool)
-        query_steps, match_steps = self.query[1:] - self.query[:-1], self.match[1:] - self.match[:-1]
-        breaks[1:] = (np.maximum(query_steps, match_steps) > BRIDGE + 1) | (match_steps < 1)
+        breaks = np.empty(len(self), bool)
+        _find_breaks(self.query, self.match, breaks)
         return breaks
 
     @cached_property
@@ -96,25 +86,16 @@ class Alignment:
     @cached_property
     def firm(self) -> Ints:
         """The query's positions that lie in an unbroken run. Two lists of the same names have few."""
-        in_step = (self.query[1:] - self.query[:-1] == 1) & (self.match[1:] - self.match[:-1] == 1)
-        starts, ends = true_runs(in_step)
-        long = ends - starts >= UNBROKEN - 1
-        return self.query[ranges(starts[long], ends[long] - starts[long] + 1)]
+        firm = np.empty_like(self.query)
+        return firm[: _find_firm(self.query, self.match, firm)]
 
     def in_passages_of(self, length: int) -> "Alignment":
         """The blocks of the query, reordered inside or not, that are this long and in some part half firm."""
         least = round(FIRM_SHARE * length)
         if len(self.firm) < least:
             return NOTHING
-        begins = self.breaks.copy()
-        begins[1:] &= self.query[1:] - self.query[:-1] > BRIDGE + 1
-        bounds = true_places(np.concatenate((begins, [True])))
-        starts, ends = self.query[bounds[:-1]], self.query[bounds[1:] - 1]
-        firsts, lasts = self.firm[: len(self.firm) - least + 1], self.firm[least - 1 :]
-        blocks = starts.searchsorted(firsts, "right") - 1
-        dense = np.zeros(len(starts), bool)
-        dense[blocks[(lasts - firsts < 2 * least) & (lasts <= ends[blocks])]] = True
-        kept = (dense & (ends - starts + 1 >= length)).repeat(bounds[1:] - bounds[:-1])
+        kept = np.empty(len(self), bool)
+        _find_passages(self.query, self.breaks, self.firm, length, least, kept)
         return Alignment(self.query[kept], self.match[kept], self.breaks[kept])
 
     def placed(self, query_places: Ints, match_places: Ints) -> "Alignment":
@@ -125,17 +106,68 @@ class Alignment:
 NOTHING = Alignment(np.zeros(0, np.int64), np.zeros(0, np.int64))
 
 
+@compiled
+def _find_breaks(query: Ints, match: Ints, breaks: Mask) -> None:
+    for pair in range(len(query)):
+        query_step, match_step = query[pair] - query[pair - 1], match[pair] - match[pair - 1]
+        breaks[pair] = pair == 0 or max(query_step, match_step) > BRIDGE + 1 or match_step < 1
+
+
+@compiled
+def _find_firm(query: Ints, match: Ints, firm: Ints) -> int:
+    count = first = 0
+    for end in range(1, len(query) + 1):
+        if end == len(query) or query[end] != query[end - 1] + 1 or match[end] != match[end - 1] + 1:
+            for pair in range(first, end if end - first >= UNBROKEN else first):
+                firm[count] = query[pair]
+                count += 1
+            first = end
+    return count
+
+
+@compiled
+def _find_passages(query: Ints, breaks: Mask, firm: Ints, length: int, least: int, kept: Mask) -> None:
+    """A block is kept where `least` of its firm syllables lie within twice as many."""
+    first = seen = 0
+    for end in range(1, len(query) + 1):
+        if end < len(query) and not (breaks[end] and query[end] - query[end - 1] > BRIDGE + 1):
+            continue
+        own, is_dense = seen, False
+        while seen < len(firm) and firm[seen] <= query[end - 1]:
+            seen += 1
+            is_dense |= seen - own >= least and firm[seen - 1] - firm[seen - least] < 2 * least
+        for pair in range(first, end):
+            kept[pair] = is_dense and query[end - 1] - query[first] + 1 >= length
+        first = end
+
+
 def in_runs(runs: Hashes, listed: Hashes, length: int, size: int) -> Mask:
     """Which of a text's `size` syllables lie in one of its `runs` of that length that is `listed`."""
-    starts, held = among(runs, listed), np.zeros(size, bool)
-    for offset in range(length):
-        held[offset : offset + len(starts)] |= starts
+    held = np.empty(size, bool)
+    _spread(among(runs, listed), length, held)
     return held
+
+
+@compiled
+def _spread(starts: Mask, length: int, held: Mask) -> None:
+    end = 0
+    for place in range(len(held)):
+        if place < len(starts) and starts[place]:
+            end = place + length
+        held[place] = place < end
 
 
 def bridged(covered: Mask) -> Mask:
     """With the short gaps between covered syllables filled."""
-    filled, (starts, ends) = covered.copy(), true_runs(covered)
-    gaps = starts[1:] - ends[:-1]
-    filled[ranges(ends[:-1][gaps <= BRIDGE], gaps[gaps <= BRIDGE])] = True
+    _bridge(filled := covered.copy())
     return filled
+
+
+@compiled
+def _bridge(covered: Mask) -> None:
+    last = -BRIDGE - 2
+    for place in range(len(covered)):
+        if covered[place]:
+            for between in range(last + 1 if place - last <= BRIDGE + 1 else place, place):
+                covered[between] = True
+            last = place

@@ -1,20 +1,22 @@
 """A text as counts of typed words."""
 
 import math
-from dataclasses import dataclass
-from functools import cached_property
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from indexer.analysis.arrays import Floats, Hashes, Ints, distinct_places
+from indexer.analysis.arrays import Floats, Hashes, Ints
+from indexer.analysis.key_table import KeyTable, entered, row_of
 from indexer.analysis.results import Analysis, Part
 from indexer.analysis.words.word_types import WORD_TYPES
+from indexer.compiling import compiled
 from indexer.matching.scoring.weights import Weighting
 
 BODY, TITLE = 0, 7
 """A word's zone is one of these, or else the level of its heading."""
-_TYPE_NUMBERS = np.arange(len(WORD_TYPES))[:, None]
+_TYPES = len(WORD_TYPES)
 
 
 class Traits(NamedTuple):
@@ -57,29 +59,30 @@ class Occurrences(NamedTuple):
     zones: Ints
 
 
-@dataclass(frozen=True)
-class WordCounts:
-    """A text's distinct features, sorted, each with its count and its fuzzy weight."""
+class WordCounts(NamedTuple):
+    """A text's distinct features, in the order in which they come. The first is in row 1 of `table`."""
 
-    features: Hashes
     counts: Floats
-    weights: Floats
+    vector: Floats
+    """sqrt(fuzzy weight) * (1 + ln count), scaled to unit length."""
+    table: KeyTable
 
-    @cached_property
-    def vector(self) -> Floats:
-        return unit_vector(self.counts, self.weights)
+    @property
+    def features(self) -> Hashes:
+        return self.table.keys[1 : len(self.counts) + 1]
 
     def dot(self, other: "WordCounts") -> float:
-        places = self.features[:-1].searchsorted(other.features)
-        return float(
-            (self.vector.take(places) * other.vector) @ (self.features.take(places) == other.features)
-        )
+        return _dot(other.features, other.vector, self.table, self.vector)
 
 
-def unit_vector(counts: Floats, weights: Floats | float = 1.0) -> Floats:
-    """sqrt(weight) * (1 + ln count), scaled to unit length."""
-    vector: Floats = np.sqrt(weights) * (1 + np.log(counts))
-    return vector / (math.sqrt(vector @ vector) or 1)
+@compiled
+def _dot(features: Hashes, vector: Floats, table: KeyTable, other: Floats) -> float:
+    product = 0.0
+    for place in range(len(features)):
+        row = row_of(table, features[place])
+        if row:
+            product += vector[place] * other[row - 1]
+    return product
 
 
 def count_words(analysis: Analysis, counting: Counting, weighting: Weighting) -> WordCounts:
@@ -102,19 +105,44 @@ def occurrences_in(analysis: Analysis, counting: Counting, stem: bool) -> Occurr
 
 def weighed(occurrences: Occurrences, counting: Counting, weighting: Weighting) -> WordCounts:
     """The counts under these weights. A feature's most frequent type sets its weight."""
-    features, types, zones = occurrences
-    repeats: Floats | None = None
-    if np.count_nonzero(zones):
-        if not counting.title:
-            features, types, zones = (column[zones != TITLE] for column in occurrences)
-        title, *levels = weighting.headings
-        repeats = np.array([1, *(levels if counting.headings else [1] * len(levels)), title])[zones]
-    distinct, places = distinct_places(features)
-    kinds = len(WORD_TYPES)
-    by_type = np.bincount(types * len(distinct) + places, minlength=kinds * len(distinct)).reshape(kinds, -1)
-    # With the type in each count's low bits, `max` does the work of `argmax`, which is slow on short rows.
-    weights = np.array(weighting.types).take(-(8 * by_type - _TYPE_NUMBERS).max(axis=0) & 7)
-    return WordCounts(distinct, np.bincount(places, repeats).astype(np.float64, copy=False), weights)
+    size = len(occurrences.features)
+    counts, vector, table = np.zeros(size), np.empty(size), KeyTable.empty(size)
+    by_type = np.zeros(size * _TYPES, np.int32)
+    size = _count(occurrences, *_tables(counting, weighting), by_type, WordCounts(counts, vector, table))
+    return WordCounts(counts[:size], vector[:size], table)
+
+
+@lru_cache(maxsize=64)
+def _tables(counting: Counting, weighting: Weighting) -> tuple[Floats, Floats]:
+    """How often a word counts in each zone, and the square root of each type's weight."""
+    title, *levels = weighting.headings
+    repeats = [1, *(levels if counting.headings else [1] * len(levels)), title * counting.title]
+    return np.array(repeats, float), np.sqrt(np.array(weighting.types, float))
+
+
+@compiled
+def _count(
+    words: Occurrences, repeats: Floats, roots: Floats, by_type: NDArray[np.int32], into: WordCounts
+) -> int:
+    size = 0
+    for word in range(len(words.features)):
+        if repeats[words.zones[word]]:
+            place = entered(into.table, words.features[word], size + 1) - 1
+            into.counts[place] += repeats[words.zones[word]]
+            by_type[place * _TYPES + words.types[word]] += 1
+            size = max(size, place + 1)
+    squares = 0.0
+    for place in range(size):
+        usual = 0
+        for kind in range(1, _TYPES):
+            if by_type[place * _TYPES + kind] > by_type[place * _TYPES + usual]:
+                usual = kind
+        count = into.counts[place]
+        into.vector[place] = roots[usual] * (1 + math.log(count) if count > 1 else 1.0)
+        squares += into.vector[place] * into.vector[place]
+    for place in range(size if squares else 0):
+        into.vector[place] /= math.sqrt(squares)
+    return size
 
 
 def _features(part: Part, counting: Counting, stem: bool) -> tuple[Hashes, Ints, Ints]:

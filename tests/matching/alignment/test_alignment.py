@@ -2,7 +2,7 @@
 
 import random
 from collections import Counter
-from itertools import combinations, product
+from itertools import product
 
 import numpy as np
 import pytest
@@ -36,20 +36,10 @@ def test_shared_runs_are_those_of_a_plain_search():
             assert list(zip(*shared_runs(strand(a), strand(b)), strict=True)) == list(plain_runs(a, b))
 
 
-@pytest.mark.parametrize("pairs_at_once", [1, 1 << 20])
-def test_steps_between_runs_are_those_of_a_plain_search(pairs_at_once, monkeypatch):
-    monkeypatch.setattr(aligner, "_PAIRS", pairs_at_once)
-    generator = random.Random(5)
-    for _ in range(20):
-        a = generator.choices("abcde", k=80)
-        runs = shared_runs(strand(a), strand(a[:30] + generator.choices("abcde", k=20) + a[25:]))
-        plain = []
-        for (n, (i, j, length)), (m, (x, y, later)) in combinations(enumerate(zip(*runs, strict=True)), 2):
-            gaps = x - i - length, y - j - length
-            if all(-later < gap <= BRIDGE for gap in gaps):
-                overlap = max(-min(gaps), 0)
-                plain.append((n, m, overlap, later - overlap - abs(gaps[0] - gaps[1]) / 4))
-        assert list(aligner._steps(runs)) == plain != []
+@pytest.mark.parametrize(("gap", "aligned"), [(BRIDGE, 8), (BRIDGE + 1, 0)])
+def test_two_short_runs_align_only_where_they_chain(gap, aligned):
+    a, b = ([*"abcd", *(f"{side}{n}" for n in range(gap)), *"efgh"] for side in "xy")
+    assert len(aligner.align(strand(a), strand(b))) == aligned
 
 
 def test_an_alignment_pairs_equal_syllables_once_each():

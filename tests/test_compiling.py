@@ -1,0 +1,120 @@
+"""A loop gives the same result as source and as machine code, and that is made once."""
+
+import json
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import indexer
+from indexer import Document, compiling
+from indexer.analysis.analyser import analyse
+from indexer.analysis.hashing import shingles
+from indexer.compiling.machine_code import MachineCode
+from indexer.matching.alignment.prefilter import Prefilter, outline_of
+from tests.articles import article, edited
+
+ROOT = Path(__file__).parents[1]
+ODD = [
+    "",
+    "?!",
+    "CÁC HỌC SINH Ở TP.HCM\r\n\r\nông Lê A, 😀 6,5%…",
+    "The cats were running with his dogs",
+    "Озёра 漢字",
+]
+JOB = """
+import sys
+import numpy as np
+from indexer.compiling import compiled
+
+STEP = {step}
+
+def stepped(total, item):
+    return total + STEP * item
+
+@compiled
+def total(items: np.ndarray) -> int:
+    found = 0
+    for item in items:
+        found = stepped(found, item)
+    return found
+
+print(total(np.ones({size}, np.int64)), *(name for name in ("llvmlite", "numba") if name in sys.modules))
+"""
+
+
+def everything(folder):
+    """What all the loops give, on ordinary and odd texts."""
+    texts = [*ODD, (ROOT / "examples/reused.txt").read_text("utf-8")]
+    parts = [one.body for one in analyse(list(map(Document, texts)), with_terms=True)]
+    found = [
+        [
+            one.terms,
+            *(column.tolist() for column in (*vars(one.syllables).values(), *vars(one.words).values())),
+        ]
+        for one in parts
+    ]
+    with indexer.Index(folder, workers=1) as index:
+        index.add([ROOT / "examples/corpus.jsonl", {"id": "a", "text": article("a", 300)}])
+        queries = [ROOT / "examples/queries.jsonl", edited(article("a", 300), 1)]
+        found += [answer.to_dict() for answer in index.query_many(queries)]
+    outline = outline_of(parts[-1].syllables)
+    found += [places.tolist() for places in Prefilter(outline, 15).held_in(outline[40:])]
+    return json.dumps(found)
+
+
+def test_every_loop_gives_the_same_as_source_and_as_machine_code(monkeypatch, tmp_path):
+    everything(tmp_path / "first")  # builds the model's tables
+    ran, load = set(), MachineCode.load
+    monkeypatch.setattr(MachineCode, "load", lambda code, _: ran.add(code))
+    monkeypatch.setattr(compiling, "_is_worth_compiling", lambda _: False)
+    as_source = everything(tmp_path / "source")
+
+    monkeypatch.setattr(MachineCode, "load", load)
+    monkeypatch.setattr(compiling, "_is_worth_compiling", lambda _: True)
+    assert everything(tmp_path / "compiled") == as_source
+    sources = (path.read_text("utf-8") for path in (ROOT / "indexer").rglob("*.py"))
+    assert len(ran) == sum(len(re.findall(r"^@compiled$", text, re.MULTILINE)) for text in sources)
+
+
+@pytest.fixture
+def job(tmp_path, monkeypatch):
+    """Runs a loop in a new process. Gives its result, and which of the compiler's libraries it took."""
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+
+    def job(size, step=1):
+        done = subprocess.run([sys.executable, "-c", JOB.format(size=size, step=step)], capture_output=True)
+        assert not done.stderr
+        return done.stdout.decode().strip()
+
+    return job
+
+
+def test_only_a_long_job_compiles_and_later_ones_load_its_code(job, tmp_path):
+    assert job(10) == "10"
+    assert job(200_000) == "200000 llvmlite numba"
+    assert job(10) == "10 llvmlite"
+    assert job(10, step=2) == "20 llvmlite", "code for another constant is stale"
+
+    [saved] = tmp_path.rglob("*.o")
+    saved.write_bytes(saved.read_bytes()[:-100] + bytes(100))
+    assert job(200_000) == "200000 llvmlite numba", "damaged code is made again"
+
+
+def test_a_long_job_runs_without_a_cache(job, tmp_path):
+    (tmp_path / "trunglap").write_text("a file where the folder should be")
+    assert job(200_000) == "200000 llvmlite numba"
+
+
+def test_an_array_with_gaps_is_never_read_as_one_without():
+    items = np.arange(10, dtype=np.uint64)
+    assert shingles(items[::2], 1).tolist() == [0, 2, 4, 6, 8]
+    with pytest.raises(ValueError, match="side by side"):
+        compiling.compiled(_first)(items[::2])
+
+
+def _first(items) -> int:
+    return items[0]
