@@ -18,7 +18,7 @@ So its shingles go in `body_hash` too, where it has no such rivals, with this te
 """
 
 Prepared = tuple[dict[str, str], str | None, bytes]
-"""A document's token fields, its cluster label and its profile. Workers do not send the text back."""
+"""A document's token fields, its cluster label and its profile."""
 
 
 @dataclass

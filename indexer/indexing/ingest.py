@@ -16,13 +16,17 @@ from indexer.indexing.entries import Prepared, Preparer
 from indexer.pipeline.batching import batched
 from indexer.pipeline.lulls import consume
 from indexer.pipeline.observer import Observer
-from indexer.pipeline.parallel import OrderedJobs, Processes, in_order
+from indexer.pipeline.parallel import OrderedJobs, Processes
 from indexer.stores.protocol import TOKEN_FIELDS, Entry, Store
 from indexer.topics.centroids import Centroids
 from indexer.translation.library import VectorKeeper
 
 _CHECKED_AT_ONCE = 1000
 _CHECKED_CHARACTERS = 2_000_000
+_SPARE = 2  # cores: one reads and writes, and one makes the search index
+_AHEAD = 8  # batches: enough to analyse while the next documents are read and checked
+
+_Jobs = OrderedJobs[Sequence[Document], list[Prepared | None]]
 
 
 @dataclass
@@ -48,8 +52,11 @@ def ingest(
     keeper = VectorKeeper(store, workers)
     observer.begin("Indexing")
     try:
-        with store.writing(), Processes(prepare := Preparer(Centroids.load(store)), workers) as processes:
-            run = _Ingest(store, OrderedJobs(prepare, processes), observer)
+        with (
+            store.writing(),
+            Processes(prepare := Preparer(Centroids.load(store)), workers, _SPARE) as processes,
+        ):
+            run = _Ingest(store, OrderedJobs(prepare, processes, ahead=_AHEAD), observer)
             consume(items, run.take, in_lull=run.flush)
             run.flush()
     except (TrunglapError, KeyboardInterrupt) as error:
@@ -78,9 +85,7 @@ class _Version(NamedTuple):
 class _Ingest:
     """Documents wait to be checked against the store, then to fill a batch, and then for their analysis."""
 
-    def __init__(
-        self, store: Store, jobs: OrderedJobs[Sequence[Document], list[Prepared | None]], observer: Observer
-    ) -> None:
+    def __init__(self, store: Store, jobs: _Jobs, observer: Observer) -> None:
         self._store, self._jobs, self._observer = store, jobs, observer
         self.outcome = Indexed(rejected=observer.rejections)
         self._unchecked: list[Document] = []
@@ -157,9 +162,9 @@ def reindex(store: Store, workers: int | None, observer: Observer) -> int:
         None,
     )  # a text in which this analyser finds no word is still kept
 
-    def entries() -> Generator[list[Entry], None, None]:
+    def entries(jobs: _Jobs) -> Generator[list[Entry], None, None]:
         documents = batched(stored.document for stored in store.scan())
-        for batch, prepared in in_order(Preparer(Centroids.load(store)), documents, workers):
+        for batch, prepared in jobs.over(documents):
             yield [
                 Entry(
                     str(document.id),
@@ -171,7 +176,10 @@ def reindex(store: Store, workers: int | None, observer: Observer) -> int:
             ]
             observer.advance(len(batch))
 
-    with closing(batches := entries()):
+    with (
+        Processes(prepare := Preparer(Centroids.load(store)), workers, _SPARE) as processes,
+        closing(batches := entries(OrderedJobs(prepare, processes))),
+    ):
         store.rebuild(batches, analyser_version())
     return store.count()
 

@@ -64,11 +64,13 @@ class Processes(Generic[Batch]):
     """Workers that start with the first batch, and end with the block or with their parent.
 
     `job` is pickled once for each. None means one for each core, and 1 that the caller does the work.
+    `spare` is how many cores the caller needs for itself. Threads would be slower: each short call that lets
+    go of the GIL, as to hash or to pack a text, then waits to get it back.
     """
 
-    def __init__(self, job: Callable[[Batch], Any], workers: int | None) -> None:
+    def __init__(self, job: Callable[[Batch], Any], workers: int | None, spare: int = 0) -> None:
         check_workers(workers)
-        self._job, self._workers = job, workers
+        self._job, self._workers, self._spare = job, workers, 0 if workers else spare
         self._pool: Any = None
 
     def __enter__(self) -> Self:
@@ -88,7 +90,7 @@ class Processes(Generic[Batch]):
 
     def count(self) -> int:
         self._workers = worker_count(self._workers)
-        return self._workers if self._workers > 1 else 0
+        return max(self._workers - self._spare, 1) if self._workers > 1 else 0
 
     def submit(self, batch: Batch) -> Future[Any]:
         self._pool = self._pool or self._start()

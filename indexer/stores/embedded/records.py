@@ -135,6 +135,10 @@ def _profiles_in(format: int) -> tuple[str, str]:
     return ("NULL", "documents") if format == 1 else ("profile", "documents JOIN profiles USING (row)")
 
 
+def _metadata_in(details: str) -> Metadata:
+    return from_details("", "", "", details).metadata
+
+
 class Records:
     """A connection to the file, for one thread at a time. Its SQL needs no more than SQLite 3.24."""
 
@@ -203,7 +207,7 @@ class Records:
         self._db.execute(f"PRAGMA user_version = {FORMAT}")
         self._db.execute("UPDATE about SET identity = ?, analyser = ?", (uuid.uuid4().hex, analyser))
 
-    def put(self, entries: Sequence[Entry]) -> None:
+    def put(self, entries: Sequence[Entry]) -> list[Change]:
         change, format = self._next_change(), self.pragma("user_version")
         self._db.executemany(
             "INSERT INTO documents (id, content_hash, cluster, change) VALUES (?, ?, ?, ?) "
@@ -212,14 +216,20 @@ class Records:
             [(entry.id, entry.content_hash, entry.cluster, change) for entry in entries],
         )
         row_of = self._rows([entry.id for entry in entries])
+        contents, changes = [], []
         for entry in entries:
-            row, document = row_of[entry.id], entry.document
-            large = (document.text, "\n".join(entry.tokens.get(field, "") for field in TOKEN_FIELDS))
-            packed = large if format == 1 else map(self._packed, large)
-            content = (row, document.title, details_of(document), *packed)
-            self._db.execute("REPLACE INTO contents VALUES (?, ?, ?, ?, ?)", content)
-            if format > 1:
-                self._db.execute("REPLACE INTO profiles VALUES (?, ?)", (row, entry.profile))
+            row, document, details = row_of[entry.id], entry.document, details_of(entry.document)
+            terms = [entry.tokens.get(field, "") for field in TOKEN_FIELDS]
+            large = (document.text, "\n".join(terms))
+            contents.append(
+                (row, document.title, details, *(large if format == 1 else map(self._packed, large)))
+            )
+            changes.append(Change(row, terms, _metadata_in(details) if document.metadata else {}))
+        self._db.executemany("REPLACE INTO contents VALUES (?, ?, ?, ?, ?)", contents)
+        if format > 1:
+            profiles = [(row_of[entry.id], entry.profile) for entry in entries]
+            self._db.executemany("REPLACE INTO profiles VALUES (?, ?)", profiles)
+        return changes
 
     def delete(self, ids: Collection[str]) -> set[str]:
         if not (row_of := self._rows(ids)):
@@ -279,7 +289,7 @@ class Records:
             yield Change(row, None, {})
         written = "SELECT row, tokens, details FROM documents JOIN contents USING (row) WHERE change > ?"
         for row, tokens, details in self._db.execute(written, (change,)):
-            yield Change(row, self._terms(tokens), from_details("", "", "", details).metadata)
+            yield Change(row, self._terms(tokens), _metadata_in(details))
 
     def set_clusters(self, labels: Sequence[tuple[Stored, str]]) -> None:
         self._db.executemany(
@@ -345,7 +355,7 @@ class Records:
         found = SentenceRows(row, [], bytearray(), bytearray())
         with closing(self._db.execute(listing, (row, side))) as rows:
             for last, id, details, starts, vectors in rows:
-                if not filter or filter.keeps(from_details("", "", "", details).metadata):
+                if not filter or filter.keeps(_metadata_in(details)):
                     found.ids.extend([id] * (len(starts) // 4))
                     found.starts.extend(starts)
                     found.vectors.extend(vectors)

@@ -57,8 +57,8 @@ class EmbeddedStore:
         return self._folder.lease(name)
 
     def put(self, entries: Sequence[Entry]) -> list[tuple[str, Rejected]]:
-        with self._changing() as records:
-            records.put(entries)
+        self._writer.put(entries)
+        self._owes_commit = True
         return []
 
     def get(self, ids: Collection[str]) -> dict[str, Stored]:

@@ -11,7 +11,7 @@ from weakref import WeakValueDictionary
 from indexer.errors import StoreError
 from indexer.lock import Lock
 from indexer.stores.embedded.folder import Folder
-from indexer.stores.embedded.records import Records
+from indexer.stores.embedded.records import Change, Records
 from indexer.stores.embedded.search_files import share
 from indexer.stores.embedded.search_index import SearchIndex
 from indexer.stores.protocol import Entry
@@ -72,8 +72,14 @@ class Writer:
                 )
             yield
 
+    def put(self, entries: Sequence[Entry]) -> None:
+        changes: list[Change] = []
+        with self.transaction(changes) as records:
+            changes += records.put(entries)
+
     @contextmanager
-    def transaction(self) -> Iterator[Records]:
+    def transaction(self, changes: Sequence[Change] = ()) -> Iterator[Records]:
+        """`changes` may list all that the block wrote, once it ends. That spares reading it back."""
         with self.turn(), self._working() as records:
             # Made before the write, so that the first batch is no segment of its own for searches to visit.
             if not self._usable_search(records):
@@ -82,7 +88,7 @@ class Writer:
             with records.transaction():
                 yield records
             if search := self._usable_search(records):
-                self._follow(search, records, commit=False)
+                self._follow(search, records, commit=False, last=changes)
 
     def commit(self) -> None:
         """Commit what a run of large writes has given to the search index."""
@@ -180,17 +186,19 @@ class Writer:
         self._search.apply(records.changes_after(0))
         self._commit(self._search, records)
 
-    def _follow(self, search: SearchIndex, records: Records, *, commit: bool) -> None:
+    def _follow(
+        self, search: SearchIndex, records: Records, *, commit: bool, last: Sequence[Change] = ()
+    ) -> None:
         """Give the search index what it lacks, unless that is so little that readers can make up for it."""
         if not search.is_writing:
             few = 1 if commit else min(max(search.documents, _FEW.start), _FEW.stop)
             if records.count_changes_after(search.last_change, few) < few:
                 return
             self._applied, self._committed_at = search.last_change, time.monotonic()
-        search.apply(records.changes_after(self._applied))
         before, self._applied = self._applied, records.about().last_change
         # Readers that fall behind a long run see only its last commit, which must hold all earlier writes.
         had_waiting = self._applied > before + 1
+        search.apply(last if last and not had_waiting else records.changes_after(before))
         is_large = records.count_changes_after(self._applied - 1, _FEW.start) == _FEW.start
         # A large write is likely to have more behind it, and few commits make few segments to search.
         if commit or had_waiting or not is_large or time.monotonic() > self._committed_at + COMMIT_SECONDS:
