@@ -3,14 +3,15 @@
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
-from typing import Any, NamedTuple, Protocol
-
-import numpy as np
-from numpy.typing import NDArray
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeAlias
 
 from indexer.document import Document, Rejected
 from indexer.errors import InputError, StoreError
 from indexer.metadata import Filter
+
+if TYPE_CHECKING:  # `--help` reads this file, and must not wait for numpy
+    import numpy as np
+    from numpy.typing import NDArray
 
 FORMAT = 2
 """The layout of a new index. An earlier one is read and written as it is, and a later one is refused."""
@@ -21,7 +22,7 @@ TOKEN_FIELDS = ("common", "proper", "entity", "number", "abbreviation", "fingerp
 MAX_PROBE_TERMS = 900
 """No probe searches for more terms than this, which keeps it under a server's 1,024 clauses."""
 
-Vectors = NDArray[np.int8]
+Vectors: TypeAlias = "NDArray[np.int8]"
 """A row for each sentence. Only its direction has a meaning."""
 
 
@@ -251,7 +252,7 @@ def nearest_rows(vectors: Vectors, among: Vectors, limit: int) -> list[list[tupl
     from sklearn.neighbors import NearestNeighbors
     from sklearn.preprocessing import normalize
 
-    ours, theirs = (normalize(one.astype(np.float32), copy=False) for one in (vectors, among))
+    ours, theirs = (normalize(one.astype("float32"), copy=False) for one in (vectors, among))
     # Its Euclidean search is several times faster than its cosine, and on unit vectors the order is the same.
     search = NearestNeighbors(n_neighbors=min(limit, len(theirs)), algorithm="brute").fit(theirs)
     distances, places = search.kneighbors(ours)

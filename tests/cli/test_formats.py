@@ -27,6 +27,7 @@ def test_an_answer_keeps_the_json_contract(run_on_store):
         "cluster": None,
         "copied": 0.4,
         "reworded": 0,
+        "translated": 0,
         "discounted": 0,
         "discounts": [],
         "warnings": [],

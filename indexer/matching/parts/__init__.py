@@ -11,8 +11,7 @@ from indexer.analysis.results import Analysis, Syllables
 from indexer.analysis.tokenising import shapes
 from indexer.matching.alignment.aligner import align
 from indexer.matching.alignment.seeds import Strand
-from indexer.matching.parts import headings, references, thesis
-from indexer.matching.parts.credits import caption_spans, credit_spans
+from indexer.matching.parts import headings
 from indexer.matching.parts.lines import Lines, places_of
 from indexer.matching.parts.sections import sections
 from indexer.results import Discount, Span, Why
@@ -48,25 +47,32 @@ class Parts:
         return sorted(found, key=lambda one: one.span)
 
     def _find(self, label: Label) -> list[Span]:
+        if label == "ignored":
+            return self._ignored()
+        if label in FRONT_MATTER:
+            return self._front_matter.get(label, [])
+        # Most runs ask for nothing else, and so need not compile these finders' patterns.
+        from indexer.matching.parts import credits, references
+
         match label:
-            case "ignored":
-                return self._ignored()
             case "quotation":
                 return _merged(references.quotation_spans(self._document))
             case "citation":
                 return references.citation_spans(self._document)
             case "credit":
-                return credit_spans(self._document.text)
+                return credits.credit_spans(self._document.text)
             case "caption":
-                return caption_spans(self._document.text)
+                return credits.caption_spans(self._document.text)
             case "question":
-                return list(thesis.question_spans(self._document.text, self._syllables))
+                from indexer.matching.parts.thesis import question_spans
+
+                return list(question_spans(self._document.text, self._syllables))
             case "references":
                 candidates = self._lines_with(references.OPENINGS)
                 runs = sections(self._lines, references.REFERENCES, candidates) if candidates else ()
                 return [self._lines.span(run) for run in runs]
             case _:
-                return self._front_matter.get(label, [])
+                return []
 
     @cached_property
     def _lines(self) -> Lines:
@@ -76,7 +82,9 @@ class Parts:
     def _front_matter(self) -> Mapping[Label, list[Span]]:
         found: dict[Label, list[Span]] = {}
         if candidates := self._lines_with(headings.OPENINGS):
-            for label, run in thesis.front_matter(self._lines, candidates):
+            from indexer.matching.parts.thesis import front_matter
+
+            for label, run in front_matter(self._lines, candidates):
                 found.setdefault(label, []).append(self._lines.span(run))
         return {label: _merged(spans) for label, spans in found.items()}
 

@@ -6,6 +6,7 @@ A heading only opens a part. Each line after it must show that it belongs, so a 
 import re
 from collections.abc import Callable, Iterable, Iterator
 from enum import Enum
+from functools import cache
 from typing import NamedTuple
 
 from indexer.matching.parts.lines import Line, Lines
@@ -51,10 +52,10 @@ def opens_work(line: Line) -> bool:
 
 def heading(pattern: str) -> Callable[[Line], bool]:
     """A test for lines that are this heading, or that begin with it in capitals or before a colon."""
-    opening = re.compile(rf"{NUMBERING}(?:{pattern})\b")
+    opening = cache(lambda: re.compile(rf"{NUMBERING}(?:{pattern})\b"))
 
     def is_heading(line: Line) -> bool:
-        if not (found := opening.match(line.plain)):
+        if not (found := opening().match(line.plain)):
             return False
         rest = line.plain[found.end() :]
         if re.match(r"[.…_ ]+[\divx]{1,4}(?: |$)", rest):
