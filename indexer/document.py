@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 LANGUAGES = ("vi", "ru", "en", "other")
+_IN_ORDER = json.JSONEncoder(separators=(",", ":"), sort_keys=True)
 
 
 class Heading(NamedTuple):
@@ -139,7 +140,7 @@ def from_details(id: str, text: str, title: str, details: str) -> Document:
 
 def content_hash(document: Document) -> str:
     """A hash of the whole record but its id and notes: equal hashes mean that there is nothing to write."""
-    structure = json.dumps(_structure_of(document), separators=(",", ":"), sort_keys=True)
+    structure = _IN_ORDER.encode(_structure_of(document))
     whole = f"{structure}{len(document.title)}:{document.title}{document.text}"
     return hashlib.sha256(whole.encode("utf-16-le", "surrogatepass")).hexdigest()[:32]
 

@@ -14,6 +14,7 @@ from indexer import Document, compiling
 from indexer.analysis.analyser import analyse
 from indexer.analysis.hashing import shingles
 from indexer.compiling.machine_code import MachineCode
+from indexer.deduplication.stages.signatures import sketches_of
 from indexer.matching.alignment.prefilter import Prefilter, outline_of
 from tests.articles import article, edited
 
@@ -61,6 +62,7 @@ def everything(folder):
         index.add([ROOT / "examples/corpus.jsonl", {"id": "a", "text": article("a", 300)}])
         queries = [ROOT / "examples/queries.jsonl", edited(article("a", 300), 1)]
         found += [answer.to_dict() for answer in index.query_many(queries)]
+    found.append(sketches_of([one.syllables for one in parts[2:]])["signature"].tolist())
     outline = outline_of(parts[-1].syllables)
     found += [places.tolist() for places in Prefilter(outline, 15).held_in(outline[40:])]
     return json.dumps(found)

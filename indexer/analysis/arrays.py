@@ -42,6 +42,12 @@ def run_bounds(values: NDArray[Any]) -> Ints:
     return begins.nonzero()[0]
 
 
+def distinct(values: NDArray[Any]) -> NDArray[Any]:
+    """`np.unique`, which on one text's hashes takes several times as long."""
+    ordered = np.sort(values)
+    return ordered[run_bounds(ordered)[:-1]]
+
+
 def distinct_places(hashes: Hashes) -> tuple[Hashes, Ints]:
     """`np.unique` with its inverse, without its overhead."""
     order = hashes.argsort()

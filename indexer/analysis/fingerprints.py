@@ -5,7 +5,7 @@ import string
 import numpy as np
 from numpy.typing import NDArray
 
-from indexer.analysis.arrays import Hashes, run_bounds
+from indexer.analysis.arrays import Hashes, distinct
 from indexer.analysis.hashing import shingles
 from indexer.compiling import compiled
 
@@ -34,8 +34,7 @@ def possible_fingerprints(folded: Hashes, share: float) -> Hashes:
     chosen = chosen[: _winnow(every, chosen)]
     if not share:
         return chosen
-    chosen = np.sort(np.concatenate((chosen, every[every <= share * 2.0**64])))
-    return chosen[run_bounds(chosen)[:-1]]
+    return distinct(np.concatenate((chosen, every[every <= share * 2.0**64])))
 
 
 @compiled

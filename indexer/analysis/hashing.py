@@ -11,7 +11,8 @@ from indexer.compiling import compiled
 
 # Odd, so that multiplying by it loses no bits.
 MULTIPLIER = 0x9E3779B97F4A7C15
-_WORD = 2**64 - 1
+WORD = 2**64 - 1
+"""A loop that runs as source has Python's integers, which do not wrap round by themselves."""
 _EMPTY = blake2b(digest_size=8)
 
 
@@ -23,12 +24,12 @@ def hash_text(text: str) -> int:
 
 def extended(run: int, item: int) -> int:
     """The hash of a run with one more item."""
-    return (run * MULTIPLIER + item) & _WORD
+    return (run * MULTIPLIER + item) & WORD
 
 
 def mixed(run: int, small: int) -> int:
     """As `extended`, for an item that is no hash itself, such as a code point."""
-    product = ((run ^ small) * MULTIPLIER) & _WORD
+    product = ((run ^ small) * MULTIPLIER) & WORD
     return product ^ (product >> 32)
 
 

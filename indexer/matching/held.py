@@ -5,7 +5,7 @@ from itertools import accumulate, compress
 
 import numpy as np
 
-from indexer.analysis.arrays import Hashes, Ints, Mask, among, run_bounds, true_runs
+from indexer.analysis.arrays import Hashes, Ints, Mask, among, distinct, run_bounds, true_runs
 from indexer.analysis.hashing import shingles
 from indexer.matching.alignment.stretches import bridged, in_runs
 from indexer.matching.compared_text import ComparedText
@@ -32,7 +32,7 @@ class Holders:
     """How many of some texts hold each run of `size` syllables."""
 
     def __init__(self, texts: Iterable[Hashes], size: int) -> None:
-        held = [np.unique(shingles(text, size)) for text in texts]
+        held = [distinct(shingles(text, size)) for text in texts]
         self._runs, self._counts = np.unique(np.concatenate([_NONE, *held]), return_counts=True)
         self._size = size
 
@@ -124,9 +124,9 @@ def _are_different(owns: Sequence[Hashes]) -> Mask:
     keys.sort()
     keys = keys[run_bounds(keys)[:-1]]
     owners = (keys - (keys >> bits << bits)).view(np.int64)
-    distinct = np.bincount(owners, minlength=len(owns))
+    every = np.bincount(owners, minlength=len(owns))
     new = np.bincount(owners[run_bounds(keys >> bits)[:-1]], minlength=len(owns))
-    different: Mask = new >= np.maximum(_OWN_TEXT, (1 - _RETOLD) * distinct)
+    different: Mask = new >= np.maximum(_OWN_TEXT, (1 - _RETOLD) * every)
     return different
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.sparse import csr_matrix
 
-from indexer.analysis.arrays import Floats, Hashes, Ints, Mask, ranges, running_count
+from indexer.analysis.arrays import Floats, Hashes, Ints, Mask, distinct, ranges, running_count
 from indexer.analysis.hashing import shingles
 from indexer.matching.alignment.stretches import FIRM_SHARE, UNBROKEN
 
@@ -22,7 +22,7 @@ class SharedShingles:
 
     def __init__(self, texts: Sequence[Hashes], min_passage: int) -> None:
         self._texts, self._min_passage = texts, min_passage
-        each = [np.unique(shingles(text, UNBROKEN)) for text in texts]
+        each = [distinct(shingles(text, UNBROKEN)) for text in texts]
         self._sizes = np.array([len(own) for own in each])
         every = np.concatenate(each)
         order = every.argsort()

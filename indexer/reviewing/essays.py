@@ -9,7 +9,7 @@ from itertools import accumulate, pairwise
 import numpy as np
 
 from indexer.analysis.analyser import analyse
-from indexer.analysis.arrays import Mask
+from indexer.analysis.arrays import Mask, distinct
 from indexer.analysis.hashing import shingles
 from indexer.analysis.results import Analysis, Syllables
 from indexer.document import Document, Heading, ReadWarning, empty
@@ -101,8 +101,8 @@ class Essay:
         """Whose a file is was guessed from its path. A wrong guess must not hide a copy in silence."""
         bounds = self.syllables.starts.searchsorted(_starts(self.submission.files))
         files = (self.syllables.folded[first:end][self.work[first:end]] for first, end in pairwise(bounds))
-        runs = np.concatenate([np.unique(shingles(file, _RUN)) for file in files])
-        return len(runs) - len(np.unique(runs)) >= _OVERLAP
+        runs = np.concatenate([distinct(shingles(file, _RUN)) for file in files])
+        return len(runs) - len(distinct(runs)) >= _OVERLAP
 
 
 def warning(code: str) -> ReadWarning:

@@ -129,7 +129,10 @@ def _strings(flag: str, given: object, what: str) -> list[str]:
 
 def found_by(store: Store, probes: Sequence[Probe]) -> list[list[Hit]]:
     """The store's hits, as if it could tell a date that names no zone from one in UTC."""
-    found = store.find(probes)
+    # Every query of a batch asks for the texts of one sentence with the same clauses, and once will do.
+    keys = [(id(probe.clauses), probe.limit, probe.filter) for probe in probes]
+    asking = dict(zip(keys, probes, strict=True))
+    found = list(map(dict(zip(asking, store.find(list(asking.values())), strict=True)).__getitem__, keys))
     for place, probe in enumerate(probes):
         asked, hits = probe, found[place]
         while period := probe.filter.period:

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
 from indexer.analysis.arrays import Hashes, Ints, ranges
-from indexer.analysis.hashing import MULTIPLIER, hash_text, shingles
+from indexer.analysis.hashing import MULTIPLIER, WORD, hash_text, shingles
 from indexer.analysis.results import Syllables
+from indexer.compiling import compiled
 from indexer.deduplication.work.shuffle import Rows
 
 BINS = 126
@@ -27,8 +27,8 @@ SKETCH = np.dtype(
     ]
 )
 
-_EMPTY = np.uint64(2**64 - 1)
-_HALF = np.uint64(32)
+_HALF, _LOW = 32, 2**32 - 1
+_EMPTY = ROUNDS << _HALF
 _GAP = np.zeros(SHINGLE - 1, np.uint64)  # after each text, so that even one syllable begins a shingle
 
 
@@ -43,15 +43,17 @@ def sketches_of(texts: Sequence[Syllables]) -> Rows:
     """None of the texts may be empty."""
     sketches = np.zeros(len(texts), SKETCH)
     lengths = np.array(list(map(len, texts)), np.int64)
-    starts, owners = lengths.cumsum() - lengths, np.arange(len(texts)).repeat(lengths)
+    starts = lengths.cumsum() - lengths
     spaced = np.concatenate([piece for text in texts for piece in (text.folded, _GAP)])
     places = ranges(starts + len(_GAP) * np.arange(len(texts)), lengths)
     folded, items = spaced.take(places), mixed(shingles(spaced, SHINGLE).take(places))
     numbers = np.flatnonzero(np.concatenate([text.numbers for text in texts]))
     figures = np.zeros((len(texts), 256), bool)
-    figures[owners[numbers], folded[numbers] >> np.uint64(56)] = True
+    figures[starts.searchsorted(numbers, "right") - 1, folded[numbers] >> np.uint64(56)] = True
     folded[numbers] = 1  # a footer may give the day, or a count of views
-    sketches["signature"] = _signatures(items, owners, starts, lengths)
+    least = np.full(len(texts) * BINS, _EMPTY)
+    _sign(items, np.append(starts, len(items)), SALTS, least)
+    sketches["signature"] = least.astype(np.uint16).reshape(-1, BINS)
     sketches["syllables"] = lengths
     sketches["wording"] = np.add.reduceat(items, starts)
     sketches["figures"] = np.packbits(figures, axis=1).view("<u8")
@@ -59,27 +61,33 @@ def sketches_of(texts: Sequence[Syllables]) -> Rows:
     return sketches
 
 
-def _signatures(items: Hashes, owners: Ints, starts: Ints, lengths: Ints) -> NDArray[np.uint16]:
-    """Fast similarity sketching (Dahlgaard, Knudsen and Thorup, 2017).
+@compiled
+def _sign(items: Hashes, bounds: Ints, salts: Hashes, least: Ints) -> None:
+    """Fast similarity sketching (Dahlgaard, Knudsen and Thorup, 2017). `least` has BINS for each text.
 
-    The trick: one hash throws an item into one bin, so a long text fills all its bins in a pass or two.
-    Only the bins that a short text leaves empty need a hash of every item each, as in plain MinHash.
+    One hash throws an item into one bin, so a long text fills all its bins in a pass or two. Only the bins
+    that a short text leaves empty need a hash of every item each, as in plain MinHash.
     """
-    least = np.full((len(starts), BINS), _EMPTY)
-    thrown = items
-    for turn in range(ROUNDS):
-        hashes = thrown * SALTS[turn]
-        bins = ((hashes >> _HALF) * np.uint64(BINS) >> _HALF).view(np.int64)
-        values = hashes & np.uint64(2**32 - 1) | np.uint64(turn) << _HALF
-        np.minimum.at(least.reshape(-1), owners * BINS + bins, values)
-        unfilled = (least == _EMPTY).any(axis=1)
-        again = unfilled.take(owners)
-        thrown, owners = thrown[again], owners[again]
-    for text in np.flatnonzero(unfilled).tolist():
-        own, empty = items[starts[text] : starts[text] + lengths[text]], least[text] == _EMPTY
-        own = np.unique(own) if len(own) > 4 * BINS else own  # it only repeats itself
-        least[text, empty] = (own[:, None] * SALTS[ROUNDS:][empty]).min(axis=0) >> _HALF
-    return least.astype(np.uint16)
+    for text in range(len(bounds) - 1):
+        own, bins = items[bounds[text] : bounds[text + 1]], least[text * BINS : (text + 1) * BINS]
+        for turn in range(ROUNDS):
+            for item in own:
+                hashed = item * salts[turn] & WORD
+                bin = (hashed >> _HALF) * BINS >> _HALF
+                bins[bin] = min(bins[bin], turn << _HALF | hashed & _LOW)
+            if not _has_empty(bins):
+                break
+        for bin in range(BINS):
+            if bins[bin] == _EMPTY:
+                for item in own:
+                    bins[bin] = min(bins[bin], (item * salts[ROUNDS + bin] & WORD) >> _HALF & _LOW)
+
+
+def _has_empty(bins: Ints) -> bool:
+    found = False
+    for least in bins:
+        found |= least == _EMPTY
+    return found
 
 
 def _margins(folded: Hashes, starts: Ints, lengths: Ints) -> Hashes:
@@ -87,7 +95,7 @@ def _margins(folded: Hashes, starts: Ints, lengths: Ints) -> Hashes:
     runs, size = shingles(np.concatenate((folded, np.zeros(MARGINS[-1][0], np.uint64))), SHINGLE), SHINGLE
     for number, (length, window) in enumerate(MARGINS):
         while size < length:  # the hash of a run is made of those of its halves
-            runs = runs[:-size] * np.uint64(pow(int(MULTIPLIER), size, 2**64)) + runs[size:]
+            runs = runs[:-size] * np.uint64(pow(MULTIPLIER, size, 2**64)) + runs[size:]
             size *= 2
         long = np.flatnonzero(lengths >= length)
         firsts, ends = starts[long], starts[long] + lengths[long] - length + 1

@@ -8,7 +8,7 @@ from itertools import pairwise
 import numpy as np
 
 from indexer.analysis.analyser import analyse
-from indexer.analysis.arrays import Hashes, Mask, among, run_bounds
+from indexer.analysis.arrays import Hashes, Mask, among, distinct, run_bounds
 from indexer.analysis.hashing import shingles
 from indexer.deduplication.options import Policy, is_same_story
 from indexer.deduplication.stages.bucket import Buckets
@@ -40,7 +40,7 @@ class _Text:
     def story(self) -> Hashes:
         """Its shingles outside the footers."""
         folded = self.side.syllables.folded
-        return np.unique(shingles(folded if self.footer is None else folded[~self.footer], 3))
+        return distinct(shingles(folded if self.footer is None else folded[~self.footer], 3))
 
     def share_in(self, spans: list[Span]) -> float:
         """How much of it lies in these spans: of all of it or of its story, whichever is less."""

@@ -12,8 +12,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from indexer.analysis.arrays import Floats, Ints, Mask, among, ranges, run_bounds
-from indexer.matching.reworded.sentences import Sentences, distinct
+from indexer.analysis.arrays import Floats, Ints, Mask, among, distinct, ranges, run_bounds
+from indexer.matching.reworded.sentences import Sentences
 
 _KEPT_WORD, _KEPT_PAIR = 0.35, 0.12  # the chance that a heavy rewording keeps one
 _PAIR_WEIGHT = 0.5  # its two words have been counted already

@@ -9,7 +9,7 @@ import re
 
 import numpy as np
 
-from indexer.analysis.arrays import Hashes, Ints, Mask, grouped, ranges, run_bounds
+from indexer.analysis.arrays import Hashes, Ints, Mask, distinct, grouped, ranges
 from indexer.analysis.hashing import MULTIPLIER
 from indexer.analysis.results import Analysis
 from indexer.analysis.words.word_types import COMMON
@@ -73,13 +73,6 @@ class Sentences:
         firsts = self.sentence_of.take(self.bounds[sentences] - reach, mode="clip")
         lasts = self.sentence_of.take(self.bounds[sentences + 1] + reach - 1, mode="clip")
         return distinct(ranges(firsts, lasts - firsts + 1))
-
-
-def distinct(values: Ints) -> Ints:
-    """`np.unique`, without the overhead that outweighs the work on a paragraph."""
-    ordered = values.copy()
-    ordered.sort()
-    return ordered[run_bounds(ordered)[:-1]]
 
 
 def _words(analysis: Analysis, folded: bool) -> tuple[Hashes, Ints, Ints, Ints]:

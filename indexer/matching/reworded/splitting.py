@@ -4,8 +4,9 @@ from collections.abc import Callable
 
 import numpy as np
 
+from indexer.analysis.arrays import distinct
 from indexer.matching.reworded.chains import OWN_WORD, Link, evidence_of
-from indexer.matching.reworded.sentences import Sentences, distinct
+from indexer.matching.reworded.sentences import Sentences
 from indexer.matching.reworded.subject import is_unrelated
 
 SOURCE_GAP = 50

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from indexer.analysis.arrays import Floats, Hashes, Ints
-from indexer.matching.reworded.sentences import Sentences, distinct
+from indexer.analysis.arrays import Floats, Hashes, Ints, distinct
+from indexer.matching.reworded.sentences import Sentences
 
 _UNRELATED, _OTHER_SUBJECT, _SAME_SUBJECT = 0.04, 0.13, 0.27  # overlaps
 _OVERLAPS = np.arange(0, 0.36, 0.01)
