@@ -8,13 +8,14 @@ import compileall
 import json
 import os
 import random
+import re
 import shutil
 import sys
 import tempfile
 from collections import defaultdict
 from contextlib import ExitStack, nullcontext
 from pathlib import Path
-from statistics import median
+from statistics import median, quantiles
 from subprocess import DEVNULL, PIPE, Popen
 
 from benchmarks import planted
@@ -24,49 +25,36 @@ from benchmarks.processes import timed
 from tests.servers import EXTERNAL, running
 from tests.servers.admin import call
 
-PARTS = ("embedded", "admit", "cluster", "minhash", "dedupe", "start", "growth")
-ONCE = ("admit", "minhash", "dedupe", "start", "growth")
+PARTS = ("analysis", "embedded", "admit", "cluster", "dedupe", "peers", "start", "growth")
+ONCE = ("admit", "peers", "start", "growth")
 TRUNGLAP = Path(sys.executable).with_name("trunglap")
 WARM_QUERY = Path(__file__).with_name("warm_query.py")
+ANALYSIS = Path(__file__).with_name("analysis_speed.py")
 RELEASE = " (release)"
 JSONL = ("--format", "jsonl")
 DECISION_ONLY = ("--top", "0", "--max-copies", "5")
 ADMITTED = 1000
 WARM_ARTICLES, TURN = 450, 15
 SCORED = ("queries, embedded", "queries, cluster")
-SEGMENT_ONE_WORD = "from underthesea import word_tokenize; word_tokenize('Hà Nội')"
-SEGMENT_SAMPLE = """
-import json, sys, time
-from underthesea import word_tokenize
-texts = [json.loads(line)["text"] for line in open(sys.argv[1], encoding="utf-8")]
-word_tokenize("Hà Nội")
-began = time.time()
-for text in texts[::100]:
-    word_tokenize(text)
-print(100 * (time.time() - began))
-"""
+GROWTH = 10
 # What is measured, and what it is set against. All that the release does too is also set against that.
 RATIOS = (
     ("index, embedded", "index, datasketch"),
     ("index, embedded", "index, rensa"),
     ("index, cluster", "index, more_like_this shingles"),
-    ("index again, embedded", "index, embedded"),
-    ("index again, cluster", "index, cluster"),
     ("queries, embedded", "queries, more_like_this plain"),
-    ("queries --top 0, embedded", "queries, more_like_this plain"),
     ("admit, the decision on bulletins", "admit, the decision on articles"),
     ("queries, cluster", "queries, more_like_this shingles"),
     ("dedupe, trunglap", "dedupe, datasketch"),
-    ("one query, cold", "one word, underthesea"),
-    ("--help", "import typer"),
-    ("index of all", "index of a tenth"),
-    ("queries on all", "queries on a tenth"),
+    ("dedupe, trunglap", "dedupe, rensa"),
+    ("queries, embedded", "queries, rensa"),
+    ("warm query of many, median ms", "warm query of a tenth, median ms"),
 )
 
 
 class Bench:
     def __init__(self, folder, arguments, url):
-        self.folder, self.url, self.output = folder, url, folder / "output"
+        self.folder, self.url, self.output, self.size = folder, url, folder / "output", arguments.size
         self.corpus, self.queries = planted.plant(
             folder, arguments.seed, arguments.corpus, arguments.size, arguments.each
         )
@@ -101,7 +89,6 @@ class Bench:
 
     def index_and_query(self, label, stores):
         self.each_version(f"index, {label}", stores, "index", self.corpus)
-        self.measure(f"index again, {label}", TRUNGLAP, "index", self.corpus, *stores[""])
         self.each_version(f"queries, {label}", stores, "query", self.queries, *JSONL)
 
     def peer(self, label, module, kind, *more):
@@ -113,40 +100,52 @@ class Bench:
         if name not in self.quality:
             self.quality[name] = planted.score_at_best_cut_off(self.folder, answers)
 
+    def warm_caches(self):
+        """The model's tables and the compiled loops are made once on a machine."""
+        part = self.saved("part.jsonl", self.shuffled[:2000])
+        for trunglap in reversed(self.versions.values()):
+            store = self.fresh_store()
+            timed([trunglap, "index", part, *store], self.output)
+        timed([TRUNGLAP, "query", self.queries, *store], self.output)
+        timed([TRUNGLAP, "dedupe", part, "--dry-run"], self.output)
+
+    def analysis(self):
+        for version, trunglap in self.versions.items():
+            run = timed([trunglap.with_name("python"), ANALYSIS, self.corpus], self.output)
+            first, again = map(float, self.output.read_text().split())
+            self.note(f"analysis{version}", first, run.megabytes)
+            self.note(f"analysis, spellings known{version}", again)
+
     def embedded(self):
         stores = {version: self.fresh_store(version) for version in self.versions}
         self.index_and_query("embedded", stores)
-        self.each_version("queries --top 0, embedded", stores, "query", self.queries, "--top", "0", *JSONL)
         for version, (_, folder) in stores.items():
             size = sum(file.stat().st_size for file in folder.rglob("*"))
             self.note(f"MB on disk, embedded{version}", size / 1e6)
-        self.warm(stores)
+        pythons = {version: trunglap.with_name("python") for version, trunglap in self.versions.items()}
+        self.warm({f"warm query{{}}{version}": (pythons[version], stores[version][1]) for version in stores})
         for _ in range(7):
             self.each_version("one query, cold", stores, "query", self.saved("one.jsonl", self.shuffled[:1]))
 
-    def warm(self, stores):
-        """The versions take turns. The first third of the articles warms them."""
+    def warm(self, rivals):
+        """Each rival is a Python and a store. They take turns, and the first third warms them."""
         seconds = defaultdict(list)
         with ExitStack() as stack:
             processes = {
-                version: stack.enter_context(
-                    Popen(
-                        [trunglap.with_name("python"), WARM_QUERY, stores[version][1]],
-                        bufsize=0,
-                        stdin=PIPE,
-                        stdout=PIPE,
-                        stderr=DEVNULL,
-                    )
+                name: stack.enter_context(
+                    Popen([python, WARM_QUERY, store], bufsize=0, stdin=PIPE, stdout=PIPE, stderr=DEVNULL)
                 )
-                for version, trunglap in self.versions.items()
+                for name, (python, store) in rivals.items()
             }
             for first in range(0, WARM_ARTICLES, TURN):
-                for version, process in processes.items():
+                for name, process in processes.items():
                     for line in self.shuffled[first : first + TURN]:
                         process.stdin.write(line)
-                        seconds[version].append(float(process.stdout.readline()))
-        for version, own in seconds.items():
-            self.note(f"one query, warm, ms{version}", 1000 * median(own[len(own) // 3 :]))
+                        seconds[name].append(1000 * float(process.stdout.readline()))
+        for name, own in seconds.items():
+            percentiles = quantiles(own[len(own) // 3 :], n=100)
+            self.note(name.format(", median ms"), percentiles[49])
+            self.note(name.format(", 99th percentile ms"), percentiles[98])
 
     def admit(self):
         """Each into an empty store."""
@@ -169,37 +168,38 @@ class Bench:
             stats = call("GET", f"{self.url}/{names[version]}/_stats/store")["_all"]["primaries"]
             self.note(f"MB on disk, cluster{version}", stats["store"]["size_in_bytes"] / 1e6)
             timed([trunglap, "drop", "--yes", *stores[version]], self.output)
-        for kind in ("shingles", "plain"):
-            self.peer(f"more_like_this {kind}", "more_like_this", kind, self.url)
-
-    def minhash(self):
-        for kind in ("datasketch", "rensa", "rensa-windows"):
-            self.peer(kind, "minhash", kind)
 
     def dedupe(self):
-        self.measure("dedupe, trunglap", TRUNGLAP, "dedupe", self.news, "-o", self.folder / "kept.jsonl")
-        peer = (sys.executable, "-m", "benchmarks.peers.minhash", "datasketch")
-        self.measure("dedupe, datasketch", *peer, self.news, "self")
+        stores = dict.fromkeys(self.versions, ())
+        self.each_version("dedupe, trunglap", stores, "dedupe", self.news, "-o", self.folder / "kept.jsonl")
+
+    def peers(self):
+        for kind in ("shingles", "plain"):
+            self.peer(f"more_like_this {kind}", "more_like_this", kind, self.url)
+        for kind in ("datasketch", "rensa", "rensa-windows"):
+            self.peer(kind, "minhash", kind)
+        for kind in ("datasketch", "rensa"):
+            self.measure(
+                f"dedupe, {kind}", sys.executable, "-m", "benchmarks.peers.minhash", kind, self.news, "self"
+            )
 
     def start(self):
-        for _ in range(5):
-            self.measure("one word, underthesea", sys.executable, "-c", SEGMENT_ONE_WORD)
-            self.measure("--help", TRUNGLAP, "--help")
-            self.measure("import typer", sys.executable, "-c", "import typer")
-        run = timed([sys.executable, "-c", SEGMENT_SAMPLE, self.corpus], self.output)
-        self.note("word_tokenize alone, from a 1% sample", float(self.output.read_text()), run.megabytes)
+        for _ in range(15):
+            self.each_version("--help", dict.fromkeys(self.versions, ()), "--help")
 
     def growth(self):
-        """The queries are in neither index, so that both runs have as few copies to align."""
-        lines = self.shuffled
-        most = (len(lines) - 300) // 1000 * 1000
-        queries = self.saved("held-out.jsonl", lines[most:])
-        for name, size in (("a tenth", most // 10), ("all", most)):
-            store = self.fresh_store()
-            self.measure(
-                f"index of {name}", TRUNGLAP, "index", self.saved("part.jsonl", lines[:size]), *store
-            )
-            self.measure(f"queries on {name}", TRUNGLAP, "query", queries, *JSONL, *store)
+        """There is too little news, so each document is sentences of many, and none is a query's."""
+        chance, rivals = random.Random(0), {}
+        texts = (json.loads(line)["text"] for line in self.shuffled[WARM_ARTICLES:])
+        articles = [re.split(r"(?<=[.!?])\s+", text) for text in texts]
+        sentences = [sentence for article in articles for sentence in article]
+        for name, size in (("a tenth", self.size), ("many", GROWTH * self.size)):
+            made = (" ".join(chance.choices(sentences, k=len(chance.choice(articles)))) for _ in range(size))
+            write_jsonl(part := self.folder / "part.jsonl", ({"text": text} for text in made))
+            store = self.fresh_store(name)
+            self.measure(f"index of {name}", TRUNGLAP, "index", part, *store)
+            rivals[f"warm query of {name}{{}}"] = sys.executable, store[1]
+        self.warm(rivals)
 
     def saved(self, name, lines):
         (path := self.folder / name).write_bytes(b"".join(lines))
@@ -227,7 +227,7 @@ class Bench:
 
 def server(parts):
     """OpenSearch, because the peers need analysers that Elasticsearch's test build lacks."""
-    if "cluster" not in parts:
+    if not {"cluster", "peers"} & set(parts):
         return nullcontext()
     return running(EXTERNAL if os.environ.get("TRUNGLAP_TEST_URL") else "opensearch", heap="2g")
 
@@ -242,8 +242,7 @@ def main():
     compileall.compile_dir(Path(__file__).parents[1] / "indexer", quiet=1)  # as pip does for a release
     with tempfile.TemporaryDirectory() as folder, server(arguments.only) as url:
         bench = Bench(Path(folder), arguments, url)
-        for trunglap in bench.versions.values():
-            timed([trunglap, "analyze", "--text", "Hà Nội"], bench.output)  # warms the table cache
+        bench.warm_caches()
         for run in range(arguments.runs):
             for part in arguments.only:
                 if run == 0 or part not in ONCE:

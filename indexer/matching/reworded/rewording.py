@@ -6,10 +6,9 @@ from functools import cached_property
 
 import numpy as np
 
-from indexer.analysis.arrays import Floats, Ints, ranges, true_runs
+from indexer.analysis.arrays import Floats, Ints, distinct, ranges, true_runs
 from indexer.matching.reworded.chains import Link, evidence_of
 from indexer.matching.reworded.evidence import SharedTerms
-from indexer.matching.reworded.sentences import distinct
 from indexer.matching.reworded.subject import closeness_of_subject
 
 Stretch = tuple[int, int, int, int]
