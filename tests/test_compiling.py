@@ -45,6 +45,20 @@ def total(items: np.ndarray) -> int:
 
 print(total(np.ones({size}, np.int64)), *(name for name in ("llvmlite", "numba") if name in sys.modules))
 """
+FORK = """
+import os, signal, threading, time, warnings
+
+warnings.simplefilter("ignore", DeprecationWarning)  # of forking beside a thread
+sys.stdout.flush()
+threading.Thread(target=total, args=(np.ones(200_000, np.int64),)).start()
+while "numba" not in sys.modules:
+    time.sleep(0.001)
+if not os.fork():
+    signal.alarm(30)
+    print(total(np.ones(7, np.int32)), flush=True)
+    os._exit(0)
+os.wait()
+"""
 
 
 def everything(folder):
@@ -65,6 +79,7 @@ def everything(folder):
     found.append(sketches_of([one.syllables for one in parts[2:]])["signature"].tolist())
     outline = outline_of(parts[-1].syllables)
     found += [places.tolist() for places in Prefilter(outline, 15).held_in(outline[40:])]
+    found.append(Prefilter(b"", 5).screen([b"", outline[:1], outline]))
     return json.dumps(found)
 
 
@@ -87,9 +102,10 @@ def job(tmp_path, monkeypatch):
     """Runs a loop in a new process. Gives its result, and which of the compiler's libraries it took."""
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
 
-    def job(size, step=1):
-        done = subprocess.run([sys.executable, "-c", JOB.format(size=size, step=step)], capture_output=True)
-        assert not done.stderr
+    def job(size, step=1, then="", warning=""):
+        script = JOB.format(size=size, step=step) + then
+        done = subprocess.run([sys.executable, "-c", script], capture_output=True)
+        assert done.stderr.decode().count(warning) == 1 if warning else not done.stderr
         return done.stdout.decode().strip()
 
     return job
@@ -108,7 +124,30 @@ def test_only_a_long_job_compiles_and_later_ones_load_its_code(job, tmp_path):
 
 def test_a_long_job_runs_without_a_cache(job, tmp_path):
     (tmp_path / "trunglap").write_text("a file where the folder should be")
-    assert job(200_000) == "200000 llvmlite numba"
+    another = "total(np.ones(5, np.int32))"
+    assert job(200_000, then=another, warning="Set XDG_CACHE_HOME") == "200000 llvmlite numba"
+
+
+def test_switches_for_debugging_other_code_do_not_stop_a_job(job, monkeypatch):
+    monkeypatch.setenv("NUMBA_DISABLE_JIT", "1")
+    monkeypatch.setenv("NUMBA_BOUNDSCHECK", "1")
+    still_set = "print(sys.modules['numba'].config.DISABLE_JIT)"
+    assert job(200_000, then=still_set).split() == ["200000", "llvmlite", "numba", "1"]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="It has no fork.")
+def test_a_child_that_is_forked_during_compilation_can_run_loops(job):
+    assert job(10, then=FORK).split() == ["10", "7"]
+
+
+@pytest.mark.parametrize("length", [np.int64(12), 12.0, 11.5])
+def test_the_shortest_passage_may_be_any_kind_of_number(length, tmp_path):
+    with indexer.Index(tmp_path, workers=1) as index:
+        index.add([{"id": "a", "text": article("a", 300)}])
+        query = f"{article('b', 100)} {' '.join(article('a', 300).split()[50:70])}"
+        answer = index.query(query, evidence=indexer.Evidence(min_passage=length))
+        assert answer.copied > 0
+        assert answer == index.query(query, evidence=indexer.Evidence(min_passage=12))
 
 
 def test_an_array_with_gaps_is_never_read_as_one_without():

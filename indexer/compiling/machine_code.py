@@ -4,13 +4,14 @@ Starting numba takes 0.6 s and 130 MB in every process, even with its own cache.
 compile, and what it made is loaded by llvmlite alone, in a tenth of that time.
 """
 
-import contextlib
 import ctypes
 import hashlib
+import logging
 import os
 import sys
 import threading
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import cache
 from importlib import import_module
 from pathlib import Path
@@ -33,7 +34,10 @@ _DATA = object.__basicsize__ // ctypes.sizeof(ctypes.c_void_p)
 """Which word of an array object points at its items: the first after Python's own, by numpy's C API."""
 _DIGEST = hashlib.sha256().digest_size
 
+_log = logging.getLogger(__name__)
 _lock = threading.RLock()
+if sys.platform != "win32":  # a child that is forked while another thread compiles would wait for ever
+    os.register_at_fork(before=_lock.acquire, after_in_parent=_lock.release, after_in_child=_lock.release)
 _registered: set[FunctionType] = set()
 
 
@@ -57,18 +61,18 @@ class MachineCode:
             return self._loaded[kinds]
         except KeyError:
             with _lock:
-                return self._loaded.setdefault(kinds, self._from_cache(kinds))
+                if kinds not in self._loaded:  # another thread may have linked it meanwhile
+                    self._loaded[kinds] = self._from_cache(kinds)
+                return self._loaded[kinds]
 
     def make(self, kinds: Kinds) -> Native:
         with _lock:
             # Another thread or worker may have made it meanwhile.
             if not (native := self._loaded.get(kinds) or self._from_cache(kinds)):
                 path = self._path(kinds)
-                code = _compile(self._loop, kinds, self._result, path.stem)
-                with contextlib.suppress(OSError):  # with no cache, every long job compiles
-                    path.parent.mkdir(parents=True, exist_ok=True)
-                    with drafted(path, durable=False) as draft:
-                        draft.write_bytes(hashlib.sha256(code).digest() + code)
+                with _numba() as numba:
+                    code = _compile(numba, self._loop, kinds, self._result, path.stem)
+                _save(code, path)
                 native = self._linked(code, path.stem, kinds)
             self._loaded[kinds] = native
             return native
@@ -118,9 +122,38 @@ def cache_folder() -> Path:
     return Path(os.environ.get("XDG_CACHE_HOME") or Path("~/.cache").expanduser()) / "trunglap"
 
 
-def _compile(loop: FunctionType, kinds: Kinds, result: Any, name: str) -> bytes:
-    """An object file with a C function of that name. It takes each array as the object and its length."""
+def _save(code: bytes, path: Path) -> None:
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with drafted(path, durable=False) as draft:
+            draft.write_bytes(hashlib.sha256(code).digest() + code)
+    except OSError:
+        _warn_once(path.parent)
+
+
+@cache
+def _warn_once(folder: Path) -> None:
+    _log.warning(
+        "%s cannot be written, so each long job spends some seconds compiling. "
+        "Set XDG_CACHE_HOME to a folder that can.",
+        folder,
+    )
+
+
+@contextmanager
+def _numba() -> Iterator[Any]:
+    """Without the switches that a user may have set to debug other code, with which no loop compiles."""
     numba: Any = import_module("numba")
+    before = numba.config.DISABLE_JIT, numba.config.BOUNDSCHECK
+    numba.config.DISABLE_JIT = numba.config.BOUNDSCHECK = False
+    try:
+        yield numba
+    finally:
+        numba.config.DISABLE_JIT, numba.config.BOUNDSCHECK = before
+
+
+def _compile(numba: Any, loop: FunctionType, kinds: Kinds, result: Any, name: str) -> bytes:
+    """An object file with a C function of that name. It takes each array as the object and its length."""
     for function in {one for one in _reached(loop) if isinstance(one, FunctionType)} - _registered:
         numba.extending.register_jitable(forceinline=True, **_OPTIONS)(function)
         _registered.add(function)

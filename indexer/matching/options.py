@@ -1,5 +1,6 @@
 """What users can change about how two texts are compared."""
 
+import math
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -67,6 +68,8 @@ class Evidence:
 
     def __post_init__(self) -> None:
         require_between("--min-passage", self.min_passage, _SHORTEST_PASSAGE, _LONGEST_PASSAGE)
+        # Compiled loops take neither a float nor numpy's integer for a length.
+        object.__setattr__(self, "min_passage", math.ceil(self.min_passage))
         require_between("--min-overlap", self.min_overlap, 0, 1)
         if isinstance(self.ignore, str) or not isinstance(self.ignore, Iterable):
             raise InputError("`ignore` is a list of texts. Put the one text in a list.")

@@ -186,7 +186,7 @@ def _screen(
             or _has_passage(outline, held, query, room)
             or _shares_wording(outline, query, room)
         ):
-            shares[number] = len(held) / longer
+            shares[number] = len(held) / max(longer, 1)
             is_enough = shorter < _SHORT or len(held) >= _IN_NEAR_COPY * shorter
             droppable[number] = is_enough and _keeps_numbers(outline, held, query)
 
