@@ -61,6 +61,7 @@ class SimilarWindows:
         columns = columns[ranges((sizes.cumsum() - sizes)[self._owners] + offsets, lengths)]
         rows = np.arange(len(lengths)).repeat(lengths)
         vectors = csr_matrix((np.ones(len(rows), np.float32), (rows, columns)), (len(lengths), len(kinds)))
+        vectors.sum_duplicates()
         windows = np.bincount(vectors.indices, minlength=len(kinds))[vectors.indices]
         vectors.data = np.log1p(len(lengths) / windows).astype(np.float32)
         norms = np.sqrt(vectors.power(2).sum(axis=1).A1)
