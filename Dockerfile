@@ -12,8 +12,8 @@ RUN --mount=target=/source \
 RUN useradd --uid 1000 --create-home trunglap && install --directory --owner trunglap /data
 USER trunglap
 WORKDIR /data
-# Builds the segmentation tables now, so that no start waits for them.
-RUN python -c "import trunglap; trunglap.analyze('Giá xăng giảm từ chiều nay.')"
+# Builds the segmentation tables and compiles the main loops now, so that no start waits for them.
+RUN python -c "import trunglap; text = 'Giá xăng giảm từ chiều nay. ' * 5000; trunglap.compare(text, text + 'Hết.')"
 
 EXPOSE 8000
 ENTRYPOINT ["trunglap"]
