@@ -95,10 +95,8 @@ def test_csv_has_one_set_of_columns_and_a_rejection_exits_with_3(newsroom, clust
 @pytest.mark.parametrize("name", [name for name in chosen_servers() if name.startswith("elasticsearch")])
 def test_the_listed_privileges_are_enough_and_needed(name, require_server):
     server = require_server(f"secured {name}", running_secured(name))
-    rows = re.findall(
-        r"^\| .*\| (.*) \|$", PAGE.partition("## Privileges")[2].partition("## ")[0], re.MULTILINE
-    )
-    reading, writing, mapping = (re.findall(r"`(\w+)`", row) for row in rows[1:])
+    clauses = PAGE.partition("## Privileges")[2].partition("## ")[0].split(";")
+    reading, writing, mapping = (re.findall(r"`(\w+)`", clause) for clause in clauses)
 
     def sync(privileges, **options):
         role = {
