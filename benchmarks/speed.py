@@ -192,7 +192,7 @@ class Bench:
         chance, rivals = random.Random(0), {}
         texts = (json.loads(line)["text"] for line in self.shuffled[WARM_ARTICLES:])
         articles = [re.split(r"(?<=[.!?])\s+", text) for text in texts]
-        sentences = [sentence for article in articles for sentence in article]
+        sentences = [sentence for article in articles for sentence in article if re.search(r"\w", sentence)]
         for name, size in (("a tenth", self.size), ("many", GROWTH * self.size)):
             made = (" ".join(chance.choices(sentences, k=len(chance.choice(articles)))) for _ in range(size))
             write_jsonl(part := self.folder / "part.jsonl", ({"text": text} for text in made))
