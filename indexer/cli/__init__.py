@@ -1,9 +1,15 @@
 """The `trunglap` command. Slow libraries are imported inside the commands, so that `--help` is quick."""
 
-from indexer.cli.app import app
+import gc
+
 from indexer.pipeline.parallel import collect_rarely
 
 
 def main() -> None:
-    collect_rarely()
-    app(prog_name="trunglap")
+    collect_rarely()  # before the imports, which make most of a short run's objects
+    from indexer.cli.app import app
+
+    try:
+        app(prog_name="trunglap")
+    finally:
+        gc.freeze()  # all is closed by now, and a last collection would take a twentieth of a short run

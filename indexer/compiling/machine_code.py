@@ -78,7 +78,7 @@ class MachineCode:
             return native
 
     def _from_cache(self, kinds: Kinds) -> Native | None:
-        if not any((cache_folder() / "loops").glob(f"{self._loop.__name__}_*")):
+        if not (cache_folder() / "loops").is_dir():
             return None  # before llvmlite is imported
         path = self._path(kinds)
         try:

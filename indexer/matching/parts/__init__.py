@@ -12,6 +12,7 @@ from indexer.analysis.tokenising import shapes
 from indexer.matching.alignment.aligner import align
 from indexer.matching.alignment.seeds import Strand
 from indexer.matching.parts import headings
+from indexer.matching.parts.credits import caption_spans, credit_spans
 from indexer.matching.parts.lines import Lines, places_of
 from indexer.matching.parts.sections import sections
 from indexer.results import Discount, Span, Why
@@ -51,18 +52,15 @@ class Parts:
             return self._ignored()
         if label in FRONT_MATTER:
             return self._front_matter.get(label, [])
-        # Most runs ask for nothing else, and so need not compile these finders' patterns.
-        from indexer.matching.parts import credits, references
+        if label in ("credit", "caption"):
+            return (credit_spans if label == "credit" else caption_spans)(self._document.text)
+        from indexer.matching.parts import references  # most runs need not compile its patterns
 
         match label:
             case "quotation":
                 return _merged(references.quotation_spans(self._document))
             case "citation":
                 return references.citation_spans(self._document)
-            case "credit":
-                return credits.credit_spans(self._document.text)
-            case "caption":
-                return credits.caption_spans(self._document.text)
             case "question":
                 from indexer.matching.parts.thesis import question_spans
 
