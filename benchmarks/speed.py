@@ -108,6 +108,10 @@ class Bench:
             timed([trunglap, "index", part, *store], self.output)
         timed([TRUNGLAP, "query", self.queries, *store], self.output)
         timed([TRUNGLAP, "dedupe", part, "--dry-run"], self.output)
+        if self.url:  # or the first version would pay for the server's own compiling
+            store = "--store", self.url, "--index", f"speed-{os.getpid()}-warm"
+            for command in (("index", self.corpus), *[("query", self.queries)] * 2, ("drop", "--yes")):
+                timed([TRUNGLAP, *command, *store], self.output)
 
     def analysis(self):
         for version, trunglap in self.versions.items():
