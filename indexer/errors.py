@@ -30,6 +30,18 @@ class Unreadable(Exception):
     """A file, record or URL has to be left out. It becomes a `Rejected` or an `InputError` on the way out."""
 
 
+class UnclearFields(Unreadable):
+    """The fields do not say which of them is the text. The message lists them."""
+
+
+class Damaged(Unreadable, OSError):
+    """Compressed data is corrupt. It is an OSError, as a library expects of a stream that fails."""
+
+
+def needs_corpus_extra(format: str) -> Unreadable:
+    return Unreadable(f"{format} needs the corpus extra; install it with: pip install 'trunglap[corpus]'")
+
+
 def require_between(flag: str, value: object, least: float, most: float, *, whole: bool = False) -> None:
     """Refuse an option that is no number in this range, whatever a program passed for it."""
     is_number = isinstance(value, Integral if whole else Real) and not isinstance(value, bool)

@@ -11,10 +11,9 @@ from typing import Any, NamedTuple, Protocol
 
 from indexer import readers
 from indexer.document import Document, Rejected, fault_in
-from indexer.errors import InputError
+from indexer.errors import InputError, Unreadable, needs_corpus_extra
 from indexer.readers import limits
 from indexer.readers.encodings.text_warnings import with_warnings
-from indexer.readers.failures import Unreadable, needs_corpus_extra
 from indexer.readers.options import ReadOptions
 from indexer.readers.records.conversion import Record
 

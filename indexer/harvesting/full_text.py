@@ -12,11 +12,11 @@ from lxml import etree
 
 from indexer.dates import parse_date
 from indexer.document import Document, Rejected
+from indexer.errors import Unreadable
 from indexer.fetching.addresses import is_url
 from indexer.fetching.download import Download, NotFetched
 from indexer.harvesting.repository import Item, Repository
 from indexer.readers.detection import kind_of, reader_for
-from indexer.readers.failures import Unreadable
 from indexer.readers.options import ReadOptions
 from indexer.readers.source import Source
 

@@ -13,13 +13,12 @@ from urllib.parse import unquote
 from indexer.analysis.version import analyser_version, require_current
 from indexer.dates import parse_date
 from indexer.document import Document, Rejected
-from indexer.errors import InputError
+from indexer.errors import InputError, Unreadable
 from indexer.fetching.download import NotFetched
 from indexer.harvesting.full_text import documents_of, texts_of
 from indexer.harvesting.repository import Item, Page, Repository
 from indexer.indexing.ingest import Indexed
 from indexer.pipeline.observer import Observer
-from indexer.readers.failures import Unreadable
 from indexer.readers.options import ReadOptions
 from indexer.stores.protocol import Store
 

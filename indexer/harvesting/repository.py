@@ -19,10 +19,9 @@ from oaipmh_scythe import (
 from oaipmh_scythe.iterator import OAIResponseIterator
 from oaipmh_scythe.models import Record
 
-from indexer.errors import InputError
+from indexer.errors import InputError, Unreadable
 from indexer.fetching.addresses import Reach, is_url, shown
 from indexer.fetching.download import Download, Downloader, NotFetched
-from indexer.readers.failures import Unreadable
 
 _PATIENCE = 10
 """A page of records can take minutes to make, and nobody waits for a harvest."""

@@ -13,10 +13,10 @@ from contextlib import suppress
 from pathlib import PurePosixPath
 from typing import IO, NamedTuple
 
+from indexer.errors import Unreadable
 from indexer.readers import limits
 from indexer.readers.compression import checked
 from indexer.readers.encodings import decoding
-from indexer.readers.failures import Unreadable
 from indexer.readers.files import HIDDEN
 
 _ENCRYPTED, _UTF8_NAME = 0x1, 0x800

@@ -12,8 +12,8 @@ import zlib
 from contextlib import suppress
 from typing import IO, Any
 
+from indexer.errors import Damaged
 from indexer.readers import limits
-from indexer.readers.failures import Damaged
 
 if sys.version_info >= (3, 14):
     from compression import zstd

@@ -3,10 +3,10 @@
 from collections.abc import Callable, Iterator
 from typing import IO, NamedTuple
 
+from indexer.errors import Unreadable
 from indexer.readers import archives, limits
 from indexer.readers.compression import unpacked
 from indexer.readers.detection import Item, kind_of, reader_for
-from indexer.readers.failures import Unreadable
 from indexer.readers.options import ReadOptions
 from indexer.readers.source import Source
 

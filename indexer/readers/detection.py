@@ -7,9 +7,9 @@ from pathlib import PurePosixPath
 from pkgutil import resolve_name
 
 from indexer.document import Document, Rejected
+from indexer.errors import Unreadable
 from indexer.readers import archives
 from indexer.readers.encodings import decoding
-from indexer.readers.failures import Unreadable
 from indexer.readers.options import ReadOptions
 from indexer.readers.records.conversion import Record
 from indexer.readers.records.delimited import is_header

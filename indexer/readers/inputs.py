@@ -10,14 +10,13 @@ from pathlib import Path
 from typing import IO, TYPE_CHECKING, NamedTuple
 
 from indexer.document import Rejected
-from indexer.errors import InputError
+from indexer.errors import InputError, Unreadable
 from indexer.fetching.addresses import is_url, shown
 from indexer.readers import limits
 from indexer.readers.compression import unpacked
 from indexer.readers.contents import Input, contents_of
 from indexer.readers.detection import LINES_TRIED, Item, begins_json_lines, is_record, kind_of, opens_json
 from indexer.readers.encodings import decoding
-from indexer.readers.failures import Unreadable
 from indexer.readers.files import files_in, name_of, spooled
 from indexer.readers.options import ReadOptions
 from indexer.readers.records.json_records import bounded_lines, decoded_records, utf8_records

@@ -3,7 +3,7 @@
 import time
 from typing import IO
 
-from indexer.readers.failures import Unreadable
+from indexer.errors import Unreadable
 
 MB = 1_000_000
 

@@ -11,11 +11,10 @@ from contextlib import closing
 from typing import Any, NamedTuple
 
 from indexer.document import Document, Rejected
-from indexer.errors import InputError
+from indexer.errors import InputError, UnclearFields, Unreadable
 from indexer.readers import limits
 from indexer.readers.contents import Enclosure, Input, contents_of_enclosed
 from indexer.readers.detection import Item
-from indexer.readers.failures import UnclearFields, Unreadable
 from indexer.readers.files import as_on_disk
 from indexer.readers.inputs import Opener, Shard, check_exists, shards_in
 from indexer.readers.options import ReadOptions, text_fields

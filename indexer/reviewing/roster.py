@@ -7,10 +7,9 @@ from itertools import zip_longest
 from typing import IO, NamedTuple
 
 from indexer.document import Rejected
-from indexer.errors import InputError
+from indexer.errors import InputError, Unreadable
 from indexer.readers.compression import unpacked
 from indexer.readers.detection import kind_of
-from indexer.readers.failures import Unreadable
 from indexer.readers.options import ReadOptions
 from indexer.readers.records.delimited import delimited_rows
 from indexer.readers.records.fields import fold, listed

@@ -13,9 +13,8 @@ from typing import IO
 
 from indexer import readers
 from indexer.document import Document, Rejected
-from indexer.errors import InputError
+from indexer.errors import InputError, Unreadable
 from indexer.readers import archives
-from indexer.readers.failures import Unreadable
 from indexer.readers.files import HIDDEN, name_of
 from indexer.readers.records.fields import fold
 from indexer.reviewing import people

@@ -5,9 +5,8 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from indexer.document import Document, Rejected
-from indexer.errors import InputError
+from indexer.errors import InputError, Unreadable
 from indexer.readers import from_records
-from indexer.readers.failures import Unreadable
 from indexer.readers.options import ReadOptions
 from indexer.readers.records.fields import find_roles, value_at
 from indexer.readers.records.values import as_label

@@ -22,11 +22,10 @@ from indexer.deduplication.work.corpus import ENTRY
 from indexer.deduplication.work.folder import Place
 from indexer.deduplication.work.runner import Runner
 from indexer.drafts import remove_drafts
-from indexer.errors import InputError
+from indexer.errors import InputError, Unreadable
 from indexer.readers import ReadOptions, Shard
 from indexer.readers.compression import unpacked
 from indexer.readers.detection import COLLECTIONS, is_record, kind_of
-from indexer.readers.failures import Unreadable
 from indexer.readers.limits import TEXT_BYTES
 from indexer.readers.records.delimited import table_of
 from indexer.readers.source import Source

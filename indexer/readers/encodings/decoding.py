@@ -8,11 +8,10 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import IO, NamedTuple
 
-from indexer.errors import InputError
+from indexer.errors import InputError, Unreadable
 from indexer.readers import limits
 from indexer.readers.encodings.charsets import from_tcvn3, from_viscii, from_vni
 from indexer.readers.encodings.syllables import composed, is_syllable, words_of
-from indexer.readers.failures import Unreadable
 
 log = logging.getLogger(__name__)
 

@@ -7,7 +7,7 @@ from itertools import islice
 from typing import Any
 
 from indexer.document import Document
-from indexer.readers.failures import Unreadable
+from indexer.errors import Unreadable
 from indexer.readers.formats.layout.looks import NARROW, WHITE, Look, colour_of, number_in, points_in
 from indexer.readers.formats.layout.omissions import OBJECTS, Omissions
 from indexer.readers.formats.layout.outline import Block, joined

@@ -9,9 +9,9 @@ from itertools import groupby
 from typing import IO
 
 from indexer.document import Document
+from indexer.errors import Unreadable
 from indexer.readers import limits
 from indexer.readers.encodings.charsets import WINDOWS_1252
-from indexer.readers.failures import Unreadable
 from indexer.readers.formats.layout.looks import NARROW, WHITE, Colour, Look
 from indexer.readers.formats.layout.omissions import OBJECTS, Omissions
 from indexer.readers.formats.layout.outline import OPTIONAL_HYPHEN, Block, joined

@@ -6,10 +6,10 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from indexer.document import LANGUAGES, Document, Heading, notes_of, with_notes
+from indexer.errors import Unreadable
 from indexer.readers import limits
 from indexer.readers.encodings.garbled import mend
 from indexer.readers.encodings.text_warnings import with_warnings
-from indexer.readers.failures import Unreadable
 from indexer.readers.options import ReadOptions
 from indexer.readers.records import field_text
 from indexer.readers.records.chats import Chat, chat_in

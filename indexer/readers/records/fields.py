@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from indexer.readers.failures import UnclearFields
+from indexer.errors import UnclearFields
 from indexer.readers.options import ReadOptions, text_fields
 
 # The usual names, folded, in ranks: a full text wins over a summary, and two of one rank are unclear.

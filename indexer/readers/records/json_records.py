@@ -8,9 +8,9 @@ from collections.abc import Iterable, Iterator
 from typing import IO, Any, AnyStr
 
 from indexer.document import Rejected
+from indexer.errors import Unreadable
 from indexer.readers import limits
 from indexer.readers.encodings import decoding
-from indexer.readers.failures import Unreadable
 from indexer.readers.records.chats import is_chat
 from indexer.readers.records.conversion import Record
 from indexer.readers.records.fields import names_text

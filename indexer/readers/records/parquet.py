@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator
 from typing import IO, Any
 
 from indexer.document import Rejected
+from indexer.errors import Unreadable, needs_corpus_extra
 from indexer.readers import limits
-from indexer.readers.failures import Unreadable, needs_corpus_extra
 from indexer.readers.records.conversion import Record
 from indexer.readers.records.values import json_safe
 from indexer.readers.source import Source

@@ -7,7 +7,7 @@ from itertools import chain, islice
 from typing import NamedTuple
 
 from indexer.document import Rejected
-from indexer.readers.failures import UnclearFields
+from indexer.errors import UnclearFields
 from indexer.readers.options import ReadOptions, text_fields
 from indexer.readers.records.conversion import Record
 from indexer.readers.records.fields import find_roles, fold, listed, names_text, roles_named

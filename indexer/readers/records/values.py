@@ -8,8 +8,8 @@ from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
 
+from indexer.errors import Unreadable
 from indexer.readers import limits
-from indexer.readers.failures import Unreadable
 
 
 def well_formed(text: str) -> str:

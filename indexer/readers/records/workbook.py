@@ -10,8 +10,8 @@ from contextlib import contextmanager
 from python_calamine import CalamineWorkbook, PasswordError
 
 from indexer.document import Rejected
+from indexer.errors import UnclearFields, Unreadable
 from indexer.readers import limits
-from indexer.readers.failures import UnclearFields, Unreadable
 from indexer.readers.formats.layout.package import opened_package
 from indexer.readers.records.conversion import Record
 from indexer.readers.records.tables import Row, records_of

@@ -12,8 +12,8 @@ from urllib.parse import urljoin
 
 import feedparser
 
+from indexer.errors import Unreadable
 from indexer.fetching.addresses import is_url
-from indexer.readers.failures import Unreadable
 from indexer.readers.source import Source
 
 _AMPERSAND = re.compile(r"(<!\[CDATA\[.*?(?:\]\]>|\Z))|&(#?\w{1,30};)?", re.DOTALL)

@@ -6,12 +6,12 @@ from dataclasses import replace
 from urllib.parse import urlsplit
 
 from indexer.document import Document, Rejected
+from indexer.errors import Unreadable
 from indexer.fetching.addresses import Reach, shown
 from indexer.fetching.download import Downloader
 from indexer.readers.compression import unpacked
 from indexer.readers.contents import Input, contents_of
 from indexer.readers.detection import COLLECTIONS, Item, kind_of, reader_for, suffix_of
-from indexer.readers.failures import Unreadable
 from indexer.readers.options import ReadOptions
 from indexer.readers.source import Source
 from indexer.readers.web.feeds import Entry, entries_of

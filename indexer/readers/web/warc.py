@@ -12,12 +12,12 @@ from dataclasses import replace
 from typing import IO, Any
 
 from indexer.document import UNREAD_PARTS, Document, ReadWarning, Rejected
+from indexer.errors import Damaged, Unreadable, needs_corpus_extra
 from indexer.fetching.addresses import parse_content_type, shown
 from indexer.readers import limits
 from indexer.readers.compression import unpacked
 from indexer.readers.detection import COLLECTIONS, kind_of, reader_for, suffix_of
 from indexer.readers.encodings.text_warnings import with_warnings
-from indexer.readers.failures import Damaged, Unreadable, needs_corpus_extra
 from indexer.readers.source import LeftOut, Source
 
 try:

@@ -7,12 +7,11 @@ from random import Random
 import pytest
 from hypothesis import given, settings, strategies as st
 
-from indexer.errors import InputError
+from indexer.errors import InputError, Unreadable
 from indexer.readers.encodings import decoding
 from indexer.readers.encodings.charsets import from_tcvn3, from_viscii, from_vni
 from indexer.readers.encodings.garbled import mend
 from indexer.readers.encodings.syllables import is_syllable
-from indexer.readers.failures import Unreadable
 from tests.readers.samples import FERRY, LIBRARY, MARKET, RUSSIAN, as_windows_1258, cause, document, encoder
 from tests.shared_data import data_file, data_rows
 

@@ -13,10 +13,10 @@ import sys
 from contextlib import suppress
 
 from indexer.document import fault_in
+from indexer.errors import Unreadable
 from indexer.readers import ReadOptions
 from indexer.readers.encodings import decoding
 from indexer.readers.encodings.garbled import mend_printed
-from indexer.readers.failures import Unreadable
 from indexer.readers.formats.html.article import read_html
 from indexer.readers.formats.odt import read_odt
 from indexer.readers.formats.rtf import read_rtf

@@ -12,8 +12,8 @@ from typing import Any, NamedTuple
 import lxml.etree
 import lxml.html
 
+from indexer.errors import Unreadable
 from indexer.readers import limits
-from indexer.readers.failures import Unreadable
 from indexer.readers.formats.html.hiding import hide_unseen
 from indexer.readers.formats.html.stylesheet import declarations_in
 from indexer.readers.formats.html.tags import BLOCKS, CELLS, FURNITURE, LEVELS, NOT_TEXT, PLAIN_BLOCKS, QUOTES

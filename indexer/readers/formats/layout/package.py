@@ -8,8 +8,8 @@ from typing import Any
 
 import lxml.etree
 
+from indexer.errors import Unreadable
 from indexer.readers import archives, limits
-from indexer.readers.failures import Unreadable
 from indexer.readers.source import Source
 
 _ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, OSError, ValueError, RuntimeError)

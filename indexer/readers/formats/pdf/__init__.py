@@ -12,9 +12,9 @@ import pypdfium2.raw as pdfium_c
 
 from indexer import ocr
 from indexer.document import Document
+from indexer.errors import Unreadable
 from indexer.readers import limits
 from indexer.readers.encodings.syllables import is_syllable
-from indexer.readers.failures import Unreadable
 from indexer.readers.formats.layout.omissions import Omissions
 from indexer.readers.formats.layout.outline import OPTIONAL_HYPHEN, tidied
 from indexer.readers.formats.layout.symbols import as_drawn

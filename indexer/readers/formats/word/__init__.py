@@ -10,9 +10,9 @@ from typing import Any, NamedTuple
 from urllib.parse import unquote
 
 from indexer.document import Document
+from indexer.errors import Unreadable
 from indexer.readers import limits
 from indexer.readers.encodings import decoding
-from indexer.readers.failures import Unreadable
 from indexer.readers.formats.html.markup import text_of_page, visible_blocks
 from indexer.readers.formats.layout.omissions import Omissions
 from indexer.readers.formats.layout.outline import Block, joined

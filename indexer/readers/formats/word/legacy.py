@@ -11,7 +11,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from indexer.document import Document
-from indexer.readers.failures import Unreadable
+from indexer.errors import Unreadable
 from indexer.readers.formats.layout.omissions import Omissions
 from indexer.readers.formats.layout.outline import joined
 from indexer.readers.formats.layout.package import opened_package
