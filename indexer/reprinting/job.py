@@ -112,6 +112,9 @@ class Reprinting:
         """A crawl that cannot show a reprint must not be said to have none."""
         if not crawled:
             raise InputError("The crawl holds no article that can be read. Check the paths.")
+        worded = np.concatenate([part.table("sketches", SKETCH)["syllables"] > 0 for part in corpus.parts])
+        if not worded[:crawled].any():
+            raise InputError("No article of the crawl has any text. Name its field with --text-field.")
         if not any(one.outlet for one in articles[:crawled]):
             where = f"the field '{self.fields.outlet}'" if self.fields.outlet else "a `url`"
             raise InputError(
@@ -137,6 +140,8 @@ class Reprinting:
                 "or name the publisher's field with --outlet-field."
             )
         log = logging.getLogger(__name__)
+        if wordless := np.count_nonzero(~worded):
+            log.warning("Articles with no text, which are not compared: %d", wordless)
         if unplaced := [number for number in range(len(articles)) if number not in dates]:
             [first] = corpus.documents(np.array(unplaced[:1]))
             log.warning(

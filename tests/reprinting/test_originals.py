@@ -254,6 +254,7 @@ def test_an_undated_article_is_left_out_with_a_warning(caplog):
         ({"date": ""}, {}, "--date-field"),
         ({"date": "5/14/2024 09:00"}, {}, "has its month first"),
         ({"url": "https://baomoi.com/x"}, {}, "Every dated article is from baomoi.com"),
+        ({"text": "…"}, {}, "has any text"),
         ({}, {"ours": "tuoitre.vn"}, "such as baoa.vn, baob.vn"),
         ({}, {"since": "last week"}, "Give --since a date"),
     ],
