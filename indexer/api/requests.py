@@ -11,6 +11,7 @@ from indexer.api.sources import documents_in, only, read_upload
 from indexer.document import Document, Rejected
 from indexer.errors import InputError
 from indexer.matching.options import Evidence, Scoring
+from indexer.pipeline.batching import whole_upload
 from indexer.pipeline.observer import Observer
 from indexer.readers import ReadOptions, from_records, to_record
 from indexer.readers.limits import TEXT_CHARACTERS
@@ -52,17 +53,8 @@ def check_upload(
     index: Index, name: str, content: bytes, search: Search, scoring: Scoring, evidence: Evidence
 ) -> dict[str, Any]:
     """A summary of each document in a file, and the report in each language. With no name it is one text."""
-    items: list[Document | Rejected] = []
-    characters = 0
     with ONE_READER:
-        for item in _without_ids(name, content):
-            items.append(item)
-            characters += len(item.text) if isinstance(item, Document) else 0
-            if len(items) > MOST_IN_UPLOAD or characters > TEXT_CHARACTERS:
-                raise InputError(
-                    f"One upload takes {MOST_IN_UPLOAD} documents and {TEXT_CHARACTERS:,} characters. "
-                    "Split it, or use `trunglap query`."
-                )
+        items = whole_upload(_without_ids(name, content), MOST_IN_UPLOAD, TEXT_CHARACTERS, "query")
     observer = Observer()
     answers = list(
         index.query_many(items, search=search, scoring=scoring, evidence=evidence, observer=observer)

@@ -5,7 +5,7 @@ import json
 import sqlite3
 from collections import deque
 from collections.abc import Generator, Iterable, Iterator, Sequence
-from contextlib import closing, suppress
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -52,11 +52,8 @@ def ingest(
     keeper = VectorKeeper(store, workers)
     observer.begin("Indexing")
     try:
-        with (
-            store.writing(),
-            Processes(prepare := Preparer(Centroids.load(store)), workers, _SPARE) as processes,
-        ):
-            run = _Ingest(store, OrderedJobs(prepare, processes, ahead=_AHEAD), observer)
+        with store.writing(), _preparing(store, workers) as jobs:
+            run = _Ingest(store, jobs, observer)
             consume(items, run.take, in_lull=run.flush)
             run.flush()
     except (TrunglapError, KeyboardInterrupt) as error:
@@ -66,6 +63,12 @@ def ingest(
         raise
     run.outcome.encoded = keeper.catch_up(observer)
     return run.outcome
+
+
+@contextmanager
+def _preparing(store: Store, workers: int | None) -> Iterator[_Jobs]:
+    with Processes(prepare := Preparer(Centroids.load(store)), workers, _SPARE) as processes:
+        yield OrderedJobs(prepare, processes, ahead=_AHEAD)
 
 
 def stored_hash(document: Document, hash: str) -> str:
@@ -176,10 +179,7 @@ def reindex(store: Store, workers: int | None, observer: Observer) -> int:
             ]
             observer.advance(len(batch))
 
-    with (
-        Processes(prepare := Preparer(Centroids.load(store)), workers, _SPARE) as processes,
-        closing(batches := entries(OrderedJobs(prepare, processes))),
-    ):
+    with _preparing(store, workers) as jobs, closing(batches := entries(jobs)):
         store.rebuild(batches, analyser_version())
     return store.count()
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import TypeVar
 
 from indexer.document import Document, Rejected
+from indexer.errors import InputError
 from indexer.stores.protocol import Stored
 
 Item = TypeVar("Item", bound=Document | Stored | Rejected)
@@ -27,3 +28,19 @@ def batched(
             batch, size = [], 0
     if batch:
         yield batch
+
+
+def whole_upload(
+    items: Iterable[Document | Rejected], count: int, characters: int, command: str
+) -> list[Document | Rejected]:
+    """All of it as one batch, or a refusal as soon as it is over a limit. `command` has no such limit."""
+    batch, size = [], 0
+    for item in items:
+        batch.append(item)
+        size += len(item.text) if isinstance(item, Document) else 0
+        if len(batch) > count or size > characters:
+            raise InputError(
+                f"One upload takes {count:,} documents and {characters:,} characters. "
+                f"Split it, or use `trunglap {command}`."
+            )
+    return batch

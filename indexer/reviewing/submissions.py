@@ -14,6 +14,7 @@ from typing import IO
 from indexer import readers
 from indexer.document import Document, Rejected
 from indexer.errors import InputError, Unreadable
+from indexer.pipeline.batching import whole_upload
 from indexer.readers import archives
 from indexer.readers.files import HIDDEN, name_of
 from indexer.readers.records.fields import fold
@@ -78,15 +79,8 @@ def uploaded_class(
 ) -> list[Submission]:
     """The submissions in an archive's bytes. Names are only labels: no path is opened."""
     students = read_roster(roster[0], io.BytesIO(roster[1])) if roster else None
-    items, characters = [], 0
-    for item in readers.read_upload(name, content, options):
-        items.append(item)
-        characters += len(item.text) if isinstance(item, Document) else 0
-        if len(items) > MOST_UPLOADED_FILES or characters > MOST_UPLOADED_CHARACTERS:
-            raise InputError(
-                f"One upload takes {MOST_UPLOADED_FILES:,} documents and {MOST_UPLOADED_CHARACTERS:,} "
-                "characters. Split it, or use `trunglap review`."
-            )
+    read = readers.read_upload(name, content, options)
+    items = whole_upload(read, MOST_UPLOADED_FILES, MOST_UPLOADED_CHARACTERS, "review")
     return submissions_in(items, [name], _folders_in_archive(name, io.BytesIO(content)), students)
 
 

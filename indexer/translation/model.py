@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from indexer.compiling.machine_code import cache_folder
 from indexer.errors import InputError
 
 MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
@@ -29,7 +30,7 @@ def converted_model(folder: str | os.PathLike[str] | None, may_download: bool) -
     """The folder of the 8-bit model. On first use it is made from `folder`, or else from a download."""
     if folder is not None:
         _require_known(Path(folder))
-    cache = Path(os.environ.get("XDG_CACHE_HOME") or Path("~/.cache").expanduser()) / "trunglap"
+    cache = cache_folder()
     final = cache / f"encoder-{_KNOWN_CHECKSUM[:16]}-{_LAYOUT}"
     if final.is_dir():
         return final

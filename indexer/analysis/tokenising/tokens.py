@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from indexer.analysis.arrays import Ints, blank_columns
 from indexer.analysis.tokenising.characters import Characters, Chunks
 from indexer.analysis.tokenising.chunks import SYLLABLE, TOKEN
-from indexer.analysis.tokenising.vocabulary import Pieces, current_vocabulary
+from indexer.analysis.tokenising.vocabulary import Pieces, current_vocabulary, total_length
 from indexer.compiling import compiled
 
 
@@ -43,19 +43,11 @@ class Batch:
 
     def _stream(self, role: int) -> Stream:
         pieces, text_starts = self._vocabulary.pieces(), self._characters.text_starts
-        most = _count_pieces(self._rows, pieces.bounds)
+        most = total_length(self._rows, pieces.bounds)
         columns = blank_columns(most, np.int64, np.uint16, np.int64, np.int64, np.uint8)
         bounds = np.zeros(len(text_starts), np.int64)
         _list_pieces(self._rows, self._characters.chunks, text_starts, pieces, role, Stream(bounds, *columns))
         return Stream(bounds, *(column[: bounds[-1]] for column in columns))
-
-
-@compiled
-def _count_pieces(rows: Ints, bounds: NDArray[np.int32]) -> int:
-    count = 0
-    for row in rows:
-        count += bounds[row + 1] - bounds[row]
-    return count
 
 
 @compiled

@@ -20,6 +20,7 @@ from indexer.analysis.tokenising.characters import Characters
 from indexer.analysis.tokenising.chunks import split_chunk
 from indexer.analysis.tokenising.normalise import fold, key_of, respell
 from indexer.analysis.tokenising.shapes import shape_of
+from indexer.compiling import compiled
 
 _MAX_CHARACTERS = 2_500_000  # of distinct chunks: about 300,000 of them, or 120 MB for all threads
 MAX_TERM = 40  # characters; servers cut or refuse very long terms
@@ -29,6 +30,15 @@ _FIRST_ROOM = 1 << 14  # chunks
 def view(column: "array[int]") -> NDArray[Any]:
     """A column cannot grow while this is kept."""
     return np.frombuffer(column, column.typecode)
+
+
+@compiled
+def total_length(rows: Ints, bounds: NDArray[np.int32]) -> int:
+    """How many items these rows have together, where row `n` has those from `bounds[n]` on."""
+    count = 0
+    for row in rows:
+        count += bounds[row + 1] - bounds[row]
+    return count
 
 
 class Forms:

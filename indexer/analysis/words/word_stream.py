@@ -11,7 +11,7 @@ from indexer.analysis.arrays import Codes, Hashes, Ints, Mask, blank_columns, st
 from indexer.analysis.hashing import extended
 from indexer.analysis.tokenising import shapes
 from indexer.analysis.tokenising.tokens import Stream
-from indexer.analysis.tokenising.vocabulary import Forms, view
+from indexer.analysis.tokenising.vocabulary import Forms, total_length, view
 from indexer.analysis.words.language import SNOWBALL, stem
 from indexer.compiling import compiled
 
@@ -68,19 +68,11 @@ def terms_by_type(
 ) -> list[str]:
     """For each text and then each of the types, its words as one string: `nghiên_cứu khoa_học`."""
     letters, bounds = view(forms.term_letters), view(forms.term_bounds)
-    written = np.empty(_count_letters(rows, bounds), np.uint32)
+    written = np.empty(total_length(rows, bounds) + len(rows), np.uint32)
     cuts = np.zeros(kinds * (len(words.bounds) - 1) + 1, np.int64)
     _write_terms(rows, words, types, kinds, letters, bounds, written, cuts)
     terms = str(written[: cuts[-1]].data, "utf-32-le", "surrogatepass")
     return [terms[start : max(end - 1, start)] for start, end in pairwise(cuts.tolist())]
-
-
-@compiled
-def _count_letters(rows: Ints, bounds: NDArray[np.int32]) -> int:
-    count = len(rows)
-    for row in rows:
-        count += bounds[row + 1] - bounds[row]
-    return count
 
 
 @compiled

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, contextmanager, suppress
+from contextlib import AbstractContextManager, suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -71,8 +71,10 @@ class EmbeddedStore:
         return self._reader.read(lambda records: records.content_hashes(ids))
 
     def delete(self, ids: Collection[str]) -> set[str]:
-        with self._changing() as records:
-            return records.delete(ids)
+        with self._writer.transaction() as records:
+            deleted = records.delete(ids)
+        self._owes_commit = True
+        return deleted
 
     def scan(self, skip_clusters: Collection[str] = ()) -> Iterator[Stored]:
         """Page by page, so that no read stays open while the caller writes."""
@@ -140,12 +142,6 @@ class EmbeddedStore:
         """They are opened again when they are next needed."""
         self._reader.close()
         self._writer.close()
-
-    @contextmanager
-    def _changing(self) -> Iterator[Records]:
-        with self._writer.transaction() as records:
-            yield records
-        self._owes_commit = True
 
 
 _stores: WeakSet[EmbeddedStore] = WeakSet()
