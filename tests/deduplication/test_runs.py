@@ -156,7 +156,8 @@ def test_no_file_is_renamed_while_it_is_open_or_mapped_as_windows_would_refuse(f
 def test_a_shard_that_could_not_be_read_is_tried_again(folder, monkeypatch):
     pq.write_table(pa.table({"text": [article("parquet")]}), folder / "in" / "late.parquet")
     with monkeypatch.context() as without_the_extra:
-        without_the_extra.setitem(sys.modules, "pyarrow", None)
+        without_the_extra.setitem(sys.modules, "pyarrow.parquet", None)
+        without_the_extra.delitem(sys.modules, "indexer.readers.records.parquet", raising=False)
         before = indexer.dedupe(folder / "in", work_dir=folder / "work", workers=1)
     after = indexer.dedupe(folder / "in", work_dir=folder / "work", workers=1)
     assert (len(before.rejected), after.rejected, after.kept) == (1, [], before.kept + 1)
