@@ -77,7 +77,25 @@ def test_fields_and_typed_notes_are_read_beside_their_labels(read):
         f"/Subtype /FreeText /Contents {pdf_string('Đã nộp.')} /Rect [50 300 400 320]",
     ]
     found = read([shown("Tên:", 600), shown("Giới:", 500)], annotations=annotations)
-    assert found.text == "Tên:\nLê An\nGiới:\n☑ nam: Yes\nĐã nộp."
+    assert found.text == "Tên:\tLê An\nGiới:\t☑ nam: Yes\nĐã nộp."
+
+
+def test_the_short_lines_of_a_cover_are_not_joined_as_wrapped_ones_are(read):
+    cover = ["KHOA CƠ KHÍ", "ĐỒ ÁN MÔN HỌC", "Lớp: CK2 Khóa 9"]
+    found = read([shown(line, 600 - 14 * n) for n, line in enumerate(cover)], prose(FERRY))
+    assert found.text == "\n".join([*cover, FERRY])
+
+
+def test_a_table_has_a_line_for_each_row_and_tabs_between_its_cells(read):
+    cells = [("CT", 600, 50), ("Công thức", 600, 200), ("7", 600, 400)]
+    cells += [("cs", 586, 50), ("Những người", 586, 200), ("cộng sự", 572, 200), ("12", 586, 400)]
+    assert read([shown(*cell) for cell in cells]).text == "CT\tCông thức\t7\ncs\tNhững người cộng sự\t12"
+
+
+def test_neither_a_bullet_nor_a_justified_line_makes_cells(read):
+    justified = [shown(word, 586, 50 + 40 * n) for n, word in enumerate(["Sông", "chảy", "quanh"])]
+    found = read([shown("•", 600), shown("Bến đò.", 600, 90), *justified])
+    assert found.text == "• Bến đò.\nSông chảy quanh"
 
 
 def test_a_body_line_in_the_margin_is_no_footer(read):

@@ -3,11 +3,13 @@
 import re
 from collections import Counter
 from itertools import groupby
+from statistics import median_high
 
 from indexer.readers.formats.pdf.pages import Line
 
 _SENTENCE_END = re.compile(r"[.!?:;…][\"'”’»)]*$")
 _LOOK_BACK = 200  # lines: more than a page has
+_ROW = 150  # points: a table's row is no higher, and a column of text is
 
 _LARGER = 1.15  # than the body's type
 _SHORTEST_TITLE, _LONGEST_TITLE = 10, 300  # characters
@@ -71,11 +73,12 @@ def _last_break(lines: list[Line], page: int) -> int:
 def flowed(lines: list[Line], page_count: int) -> tuple[str, tuple[int, ...]]:
     """The text, with a line for each paragraph, and the offset of each page."""
     parts, starts, length = [], list[int](), 0
+    usual = median_high(line.width for line in lines for _ in line.text[::20])  # a cover has no full line
     for position, line in enumerate(lines):
         starts += [length] * (line.page + 1 - len(starts))
         parts.append(line.text)
         if position + 1 < len(lines):
-            column = max(near.width for near in lines[max(position - 1, 0) : position + 2])
+            column = max(usual, *(near.width for near in lines[max(position - 1, 0) : position + 2]))
             parts[-1] += _joint(line, lines[position + 1], column)
         length += len(parts[-1])
     return "".join(parts), (*starts, *[length] * (page_count - len(starts)))
@@ -84,9 +87,11 @@ def flowed(lines: list[Line], page_count: int) -> tuple[str, tuple[int, ...]]:
 def _joint(line: Line, following: Line, column_width: float) -> str:
     if re.search(r"\w[/-]$", line.text) or re.match(r"[.,;](?: |$)", following.text):  # after a note's mark
         return ""
-    if following.text[0].islower() and not re.match(r"\w[).] ", following.text):
+    if following.text[0].islower() and not re.match(r"\w[).] |.*\t", following.text):
         return " "
-    full = line.width > 0.8 * column_width
+    if following.left > line.left + line.width and -1 < following.baseline - line.baseline < _ROW:
+        return "\t"
+    full = line.width > 0.8 * column_width and "\t" not in line.text + following.text
     return " " if full and _is_in(line.size, following) and not _SENTENCE_END.search(line.text) else "\n"
 
 

@@ -15,7 +15,7 @@ from indexer.readers import limits
 from indexer.readers.formats.layout.looks import Visibility
 from indexer.readers.formats.layout.omissions import Omissions
 from indexer.readers.formats.pdf.drawing import lift_stamps, survey, visibilities
-from indexer.readers.formats.pdf.placing import close_up, seat_initials, seat_marks
+from indexer.readers.formats.pdf.placing import respace, seat_initials, seat_marks
 
 _MARGIN = 0.12  # of the page's height, at the top and at the bottom
 _PRINTERS_MARKS = 150  # characters: a file name and a date, beyond where the page is trimmed
@@ -95,7 +95,7 @@ def _lines(characters: Any, letters: list[str], page: int, page_box: tuple[float
     for start, end in zip([0, *ends], [*ends, len(letters)], strict=True):
         if not (inked := [place for place in range(start, end) if letters[place].strip()]):
             continue
-        close_up(characters, letters, inked)
+        respace(characters, letters, inked)
         text = "".join(letters[inked[0] : inked[-1] + 1])
         text = text.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "replace")
         left, right = characters.get_charbox(inked[0], True)[0], characters.get_charbox(inked[-1], True)[2]

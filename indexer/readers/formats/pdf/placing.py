@@ -1,4 +1,4 @@
-"""Letters put right by where they stand: loose accents, drop capitals, and type that is spaced out."""
+"""Letters put right by where they stand: loose accents, drop capitals, spaced-out type and cells."""
 
 import unicodedata
 from collections import defaultdict
@@ -16,7 +16,7 @@ _CELL = 16  # points: the side of a square in the grid of vowels
 _IN_CELL = 30  # vowels: more are drawn on top of each other
 _INITIAL = 1.7  # times the height of the text
 _MOST_INITIALS = 30  # on a page
-_SPACED, _WORD_GAP = 0.04, 0.12  # of a line's height: between letters, and more than that between words
+_SPACED, _WORD_GAP, _CELL_GAP = 0.04, 0.12, 0.8  # of a line's height: what each gap has over the one before
 
 
 def seat_marks(characters: Any, letters: list[str]) -> None:
@@ -98,8 +98,8 @@ def seat_initials(characters: Any, letters: list[str]) -> None:
             letters[seat], letters[place] = initial + " " * is_word + letters[seat], ""
 
 
-def close_up(characters: Any, letters: list[str], inked: list[int]) -> None:
-    """Takes out of a line the spaces that PDFium guessed between letters that are only spaced out."""
+def respace(characters: Any, letters: list[str], inked: list[int]) -> None:
+    """Puts tabs between a row's cells, and takes out the spaces that PDFium guessed in spaced-out type."""
 
     def gap(pair: tuple[int, int]) -> float:
         one, other = (characters.get_charbox(place, True) for place in pair)
@@ -107,6 +107,11 @@ def close_up(characters: Any, letters: list[str], inked: list[int]) -> None:
 
     pairs = list(pairwise(inked))
     if not pairs or median(map(gap, pairs[:: len(pairs) // 5 + 1])) < _SPACED:
+        is_listed = not letters[inked[0]].isalnum()  # the gap after a bullet parts no cells
+        spaces = {pair[0] + 1: gap(pair) for pair in pairs[is_listed:] if letters[pair[0] + 1] == " "}
+        widest = _CELL_GAP + min([*spaces.values(), _CELL_GAP])  # a justified line's are wide, but all alike
+        for place, width in spaces.items():
+            letters[place] = "\t" if width > widest else " "
         return
     text, gaps = "".join(letters[place] for place in inked), list(map(gap, pairs))
     widest = median(gaps) + _WORD_GAP
