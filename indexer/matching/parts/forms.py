@@ -1,12 +1,13 @@
 """The pages of a thesis that are filled in and signed: covers, assignment sheets and marking forms."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import pairwise
 
 from indexer.matching.parts.headings import opens_form, opens_other
 from indexer.matching.parts.lines import PHRASE, Line, Lines
 from indexer.matching.parts.sections import Kind, Sign, opens_work
+from indexer.matching.parts.statements import without_statements
 
 # In syllables.
 _FIELD = 45
@@ -15,6 +16,8 @@ _BEFORE_COVER = 40
 _ANSWER = 60  # of prose in one field of a form
 _ANSWERS = 300  # in all the fields between two parts
 _PER_MARK = 25  # of a form, for each line that shows it to be one
+
+_WORDS_OF_ANSWER = 6  # that make clauses
 
 _SCHOOL = re.compile(
     r"\b(?:bo giao duc|truong|dai hoc|hoc vien|vien|khoa|bo mon|(?:\w+ ){0,4}university|faculty|department"
@@ -44,7 +47,7 @@ _RUBRIC = re.compile(
 )
 _BLANK = re.compile(r"(?:[._] ?){5}|…[….]")
 # A label, a box to tick, or a row of a table. It is matched against the text as it is.
-_LAID_OUT = re.compile(r"^[^:]{1,40}:|:$|[☐☑☒□]|\w\t.+\t|^\D+\t|\t[\d.,%]+$")
+_LAID_OUT = re.compile(r"^[^:]{1,40}:|:$|[☐☑☒□]|\w\t.+\t|^\D[^\t]*\t|\t[\d.,%]+$")
 ABOUT_WORK = re.compile(
     rf"\b(?:{_WORK}|de tai|bao cao|bai (?:viet|lam)|nghien cuu|hoan (?:thanh|thien)|thuc hien|kien thuc"
     r"|em|toi|tac gia|thay|co giao|giang vien|sinh vien|nha truong|hoi dong|gia dinh|ban be|giup do|ho tro"
@@ -88,18 +91,18 @@ def _ends_cover(line: Line) -> bool:
     return opens_other(line) or (line.is_prose and line.size > PHRASE and _cover_sign(line) is Sign.NONE)
 
 
-def _whole_cover(lines: Lines, run: range) -> range | None:
+def _whole_cover(lines: Lines, run: range) -> Iterable[range]:
     """A cover begins the text, or a page that has the school's name in capitals."""
     above = range(run.start)
     is_first = lines.size(above) <= _BEFORE_COVER and not any(lines[n].is_prose for n in above)
     top = lines[run.start]
     if not (is_first or (_SCHOOL.match(top.plain) and top.text[:6].isupper())):
-        return None
+        return []
     plain = [lines[n].plain for n in run if _cover_sign(lines[n]) is not Sign.NONE]
     fields = {found for line in plain for found in _ON_COVER.findall(line)}
     if len(fields) + any(map(_SCHOOL.match, plain)) < 2 or (len(run) < 2 and len(fields) < 3):
-        return None
-    return range(0 if is_first else run.start, run.stop)
+        return []
+    return [range(0 if is_first else run.start, run.stop)]
 
 
 def _is_field(line: Line) -> bool:
@@ -131,14 +134,23 @@ def _ends_form(line: Line) -> bool:
     return opens_other(line) and not (opens_form(line) or _names_field(line))
 
 
-def _whole_form(lines: Lines, run: range) -> range | None:
+def _whole_form(lines: Lines, run: range) -> Iterable[range]:
     """It ends with its last field or signature. Without a field, "Nhận xét" is the author's own remarks."""
     if not (fields := [n for n in run if _is_field(lines[n])]):
-        return None
+        return []
     stop = fields[-1] + 1
     while stop < run.stop and is_signature(lines[stop]):
         stop += 1
-    return range(run.start, stop)
+    return _without_essays(lines, range(run.start, stop))
+
+
+def _without_essays(lines: Lines, form: range) -> Iterator[range]:
+    """A form is filled in with sentences, but they are few, or about the work, or answer a label."""
+
+    def own_words(line: Line) -> int:
+        return len(ABOUT_WORK.findall(line.plain)) + _WORDS_OF_ANSWER * line.text.endswith(":")
+
+    return without_statements(lines, form, own_words, most=2 * _WORDS_OF_ANSWER)
 
 
 def unheaded_forms(lines: Lines, between: range) -> Iterator[range]:
@@ -172,7 +184,7 @@ def _marked_pages(lines: Lines, run: range, is_mark: Callable[[Line], bool], ans
     for marked in pages:
         page = range(marked[0], marked[-1] + 1)
         if lines.size(page) <= _PER_MARK * len(marked):
-            yield page
+            yield from _without_essays(lines, page)
 
 
 COVER = Kind(_opens_cover, _cover_sign, _ends_cover, _whole_cover, gap=50, likely=80, longest=500)

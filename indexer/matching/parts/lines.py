@@ -34,7 +34,10 @@ _BREAK = re.compile(
 )
 _NUMBERED = regex.compile(r"(?<=^[^\p{L}\n]{0,12})", regex.MULTILINE)
 _FULL_STOP = re.compile(r"""[^.…\s]\s?[.!?]["”’)]?\Z""")
-_PAGE_HEADINGS = "loi cam, muc luc, danh muc, table of, list of, acknowledgements, acknowledgments"
+_PAGE_HEADINGS = (
+    "loi cam, muc luc, danh muc, table of, list of, statement of, declaration, acknowledgements, "
+    "acknowledgments"
+)
 _WORD = re.compile(r"[^\W\d_]+")
 _folded = lru_cache(2**14)(fold)
 

@@ -1,35 +1,41 @@
 """A thesis's table of contents, and its lists of figures, tables and abbreviations."""
 
 import re
+from collections.abc import Iterable
 
 import regex
 
 from indexer.matching.parts.headings import opens_contents, opens_other, opens_terms
 from indexer.matching.parts.lines import PHRASE, Line, Lines
 from indexer.matching.parts.sections import PAGE_NUMBER, Kind, Sign, opens_work
+from indexer.matching.parts.statements import without_statements
 
 # In syllables.
 _ENTRY = 45
 
 _FEW_ENTRIES = 5
 
-_ENTRY_START = re.compile(
-    r"\W*(?:\d+\.|[ivx]+\.|(?:chuong|phan|hinh|bang|bieu do|so do|anh|chapter|figure|table|глава) [\divx])"
-)
+_CAPTION = re.compile(r"\b(?:chuong|phan|hinh|bang|bieu do|so do|anh|chapter|figure|table|глава) [\divx]")
+_ENTRY_START = re.compile(rf"\W*(?:\d+\.|[ivx]+\.|{_CAPTION.pattern})")
 _COLUMNS = re.compile(r"\b(?:viet tat|y nghia|giai thich|dien giai|nguyen nghia|meaning)\b")
 _ENDS_IN_PAGE = re.compile(r"[ .](?:\d{1,3}|[ivx]{1,4})$")
+# Where a PDF's reader joined entries that have no dots, a page's number stands before the next entry's.
+_PAGE_BETWEEN = re.compile(rf"[a-z)] \d{{1,3}}(?= \d+\.\d| {_CAPTION.pattern})")
 
 # These are matched against the text as it is.
 _SHORT_FORM = regex.compile(r"[\W\d]*\S*\p{Lu}\S*\p{Lu}")
 _DEFINED = regex.compile(r"(?:\d+\t)?\p{L}[^\t\n]{0,30}\t")
 
 
-def _has_page(line: Line) -> bool:
-    return bool(PAGE_NUMBER.search(line.plain) or ("\t" in line.text and _ENDS_IN_PAGE.search(line.plain)))
+def _pages(line: Line) -> int:
+    """How many entries in it have a page's number."""
+    joined = len(_PAGE_BETWEEN.findall(line.plain))
+    ends_in_page = (joined or "\t" in line.text) and _ENDS_IN_PAGE.search(line.plain)
+    return len(PAGE_NUMBER.findall(line.plain)) or joined + bool(ends_in_page)
 
 
 def _entry_sign(line: Line) -> Sign:
-    if _has_page(line) and line.size <= _ENTRY * max(len(PAGE_NUMBER.findall(line.plain)), 1):
+    if line.size <= _ENTRY * _pages(line):
         return Sign.SURE
     if line.size > _ENTRY or (line.is_prose and line.is_sentence):
         return Sign.NONE
@@ -38,17 +44,20 @@ def _entry_sign(line: Line) -> Sign:
 
 
 def _ends_contents(line: Line) -> bool:
-    return line.is_prose and line.size > PHRASE and not (_has_page(line) or _ENTRY_START.match(line.plain))
+    return line.is_prose and line.size > PHRASE and not (_pages(line) or _ENTRY_START.match(line.plain))
 
 
-def _whole_contents(lines: Lines, run: range) -> range | None:
+def _whole_contents(lines: Lines, run: range) -> Iterable[range]:
     """The headings after its last entry belong to the text that follows."""
-    paged = [n for n in run if _has_page(lines[n]) or _ENDS_IN_PAGE.search(lines[n].plain)]
-    entries = sum(max(len(PAGE_NUMBER.findall(lines[n].plain)), 1) for n in paged)
+    paged = [n for n in run if _pages(lines[n]) or _ENDS_IN_PAGE.search(lines[n].plain)]
+    entries = sum(max(_pages(lines[n]), 1) for n in paged)
     if entries >= 2 and 4 * entries >= len(run):
-        return range(run.start, paged[-1] + 1)
-    stop = max((n for n in run[-3:] if opens_work(lines[n])), default=run.stop)
-    return range(run.start, stop) if stop - run.start >= _FEW_ENTRIES else None
+        stop = paged[-1] + 1
+    else:
+        stop = max((n for n in run[-3:] if opens_work(lines[n])), default=run.stop)
+        if stop - run.start < _FEW_ENTRIES:
+            return []
+    return without_statements(lines, range(run.start, stop), lambda line: bool(_CAPTION.match(line.plain)))
 
 
 def _is_defined(line: Line) -> bool:
@@ -72,15 +81,17 @@ def _ends_terms(line: Line) -> bool:
     return is_text or (opens_other(line) and not opens_terms(line))
 
 
-def _whole_terms(lines: Lines, run: range) -> range | None:
+def _whole_terms(lines: Lines, run: range) -> Iterable[range]:
     """Prose has a short form here and there, and a list one in every row."""
     if 2 * sum(_is_defined(lines[n]) for n in run) > len(run):
-        return run
+        return [run]
     rows = [lines[n].text for n in run[1:] or run]
     short_forms = sum(bool(_SHORT_FORM.match(word)) for row in rows for word in row.split())
     is_listed = 3 * sum(bool(_SHORT_FORM.match(row)) for row in rows) >= max(len(rows), 4)
     has_columns = any(_COLUMNS.search(lines[n].plain) for n in run[1:4])
-    return run if (20 if is_listed or has_columns else 7) * short_forms >= lines.size(run) else None
+    if (20 if is_listed or has_columns else 7) * short_forms < lines.size(run):
+        return []
+    return without_statements(lines, run, lambda line: 2 * bool(_SHORT_FORM.match(line.text)))
 
 
 CONTENTS = Kind(

@@ -1,12 +1,14 @@
 """What a text takes openly from others: its reference list, its quotations and its citations."""
 
 import re
+from collections.abc import Iterable
 
 import regex
 
 from indexer.document import Document
-from indexer.matching.parts.lines import Line, Lines
+from indexer.matching.parts.lines import PHRASE, Line, Lines
 from indexer.matching.parts.sections import Kind, Sign, heading, opens_work
+from indexer.matching.parts.statements import without_statements
 from indexer.results import Span
 
 OPENINGS = "tai lieu, danh muc, references, bibliography, works cited, литература, список"
@@ -18,9 +20,10 @@ _SHORT_TITLE = 18  # and if it is one, after a number or a bullet
 
 _YEAR = r"(?:19|20)\d\d"
 _SOURCE = re.compile(
-    rf"\({_YEAR}[a-z]?[),]|, {_YEAR}(?:[.,;:]|$)|^\W*\d+\]|https?:|www\.|\[online\]"
+    rf"\({_YEAR}[a-z]?[),]|, {_YEAR}(?:[.,;:]|$)|https?:|www\.|\[online\]"
     r"|\b(?:nxb|nha xuat ban|doi:|(?:tr|pp?|vol)\. ?\d|truy cap (?:ngay|lan cuoi)|accessed)"
 )
+_KEY = re.compile(r"\W*\d+\]")
 _LISTED = re.compile(rf"^(?:\d+[.)/]|[-–+*•])|\b{_YEAR}\.?$")
 _PUBLISHED = re.compile(rf"\b(?:tap chi|giao trinh|journal|press|proceedings)\b|\d/{_YEAR}/")
 _NAMED = re.compile(
@@ -76,7 +79,7 @@ def citation_spans(document: Document) -> list[Span]:
 
 
 def _is_sourced(line: Line) -> bool:
-    return line.size <= _ENTRY * len(_SOURCE.findall(line.plain))
+    return line.size <= _ENTRY * (len(_SOURCE.findall(line.plain)) + bool(_KEY.match(line.plain)))
 
 
 def _is_listed(line: Line) -> bool:
@@ -98,12 +101,18 @@ def _entry_sign(line: Line) -> Sign:
     return Sign.LIKELY if is_title or _is_listed(line) else Sign.NONE
 
 
-def _whole_list(lines: Lines, run: range) -> range:
+def _signs_of_source(line: Line) -> int:
+    """A title may be a sentence, but a long one with no author, year or place speaks against itself."""
+    is_named = _NAMED.search(line.plain) or _PUBLISHED.search(line.plain) or _AUTHORED.match(line.text)
+    return 2 * len(_SOURCE.findall(line.plain)) + bool(is_named) or -(line.is_prose and line.size > PHRASE)
+
+
+def _whole_list(lines: Lines, run: range) -> Iterable[range]:
     """A bare title is an entry unless prose follows: a wrapped paragraph has such lines too."""
-    if not any(lines[n].is_prose for n in range(run.stop, len(lines))[:3]):
-        return run
-    last = max((n for n in run if _is_sourced(lines[n]) or _is_listed(lines[n])), default=run.start)
-    return range(run.start, last + 1)
+    if any(lines[n].is_prose for n in range(run.stop, len(lines))[:3]):
+        last = max((n for n in run if _is_sourced(lines[n]) or _is_listed(lines[n])), default=run.start)
+        run = range(run.start, last + 1)
+    return without_statements(lines, run, _signs_of_source, most=1.5)
 
 
 REFERENCES = Kind(

@@ -36,7 +36,7 @@ class Kind(NamedTuple):
     opens: Callable[[Line], bool]
     sign: Callable[[Line], Sign]
     ends: Callable[[Line], bool]
-    whole: Callable[[Lines, range], range | None]
+    whole: Callable[[Lines, range], Iterable[range]]
     """What stands of a run of lines that fit, when they are read together."""
     gap: int
     """How much that does not fit may stand between two lines that do."""
@@ -73,8 +73,7 @@ def sections(lines: Lines, kind: Kind, candidates: Iterable[int]) -> Iterator[ra
         if start >= reached and kind.opens(lines[start]):
             for run in _runs(lines, kind, start):
                 reached = run.stop
-                if part := kind.whole(lines, run):
-                    yield part
+                yield from kind.whole(lines, run)
 
 
 def _runs(lines: Lines, kind: Kind, start: int) -> Iterator[range]:

@@ -91,9 +91,9 @@ def _worded(telling: re.Pattern[str]) -> Callable[[Line], Sign]:
     return sign
 
 
-def _as_found(lines: Lines, run: range) -> range | None:
+def _as_found(lines: Lines, run: range) -> list[range]:
     """A heading with nothing under it is no part."""
-    return run if len(run) > 1 or lines[run.start].is_sentence else None
+    return [run] if len(run) > 1 or lines[run.start].is_sentence else []
 
 
 _PLEDGE = Kind(opens_pledge, _worded(_PLEDGING), opens_other, _as_found, gap=35, likely=120, longest=500)

@@ -72,6 +72,39 @@ def test_real_prose_under_a_false_heading_counts(shape):
         assert sum(shares) / len(shares) < 0.03, heading
 
 
+SHORT_SENTENCES = (
+    "Giếng ở phía bắc đảo đã cạn từ đầu mùa khô",
+    "Người dân phải mua từng can nước chở từ đất liền ra",
+    "Giá nước vì thế cao hơn nhiều so với năm trước",
+    "Trạm bơm mới cũng chỉ chạy được vài giờ mỗi ngày",
+    "Nhiều hộ đang tính xây bể để trữ nước mưa",
+    "Việc này rất tốn kém nên chưa mấy ai làm",
+)
+
+
+@pytest.mark.parametrize(
+    "entry", ["{0}. {1}.", "{0}. {1}", "- {1}.", "[{0}] {1}.", "{1}\t{0}", "{1} ........ {0}"]
+)
+@pytest.mark.parametrize(
+    "part", ["TÀI LIỆU THAM KHẢO\n{}", f"TÀI LIỆU THAM KHẢO\n{ENTRIES}\n{{}}\n{ENTRIES}", "MỤC LỤC\n{}"]
+)
+def test_sentences_that_are_set_out_as_a_list_count(part, entry):
+    listed = "\n".join(entry.format(*one) for one in enumerate(SHORT_SENTENCES, 3))
+    text = f"{part.format(listed)}\n{body(1)}"
+    assert share_set_aside(text, listed) == 0
+    assert ENTRIES not in text or share_set_aside(text, ENTRIES) == 1
+
+
+def test_a_title_may_be_a_sentence():
+    entries = (
+        "[3] Vũ Hà (2019), Khi giếng đã cạn thì phải làm gì?, NXB Mây.\n"
+        "[4] Nước lợ là gì và có uống được không, https://example.org/nuoc-lo-la-gi"
+    )
+    assert share_set_aside(f"{body(1)}\nTÀI LIỆU THAM KHẢO\n{ENTRIES}\n{entries}", entries) == 1
+    contents = PARTS["contents"][0].replace("Phân loại", "Kết quả đạt được sau khi đào giếng")
+    assert found(f"{contents}\n{body(1)}") == [("contents", contents)]
+
+
 def test_prose_in_the_middle_of_the_thanks_counts_and_the_rest_does_not():
     heading, first, rest = PARTS["thanks"][0].partition("\nBài làm")
     text = f"{heading}\n{article('copied', 60)}{first}{rest}\n{body(1)}"

@@ -47,6 +47,7 @@ PARTS = {
         _contents("{} " + _DOTS + " {}"),
         _contents("{}\t{}"),
         _contents("{}……{}", " "),
+        _contents("{} {}", " "),
         _contents("{}") + "\n2.1. Một phụ lục nữa",
         "Danh mục các bảng, hình vẽ\n"
         + "\n".join(f"Bảng 2.{n}. Lượng mưa năm thứ {n} {_DOTS} {n + 9}" for n in (1, 2, 3)),
