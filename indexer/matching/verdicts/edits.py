@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Literal, NamedTuple
 
 from indexer.analysis.words.word_types import COMMON, NUMBER
-from indexer.matching.verdicts.facts import Fact, Facts
+from indexer.matching.verdicts.facts import Fact, Facts, bare, may_be_misspelt
 from indexer.matching.verdicts.gaps import Gap
 from indexer.matching.verdicts.meaning import (
     COUNTERS,
@@ -93,6 +93,8 @@ class Side:
         start, stop = self.gap.start, self.gap.stop
         while stop - start <= _SPELT and self._is_spelt(start - 1):
             start -= 1
+        if self.facts.types[stop : stop + 1] == bytes([NUMBER]) and NUMBER not in self.types:
+            return None  # the `năm` of `năm 2003` is no five
         is_whole = len(self.places) == len(self.gap) and stop - start <= _SPELT
         return amount_of(tuple(map(self.facts.written, range(start, stop)))) if is_whole else None
 
@@ -203,6 +205,16 @@ class Edit:
         return bool(self.ours.places and self.theirs.places and self.gap.context)
 
     @property
+    def is_respelling(self) -> bool:
+        """Whether it differs by spaces or slips. Words that both texts use are no slips of each other."""
+        if all(set(side.senses) <= set(other.facts.senses) for side, other in (self.sides, self.sides[::-1])):
+            return False
+        ours, theirs = (list(map(bare, side.words)) for side in self.sides)
+        return "".join(ours) == "".join(theirs) or (
+            len(ours) == len(theirs) and all(map(may_be_misspelt, ours, theirs))
+        )
+
+    @property
     def is_pointed(self) -> bool:
         """Whether it does little but replace a fact."""
         if self.changes and (self.others <= _AROUND or self.changes[0].kind == "reversal"):
@@ -235,8 +247,8 @@ class Edit:
         if change.kind == "reversal":
             if not ours.facts.syllables.accented:
                 return True
-            bare = min(self.sides, key=lambda side: len(side.places))
-            return only_turn(ours.senses + theirs.senses) and (bool(bare.places) or bare.may_be_negated())
+            less = min(self.sides, key=lambda side: len(side.places))
+            return only_turn(ours.senses + theirs.senses) and (bool(less.places) or less.may_be_negated())
         if change.kind == "name":
             names = (change.ours, theirs.facts), (change.theirs, ours.facts)
             is_new = not any(other.mentions_name(name) for own, other in names for name in own)
@@ -390,7 +402,13 @@ class Edit:
     def _new(self, names: list[Fact], facing: list[Fact], words: list[str]) -> list[Fact]:
         if self._to_the_letter:
             return [name for name in names if not (name.is_shortened and name.is_spelt_by(words))]
-        return [one for one in names if not (one.is_spelt_by(words) or any(map(one.resembles, facing)))]
+        return [
+            one
+            for one in names
+            if not (
+                one.is_spelt_by(words) or any(may_be_misspelt(one.value, other.value) for other in facing)
+            )
+        ]
 
 
 def cut_short(text: str) -> str:

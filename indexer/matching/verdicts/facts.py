@@ -32,19 +32,6 @@ class Fact(NamedTuple):
     def is_shortened(self) -> bool:
         return self.word_type == ABBREVIATION or len(self.value) == 1
 
-    def resembles(self, other: "Fact") -> bool:
-        """Whether one name may be the other misspelt. `Hùng` and `Dũng` are both well spelt."""
-        a, b = self.value, other.value
-        if all(map(is_vietnamese_syllable, f"{a} {b}".split())):
-            return False
-        if len(a) == len(b) > 1 and sum(x != y for x, y in zip(a, b, strict=True)) <= 1:
-            return True
-        a, b = a[:60], b[:60]
-        needed = _RESEMBLANCE * (len(a) + len(b)) / 2  # letters in common; counting them is far quicker
-        return sum(letter in b for letter in a) >= needed - 0.5 and (
-            SequenceMatcher(None, a, b).ratio() >= _RESEMBLANCE
-        )
-
     def is_surely_not(self, other: "Fact") -> bool:
         """Whether two names cannot be one, be it shortened, mistyped or translated as `Úc` is."""
         a, b = self.value, other.value
@@ -55,10 +42,10 @@ class Fact(NamedTuple):
 
     def is_spelt_by(self, words: list[str]) -> bool:
         """Whether these syllables hold it, spaced another way or in full: `TPHCM`, `TP HCM`."""
-        letters, bare = self.value.replace(" ", ""), list(map(_bare, words))
-        if letters == "".join(bare) or f" {self.value} " in f" {' '.join(bare)} ":
+        letters, plain = self.value.replace(" ", ""), list(map(bare, words))
+        if letters == "".join(plain) or f" {self.value} " in f" {' '.join(plain)} ":
             return True
-        initials = iter("".join(word[:1] for word in bare))
+        initials = iter("".join(word[:1] for word in plain))
         return self.is_shortened and all(letter in initials for letter in letters)
 
 
@@ -98,7 +85,7 @@ class Facts:
         for place in places:
             if self.types[place] in (COMMON, NUMBER) or self.written(place) in ROMAN:
                 continue
-            name = self.at(place)._replace(value=_bare(self.written(place)))
+            name = self.at(place)._replace(value=bare(self.written(place)))
             if names and names[-1].span == name.span:
                 name = name._replace(value=f"{names.pop().value} {name.value}")
             names.append(name)
@@ -152,7 +139,7 @@ class Facts:
 
     @cached_property
     def _names(self) -> set[str]:
-        return {_bare(self.written(place)) for place in true_places(self.named).tolist()}
+        return {bare(self.written(place)) for place in true_places(self.named).tolist()}
 
     @cached_property
     def _numbers(self) -> str:
@@ -163,5 +150,19 @@ class Facts:
 
 
 @lru_cache(20_000)
-def _bare(written: str) -> str:
+def bare(written: str) -> str:
+    """A syllable without its case and accents."""
     return fold(unicodedata.normalize("NFKC", written).lower())
+
+
+def may_be_misspelt(a: str, b: str) -> bool:
+    """Whether one bare word may be the other misspelt. `hung` and `dung` are both well spelt."""
+    if all(map(is_vietnamese_syllable, f"{a} {b}".split())):
+        return False
+    if len(a) == len(b) > 1 and sum(x != y for x, y in zip(a, b, strict=True)) <= 1:
+        return True
+    a, b = a[:60], b[:60]
+    needed = _RESEMBLANCE * (len(a) + len(b)) / 2  # letters in common; counting them is far quicker
+    return sum(letter in b for letter in a) >= needed - 0.5 and (
+        SequenceMatcher(None, a, b).ratio() >= _RESEMBLANCE
+    )

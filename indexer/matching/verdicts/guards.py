@@ -14,7 +14,7 @@ from indexer.matching.verdicts.edits import Edit, Kind, Side
 from indexer.matching.verdicts.facts import Facts
 from indexer.matching.verdicts.identity import may_differ_unseen
 from indexer.matching.verdicts.layout import is_statute
-from indexer.matching.verdicts.thresholds import CLAUSE, SHORT
+from indexer.matching.verdicts.thresholds import CLAUSE, SENTENCE, SHORT
 
 _PARAGRAPH = 99  # 100 syllables, of which one at an end may agree with the other text by chance
 _PHRASE = 8  # syllables in a row: two texts on one subject share fewer by chance
@@ -23,6 +23,7 @@ _DENSER = 5  # times as thickly as the rest, a task must be edited
 _TASK = 5  # syllables: fewer may only credit a source
 _LABEL = 3  # syllables: a shorter title, such as `Bài 2`, says nothing
 _AGAIN, _NEARLY_ALL = 3, 0.8  # times, and of all the edits: an outlet's own style is a smaller part
+_RECORD, _FEW = 250, 2  # syllables, and edits
 REPLACED: dict[Kind, str] = {
     "reversal": "other_meaning",
     "number": "other_numbers",
@@ -41,6 +42,8 @@ def replaced_fact(pair: Differences) -> str | None:
     if _has_other_signs(pair):
         return REPLACED["sign"]
     if pair.weighty and _has_other_word(pair):
+        return "edited_sentence"
+    if len(pair.weighty) <= _FEW and pair.a.layout.orders_otherwise(pair.b.layout):
         return "edited_sentence"
     return "other_title" if _has_other_title(pair) else None
 
@@ -115,8 +118,24 @@ def _has_other_word(pair: Differences) -> bool:
         return True
     if all(is_statute(text.analysis.document) for text in pair.texts):  # one added syllable may be a letter
         return any(edit.replaces_words or edit.others > 1 for edit in pair.weighty)
-    one_is_short = int(min(map(np.count_nonzero, pair.counted))) < SHORT
-    return one_is_short and any(edit.replaces_words for edit in pair.weighty)
+    shorter = int(min(map(np.count_nonzero, pair.counted)))
+    if shorter < SHORT and any(edit.replaces_words for edit in pair.weighty):
+        return True
+    if shorter >= _RECORD or len(pair.weighty) > _FEW:
+        return False
+    # A reprint differs here and there. Two records that differ in one place were written to differ there.
+    meant = [edit for edit in pair.weighty if not edit.is_respelling]
+    return bool(meant) and all(_is_of_substance(edit, pair) for edit in meant)
+
+
+def _is_of_substance(edit: Edit, pair: Differences) -> bool:
+    """Whether it changes more than a reprint may: a lead, a caption, a credit or a teaser."""
+    side, text = max(zip(edit.sides, pair.texts, strict=True), key=lambda one: len(one[0].places))
+    if edit.replaces_words and edit.size <= CLAUSE:
+        return side.gap.start > 0 and not side.is_numbers
+    if side.gap.stop == len(text):
+        return text.layout.is_bare_tail(side.gap)
+    return side.others > 1 and side.gap.start > SENTENCE and not text.asides[list(side.places)].any()
 
 
 def _has_other_subject(edits: list[Edit]) -> bool:

@@ -31,8 +31,11 @@ _ORDERS = """
     |give|find|name|compute|calculate|solve|generate|create|tell|напиши|переведи|объясни|найди|ответь
 """
 _ORDER = re.compile(rf"(?:{re.sub(r'(?m)^ +', '', _ORDERS).replace(chr(10), '')})(?:те)?\b", re.IGNORECASE)
-_ASIDES = "ảnh|nguồn|xem|đọc|tin|bài|tác giả|video|clip|từ khóa|tags|photo|source|by|read|see|фото|источник"
-_FIELD = re.compile(rf"(?<![^\n])(?!(?i:{_ASIDES})\b)(?:#+ ?)?[^\W\d]+(?: [^\W\d]+){{0,2}}(?: \d+)? ?:(?!/)")
+_ASIDE = re.compile(
+    r"(?i:ảnh|nguồn|theo|xem|đọc|tin|bài|tác giả|video|clip|từ khóa|tags|photo|source|by|read|see"
+    r"|фото|источник)\b"
+)
+_FIELD = re.compile(rf"(?<![^\n])(?!{_ASIDE.pattern})(?:#+ ?)?[^\W\d]+(?: [^\W\d]+){{0,2}}(?: \d+)? ?:(?!/)")
 _ARTICLE = re.compile(r"\n[ \t#*]*(?:Điều|ĐIỀU|Article|ARTICLE|Статья|§) ?\d+[a-zđ]?(?:[.:]\s| ?[-–\r\n])")
 _ARTICLES = 3  # headings: a report may quote fewer
 _END = 60  # syllables
@@ -65,7 +68,9 @@ class Layout:
         self._text, self._syllables, self._signs = text, syllables, signs
         options = option_labels(text)
         self._options = syllables.within(options)
-        items = syllables.within([found.span() for found in ITEM_NUMBER.finditer(text)])
+        numbered = list(ITEM_NUMBER.finditer(text))
+        self._steps = sum(found[0].lstrip()[0].isdigit() for found in numbered)
+        items = syllables.within([found.span() for found in numbered])
         self.labels: Mask = self._options | items | page_numbers
         """The syllables that only count: an item's number, an option's letter, a page in the contents."""
         self._stops = [found.start() for found in _STOP.finditer(text)]
@@ -94,6 +99,25 @@ class Layout:
         first_line = self._syllables.starts.searchsorted(self._text.find("\n", self._syllables.starts[0]))
         opens = gap.stop <= first_line <= SENTENCE or 0 < gap.start <= gap.stop <= self.bounds[1] <= CLAUSE
         return bool(opens or gap.start >= self.bounds[-2])
+
+    def is_bare_tail(self, gap: range) -> bool:
+        """Whether these last syllables are a short line, with no stop and no source, as a task may be."""
+        is_line = gap.start == self.bounds[-2] and len(gap) <= CLAUSE and not self.is_stopped[-1]
+        return bool(is_line) and not _ASIDE.match(self._text, self._syllables.starts[gap.start])
+
+    def orders_otherwise(self, other: "Layout") -> bool:
+        """Whether both are code or numbered steps, with the lines that they share in another order."""
+        if not (self._is_sequence and other._is_sequence):
+            return False
+        (_, ours, counts), (_, theirs, their_counts) = self.lines, other.lines
+        shared = {key for key in ours if counts[key] == their_counts[key]}
+        return [key for key in ours if key in shared] != [key for key in theirs if key in shared]
+
+    @property
+    def _is_sequence(self) -> bool:
+        """Questions and their options may come in any order."""
+        is_listed = self._signs.is_technical or self._steps > 1
+        return is_listed and not self._options.any() and "?" not in self._text
 
     def most_edited_task(self, places: Sequence[int]) -> float:
         """The largest share that these syllables are of a task at either end, where a record puts its own."""

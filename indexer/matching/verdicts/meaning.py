@@ -61,14 +61,16 @@ def _pairs(words: str) -> set[frozenset[tuple[int, ...]]]:
 
 
 COUNTERS, HEDGES = (frozenset(_hashes(words.split())) for words in (_COUNTING_WORDS, _HEDGING_WORDS))
-_NEGATIONS, _AFFIRMING, LINKS, FILLERS = (
-    frozenset(_hashes(words.split()))
-    for words in (_NEGATING_WORDS, _AFFIRMING_WORDS, _LINKING_WORDS, _FILLING_WORDS)
+_NEGATIONS, LINKS, FILLERS = (
+    frozenset(_hashes(words.split())) for words in (_NEGATING_WORDS, _LINKING_WORDS, _FILLING_WORDS)
 )
 _OPPOSITES, _RIVALS = _pairs(_OPPOSITE_WORDS), _pairs(_RIVAL_WORDS)
 UNITS = {spelling: unit for unit in _UNIT_WORDS.split() for spelling in _hashes(unit.split("/"))}
 _TURNING = _NEGATIONS.union(*chain(*_OPPOSITES, *_RIVALS))
-_ONLY_TURNING = _NEGATIONS.union(_AFFIRMING, _hashes(re.findall(r"[^\s/_]+", _OPPOSITE_WORDS + _RIVAL_WORDS)))
+_TURNING_PHRASES = {
+    tuple(_hashes(phrase.split("_")))
+    for phrase in re.findall(r"[^\s/]+", _NEGATING_WORDS + _AFFIRMING_WORDS + _OPPOSITE_WORDS + _RIVAL_WORDS)
+}
 _FEW = 6  # syllables on both sides together: in a longer edit, the clause around the word changed too
 _NEGATING_PREFIXES = ("un", "in", "im", "il", "ir", "dis", "non", "не", "без")
 
@@ -92,7 +94,8 @@ def is_reversal(ours: Sequence[int], theirs: Sequence[int]) -> bool:
 
 def only_turn(senses: Sequence[int]) -> bool:
     """Whether these Vietnamese syllables do nothing but affirm, negate or oppose."""
-    return _ONLY_TURNING.issuperset(senses)
+    in_phrases = set(chain(*_TURNING_PHRASES.intersection((*zip(senses), *pairwise(senses)))))
+    return in_phrases.issuperset(senses)
 
 
 def is_negated_word(one: str, other: str) -> bool:

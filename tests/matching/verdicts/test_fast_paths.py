@@ -5,9 +5,8 @@ from difflib import SequenceMatcher
 from itertools import pairwise
 
 from indexer.analysis.analyser import syllables_of
-from indexer.analysis.words.word_types import PROPER
 from indexer.matching.held import _OWN_TEXT, _RETOLD, _are_different
-from indexer.matching.verdicts.facts import _RESEMBLANCE, Fact
+from indexer.matching.verdicts.facts import _RESEMBLANCE, may_be_misspelt
 from indexer.matching.verdicts.signs import _MAYBE_SIGN, _WITH_PUNCTUATION
 from tests.matching.texts import UNRELATED, opening
 
@@ -24,7 +23,7 @@ def test_counting_letters_rules_out_no_resemblance():
         a = "z" + "".join(generator.choices("bcdfgjkl", k=generator.randint(2, 12)))
         b = "w" + "".join(letter for letter in a[1:] if generator.random() < 0.8)[1:]
         expected = SequenceMatcher(None, a, b).ratio() >= _RESEMBLANCE
-        assert Fact(PROPER, (0, 0), a).resembles(Fact(PROPER, (0, 0), b)) == expected
+        assert may_be_misspelt(a, b) == expected
 
 
 def test_one_sort_tells_holders_apart_as_sets_do():

@@ -1,6 +1,7 @@
 """Each guard keeps a pair that the score would let go, and every verdict says why."""
 
 import re
+from itertools import permutations
 from pathlib import Path
 
 import pytest
@@ -17,7 +18,7 @@ from tests.articles import article, edited, excerpt
 from tests.matching.texts import ENGLISH, verdicts
 
 STORY, LONG, OTHER = article("story", 300), article("long", 3000), article("other", 300)
-FOOTER = article("footer", 1200)
+RECORD, FOOTER = article("record", 150), article("footer", 1200)
 UNREAD = (ReadWarning("unread_parts", "two pages are pictures"),)
 
 
@@ -27,6 +28,10 @@ def after(text, wording, *fillings):
 
 def inside(wording, *fillings):
     return tuple(f"{STORY} {wording.format(one)} {OTHER}" for one in fillings)
+
+
+def in_record(wording, *fillings):
+    return tuple(f"{article('before', 60)} {wording.format(one)} {article('after', 90)}" for one in fillings)
 
 
 def market_report(day):
@@ -169,6 +174,23 @@ KEPT = {
     "half a word": after(excerpt(STORY, 0, 30), "Họ đến {} hôm nay.", "làm việc", "làm"),
     "a hedge on another number": inside("Xã có {} hộ dân làm nghề.", "gần 50", "41"),
     "a hedge on another year": inside("Cầu được xây {} bằng gỗ lim.", "khoảng 2010", "2015"),
+    "another word in a record": in_record("Ướp cá với {} cho thấm.", "nước mắm", "xì dầu"),
+    "a record with a slip and another word": in_record(
+        "Stir {} the pan.", "thoroughly oil in", "thorougly fat in"
+    ),
+    "two parties that are spelt alike": in_record(
+        "The employer hires the employee, and the {} pays for it.", "employer", "employee"
+    ),
+    "a record with a sentence more": in_record("{}", "", "Người bị dị ứng nên tránh món này."),
+    "a record with a bare line after it": after(RECORD, "{}", "", "In French please"),
+    "steps in another order": tuple(
+        "\n".join(f"{n}. {article(step, 15)}" for n, step in enumerate(steps, 1))
+        for steps in ("abcd", "acbd")
+    ),
+    "lines of code in another order": tuple(
+        "\n".join(["total = sum(values[:width])", *lines])
+        for lines in permutations(("total += values[i] * weight", "result[i] = total / width"))
+    ),
     "currencies": after(STORY, "Vé có giá {} một người.", "$50", "50 €"),
 }
 
@@ -205,6 +227,19 @@ DROPPED = {
     "a rounded number": inside("Xã có {} hộ dân làm nghề.", "gần 41%", "40,6%"),
     "a byline": after(STORY, "{}", "Minh Anh", "TTXVN"),
     "another word in a story": inside("Chủ đò nộp {} giấy phép cho xã.", "bản sao", "bản chụp"),
+    "a slip in a record": in_record("Stir it {} in the pan.", "thoroughly", "thorougly"),
+    "a record with its source": after(RECORD, "{}", "", "Theo báo của tỉnh"),
+    "a record with a caption": in_record("{}", "", "Bến đò lúc sáng sớm. Ảnh: Minh Anh."),
+    "a record with a headline": (RECORD, f"{article('headline', 9)} {RECORD}"),
+    "questions in another order": tuple(
+        "\n".join(f"{n}. {article(one, 15)[:-1]}?" for n, one in enumerate(order, 1))
+        for order in ("abcd", "acbd")
+    ),
+    "a word before a year": inside("Lạm phát {} 2003 ở đây còn thấp.", "năm", "một"),
+    "a negation for half a phrase": tuple(
+        f"{story} Ông chủ đò ngang ấy cho {one} việc giảm giá vé là cần thiết. {OTHER}"
+        for story, one in ((STORY, "biết"), (edited(STORY), "chưa"))
+    ),
     "an emoji more": (STORY, f"{STORY} 👍"),
 }
 

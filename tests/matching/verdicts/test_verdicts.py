@@ -46,7 +46,7 @@ ARTICLE = " ".join(UNRELATED[:3])
         (
             f"{RUSSIAN} {ENGLISH} {CHINESE}",
             f"{RUSSIAN} {ENGLISH.replace('started', 'begun')} {CHINESE}",
-            "near",
+            "partial",
         ),
     ],
     ids=lambda text: ascii(text)[:24],
