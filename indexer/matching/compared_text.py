@@ -5,8 +5,8 @@ from functools import cached_property
 
 import numpy as np
 
-from indexer.analysis.arrays import Hashes, Ints, Mask, true_places
-from indexer.analysis.hashing import shingles
+from indexer.analysis.arrays import Ints, Mask, true_places
+from indexer.analysis.key_table import KeyTable
 from indexer.analysis.results import Analysis, Syllables
 from indexer.matching.alignment.seeds import Strand
 from indexer.matching.parts import Parts
@@ -14,6 +14,7 @@ from indexer.matching.reworded.sentences import Sentences
 from indexer.matching.scoring.word_counts import Counting, WordCounts
 from indexer.matching.verdicts.facts import Facts
 from indexer.matching.verdicts.layout import Layout
+from indexer.matching.verdicts.runs import runs_of
 from indexer.matching.verdicts.signs import Signs
 from indexer.results import Discount
 
@@ -33,7 +34,6 @@ class ComparedText:
     """The syllables that many different documents are known to hold. Sharing them makes no text droppable."""
     word_counts: dict[Counting, WordCounts] = field(default_factory=dict)
     _sentences: dict[bool, Sentences] = field(default_factory=dict, init=False)
-    _runs: dict[int, Hashes] = field(default_factory=dict, init=False)
 
     def __len__(self) -> int:
         return len(self.excluded)
@@ -61,13 +61,11 @@ class ComparedText:
         """Whether a fifth of it, or more, is numbers."""
         return bool(5 * np.count_nonzero(self.syllables.numbers) >= len(self))
 
-    def runs(self, length: int) -> Hashes:
-        """The runs of so many syllables in its body and title, sorted."""
-        if length not in self._runs:
-            parts = filter(None, (self.analysis.body, self.analysis.title))
-            runs = [shingles(part.syllables.folded, length) for part in parts]
-            self._runs[length] = np.sort(np.concatenate(runs))
-        return self._runs[length]
+    @cached_property
+    def runs(self) -> KeyTable:
+        """The short runs of syllables in its body and title."""
+        parts = filter(None, (self.analysis.body, self.analysis.title))
+        return runs_of(*(part.syllables.folded for part in parts))
 
     @cached_property
     def credits(self) -> Mask:
@@ -76,7 +74,7 @@ class ComparedText:
     @cached_property
     def asides(self) -> Mask:
         """Its credits and captions."""
-        return self.credits | self.parts.mask("caption")
+        return self.credits | self.parts.mask("caption") if self.parts.spans("credit") else self.credits
 
     @cached_property
     def signs(self) -> Signs:

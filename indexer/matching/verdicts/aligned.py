@@ -5,7 +5,6 @@ from functools import cached_property
 import numpy as np
 
 from indexer.analysis.arrays import Mask
-from indexer.analysis.hashing import shingles
 from indexer.matching.alignment.aligner import align
 from indexer.matching.alignment.passages import passages_in
 from indexer.matching.alignment.stretches import NOTHING, UNBROKEN, Alignment, in_runs
@@ -54,9 +53,10 @@ class AlignedTexts:
         """Whether neither text repeats what they share, so that aligning `b` with `a` would find the same."""
         _, in_b = self.alignment.covered(len(self.a), len(self.b))
         aligned = sum(last - first + 1 for *_, first, last in self.alignment.stretches)
-        runs = shingles(self.b.strand.hashes, _REPEAT)
-        repeats = in_runs(runs, np.sort(runs[in_b[: len(runs)]]), _REPEAT, len(self.b)) & ~in_b
-        return aligned == np.count_nonzero(in_b) and not repeats.any()
+        if aligned != np.count_nonzero(in_b):
+            return False
+        runs = self.b.strand.shingles(_REPEAT)
+        return not (in_runs(runs, np.sort(runs[in_b[: len(runs)]]), _REPEAT, len(self.b)) & ~in_b).any()
 
 
 def _ends(a: ComparedText, b: ComparedText) -> Alignment:

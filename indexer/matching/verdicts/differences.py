@@ -16,6 +16,7 @@ from indexer.matching.verdicts.aligned import AlignedTexts
 from indexer.matching.verdicts.edits import Change, Edit, Side, cut_short
 from indexer.matching.verdicts.facts import Facts
 from indexer.matching.verdicts.gaps import Gap, gaps_in, without_repeats
+from indexer.matching.verdicts.runs import Reach, reach_in
 from indexer.matching.verdicts.thresholds import ALIKE, CLAUSE, SHORT
 from indexer.results import Difference, Span
 
@@ -30,19 +31,14 @@ class Counted:
     def __init__(self, text: ComparedText, other: ComparedText) -> None:
         self._facts, labels = text.facts, text.layout.labels
         self.moved: Mask = text.layout.also_in(other.layout)
-        self._passed = (self.moved | labels | text.ignored | text.credits).tobytes()
-        signs, n = text.signs, len(text)
-        own = (~(self.moved | text.ignored | text.credits)).tobytes()
-        self.is_signed = np.zeros(n + 1, bool)
-        self.is_signed[
-            [
-                place
-                for place, sign in signs.by_place.items()
-                if own[max(place - 1, 0)] and own[min(place, n - 1)] and place not in signs.ornaments
-                if not (place and labels[place - 1] and sign in "):")
-            ]
-        ] = True
-        self._signed = self.is_signed.tobytes()
+        set_aside = self.moved | text.ignored | text.credits
+        self._passed = (set_aside | labels).tobytes()
+        self._signed = bytearray(len(text) + 1)
+        for place, sign in text.signs.by_place.items():
+            is_set_aside = set_aside[max(place - 1, 0)] or set_aside[min(place, len(text) - 1)]
+            ends_label = place and sign in "):" and labels[place - 1]
+            self._signed[place] = not (is_set_aside or ends_label or place in text.signs.ornaments)
+        self.is_signed = np.frombuffer(self._signed, bool)
 
     def side(self, gap: range) -> Side:
         start, stop, passed, signed = gap.start, gap.stop, self._passed, self._signed
@@ -66,26 +62,33 @@ class Differences:
         """The syllables of each text that are judged."""
         alignment = aligned.counted
         self.places = alignment.query, alignment.match
-        held = np.zeros(len(alignment), bool)
-        for mask, places in zip(widely_held, self.places, strict=True):
-            held |= False if mask is None else mask[places]
+        held = [mask[at] for mask, at in zip(widely_held, self.places, strict=True) if mask is not None]
+        self.is_discounted = self._is_all_held = False
+        if any(map(np.count_nonzero, held)):
+            self._discount(np.logical_or.reduce(held))
+        self.sizes = [int(np.count_nonzero(counted)) for counted in self.counted]
+
+    def _discount(self, held: Mask) -> None:
+        """Leaves these aligned pairs out, if anything else is left."""
         rests = ~self.a.ignored, ~self.b.ignored
         for rest, places in zip(rests, self.places, strict=True):
             rest[places[held]] = False
-        self.is_discounted = bool(held.any()) and min(map(np.count_nonzero, rests)) >= UNBROKEN
-        self.counted = rests if self.is_discounted else self.counted
-        self._is_all_held = bool(held.any()) and not self.is_discounted
+        self.is_discounted = bool(min(map(np.count_nonzero, rests)) >= UNBROKEN)
+        self.counted, self._is_all_held = (rests, False) if self.is_discounted else (self.counted, True)
 
     @cached_property
     def to_the_letter(self) -> bool:
         """Whether every word counts, as it does in a short text and in a technical one."""
-        is_short = int(max(map(np.count_nonzero, self.counted))) < SHORT
-        return is_short or self.a.signs.is_technical or self.b.signs.is_technical
+        return max(self.sizes) < SHORT or self.a.signs.is_technical or self.b.signs.is_technical
 
     @property
     def is_notice(self) -> bool:
         """Whether the bodies are too short or too common to speak for the titles."""
         return self._is_all_held or self.to_the_letter
+
+    @cached_property
+    def reach(self) -> tuple[Reach, Reach]:
+        return reach_in(self.b.runs, self.a.strand.hashes), reach_in(self.a.runs, self.b.strand.hashes)
 
     @cached_property
     def firm(self) -> tuple[Mask, Mask]:
@@ -127,7 +130,7 @@ class Differences:
             other_words = self._other_accents(in_a, in_b)
             if self.to_the_letter or len(other_words) <= _SLIPS:
                 kept[other_words] = False
-        alignment = alignment.only(kept)
+        alignment = alignment if kept.all() else alignment.only(kept)
         gaps = [Gap(range(len(a)), range(len(b)))]
         if len(alignment):
             marked = ours.is_signed[alignment.query] | theirs.is_signed[alignment.match]
@@ -140,6 +143,8 @@ class Differences:
     def _other_accents(self, in_a: Ints, in_b: Ints) -> list[int]:
         """The aligned pairs that their accents make two words. The same slip in several words is damage."""
         differ = self.a.syllables.plain[in_a] != self.b.syllables.plain[in_b]
+        if not differ.any():
+            return []
         for text, places in ((self.a, in_a), (self.b, in_b)):  # `Tan` for `Tân` is the same name
             differ &= ~((text.syllables.plain == text.syllables.folded) & text.facts.named)[places]
         words = {

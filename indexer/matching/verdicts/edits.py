@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Literal, NamedTuple
 
+from indexer.analysis.tokenising.shapes import ALL_CAPITALS
 from indexer.analysis.words.word_types import COMMON, NUMBER
 from indexer.matching.verdicts.facts import Fact, Facts, bare, may_be_misspelt
 from indexer.matching.verdicts.gaps import Gap
@@ -46,11 +47,13 @@ class Change(NamedTuple):
 class Side:
     """One text's part in a gap: the syllables that count, and the signs around them."""
 
+    __slots__ = ("facts", "gap", "others", "places", "senses", "sign_places", "signs", "types")
+
     def __init__(self, facts: Facts, gap: range, places: Sequence[int], signs: Sequence[int]) -> None:
         self.facts, self.gap, self.places, self.sign_places = facts, gap, places, signs
-        if len(places) == len(gap):
+        if places is gap:
             self.types = facts.types[gap.start : gap.stop]
-            self.senses = list(facts.senses[gap.start : gap.stop])
+            self.senses = facts.senses[gap.start : gap.stop].tolist()
         else:
             self.types = bytes(map(facts.types.__getitem__, places))
             self.senses = list(map(facts.senses.__getitem__, places))
@@ -62,9 +65,17 @@ class Side:
         return list(map(self.facts.written, self.places))
 
     @property
+    def numbers(self) -> list[int]:
+        """The places of its numbers, be they in digits or Roman."""
+        return [
+            place
+            for place, kind, sense in zip(self.places, self.types, self.senses, strict=True)
+            if kind == NUMBER or (sense in SPELT_NUMBERS and self.facts.written(place) in ROMAN)
+        ]
+
+    @property
     def is_numbers(self) -> bool:
-        facts = self.facts
-        return all(facts.types[place] == NUMBER or facts.written(place) in ROMAN for place in self.places)
+        return len(self.numbers) == len(self.places)
 
     @property
     def has_names(self) -> bool:
@@ -153,16 +164,29 @@ class Edit:
         self.sides = ours, theirs
         self.size = max(len(ours.places), len(theirs.places), 1)
         self.others = max(ours.others, theirs.others)
-        # Where the wording changed too, a fact that the other text has elsewhere only moved.
-        self._in_place = self.others <= 1 or (gap.context > 0 and len(ours.places) == len(theirs.places))
+        senses = ours.senses + theirs.senses
         self._has_numbers = NUMBER in ours.types or NUMBER in theirs.types
-        self._has_amounts = self._has_numbers or not SPELT_NUMBERS.isdisjoint(ours.senses + theirs.senses)
-        self._same_amount: bool | None = None
-        if self._has_amounts and None not in (amounts := (ours.amount(), theirs.amount())):
-            self._same_amount = amounts[0] == amounts[1]
+        self._has_amounts = self._has_numbers or not SPELT_NUMBERS.isdisjoint(senses)
+        self._same_amount = self._is_same_amount() if self._has_amounts else None
+        self._same_unit = None if UNITS.keys().isdisjoint(senses) else self._is_same_unit()
         self._other_signs = ours.signs != theirs.signs and self._is_sign_replaced()
         self.is_format = self._is_format()
-        self.changes = [] if self.is_format else list(self._changes())
+        self.changes = [] if self.is_format else self._changes()
+
+    def _is_same_amount(self) -> bool | None:
+        """None unless each side is one amount."""
+        if (ours := self.ours.amount()) is None or (theirs := self.theirs.amount()) is None:
+            return None
+        return ours == theirs
+
+    def _is_same_unit(self) -> bool | None:
+        ours, theirs = self.ours.unit, self.theirs.unit
+        return ours == theirs if ours and theirs else None
+
+    @property
+    def _in_place(self) -> bool:
+        """Where the wording changed too, a fact that the other text has elsewhere only moved."""
+        return self.others <= 1 or (self.gap.context > 0 and len(self.ours.places) == len(self.theirs.places))
 
     def shown(self) -> tuple[str, str]:
         ours, theirs = (cut_short(side.facts.text[slice(*side.span())]) for side in self.sides)
@@ -175,14 +199,16 @@ class Edit:
             return False
         if self._same_amount is not None:
             return self._same_amount
-        if ours.senses == theirs.senses or (ours.unit and ours.unit == theirs.unit and self.size == 1):
+        if ours.senses == theirs.senses or (self._same_unit and self.size == 1):
             return True
         if self.size > _TABLE:
             return False
         if self._has_numbers:
             only_numbers = ours.is_numbers and theirs.is_numbers
             return only_numbers and self._unmatched_numbers == ([], []) and not self._other_operator
-        return _is_shortened(ours, theirs) or _is_shortened(theirs, ours)
+        return bool(ours.places and theirs.places) and (
+            _is_shortened(ours, theirs) or _is_shortened(theirs, ours)
+        )
 
     def _has_lone_sign(self) -> bool:
         """Whether one text alone has a sign here."""
@@ -193,10 +219,10 @@ class Edit:
     def fills_blank(self) -> bool:
         """Whether figures replace a word or a dash, as a score does for `vs`. One number may be a mark."""
         return self._has_amounts and any(
-            side.is_numbers
-            and not other.types.count(NUMBER)
-            and len(other.places) <= 1
-            and len(side.facts.numbers_in(side.places)) + len(other.places) > 1
+            len(other.places) <= 1
+            and NUMBER not in other.types
+            and side.is_numbers
+            and len(side.facts.parts_at(side.places)) + len(other.places) > 1
             for side, other in (self.sides, self.sides[::-1])
         )
 
@@ -294,26 +320,28 @@ class Edit:
             and (after >= reach or facts.has_pause(stop, stop + after))
         )
 
-    def _changes(self) -> Iterator[Change]:
+    def _changes(self) -> list[Change]:
         ours, theirs = self.sides
-        if self._is_reversal():
-            yield self._whole("reversal", COMMON)
-        if ours.unit and theirs.unit and ours.unit != theirs.unit:
-            yield self._whole("number", NUMBER)
+        changes = [self._whole("reversal", COMMON)] if self._is_reversal() else []
+        if self._same_unit is False:
+            changes.append(self._whole("number", NUMBER))
         elif self._same_amount is None:
-            yield from self._numbers() if self._has_numbers else ()
+            changes += self._numbers() if self._has_numbers else ()
         elif not (self._same_amount or self._is_restated(list(ours.places), list(theirs.places))):
-            yield self._whole("number", NUMBER)
+            changes.append(self._whole("number", NUMBER))
         if self._other_signs and self.others <= 1:
-            yield self._whole("sign", COMMON)
-        if ours.has_names and theirs.has_names and (self._to_the_letter or self.others <= _AROUND):
-            yield from self._names()
+            changes.append(self._whole("sign", COMMON))
+        if (self._to_the_letter or self.others <= _AROUND) and ours.has_names and theirs.has_names:
+            changes += self._names()
+        return changes
 
     def _is_reversal(self) -> bool:
         ours, theirs = self.sides
         if is_reversal(ours.senses, theirs.senses):
             return True
-        return len(ours.places) == len(theirs.places) == 1 and is_negated_word(*ours.words, *theirs.words)
+        return len(ours.places) == len(theirs.places) == 1 and is_negated_word(
+            ours.facts.written(ours.places[0]), theirs.facts.written(theirs.places[0])
+        )
 
     def _is_sign_replaced(self) -> bool:
         """Whether a sign is replaced. In prose, one that only one text has is not."""
@@ -380,12 +408,17 @@ class Edit:
     @cached_property
     def _unmatched_numbers(self) -> tuple[list[int], list[int]]:
         """The places of the numbers that the other side lacks, in the kinder reading of `19.5`."""
-        readings = []
-        for as_date in (False, True):
-            left, right = _unmatched(*(side.facts.numbers_in(side.places, as_date) for side in self.sides))
-            if not (left or right) or "." not in "".join(self.ours.words + self.theirs.words):
-                return left, right
-            readings.append((left, right))
+        numbers = [side.numbers for side in self.sides]
+        if not all(numbers):
+            return numbers[0], numbers[1]
+        facts = self.ours.facts, self.theirs.facts
+        is_dotted = any(
+            "." in one.written(place) for one, own in zip(facts, numbers, strict=True) for place in own
+        )
+        readings = (
+            _unmatched(facts[0].parts_at(numbers[0], as_date), facts[1].parts_at(numbers[1], as_date))
+            for as_date in (False, True)[: 1 + is_dotted]
+        )
         return min(readings, key=lambda sides: sorted(map(len, sides)))
 
     def _names(self) -> Iterator[Change]:
@@ -418,7 +451,7 @@ def cut_short(text: str) -> str:
 
 def _is_shortened(side: Side, other: Side) -> bool:
     """Whether it is all one short form of the other's name."""
-    if not (side.places and other.places and side.facts.written(side.places[0]).isupper()):
+    if not side.facts.shapes[side.places[0]] & ALL_CAPITALS:
         return False
     letters = "".join(side.words)
     initials = "".join(word if word.isupper() else word[0] for word in other.words)

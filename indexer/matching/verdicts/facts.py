@@ -8,10 +8,13 @@ from functools import cached_property, lru_cache
 from itertools import chain, repeat
 from typing import NamedTuple
 
-from indexer.analysis.arrays import Mask, true_places
+import numpy as np
+
+from indexer.analysis.arrays import Ints, Mask, true_places
 from indexer.analysis.results import Part
 from indexer.analysis.tokenising.normalise import fold, is_vietnamese_syllable
 from indexer.analysis.words.word_types import ABBREVIATION, COMMON, NUMBER
+from indexer.compiling import compiled
 from indexer.matching.verdicts.meaning import senses_of
 from indexer.matching.verdicts.numbers import ROMAN, is_date, parts_of
 from indexer.matching.verdicts.signs import Signs
@@ -49,35 +52,47 @@ class Fact(NamedTuple):
         return self.is_shortened and all(letter in initials for letter in letters)
 
 
+@compiled
+def _find_words(starts: Ints, word_starts: Ints, words: Ints) -> None:
+    """The word that each syllable is in."""
+    word = 0
+    for place in range(len(starts)):
+        while word + 1 < len(word_starts) and word_starts[word + 1] <= starts[place]:
+            word += 1
+        words[place] = word
+
+
 class Facts:
     """The numbers, names and signs of a body or a title. Names in `credits` are none."""
 
     def __init__(self, text: str, part: Part, signs: Signs, credits: Mask | None = None) -> None:
         self.text, self._words, self.syllables, self.signs = text, part.words, part.syllables, signs
-        numbers = self.syllables.numbers
-        self._word_of = self._words.starts.searchsorted(self.syllables.starts, side="right") - 1
-        types = self._words.types[self._word_of]
+        syllables, words = self.syllables, np.empty(len(self.syllables), np.int64)
+        _find_words(syllables.starts, self._words.starts, words)
+        types = self._words.types[words]
         types[types == NUMBER] = COMMON  # the letter of `12A`
         if credits is not None:
             types[credits] = COMMON
-        types[numbers] = NUMBER
-        self.named = (types != COMMON) & ~numbers
+        self.named = (types != COMMON) & ~syllables.numbers
+        types[syllables.numbers] = NUMBER
         # These give plain integers.
-        self.types, self.senses = types.tobytes(), senses_of(text, self.syllables)
-        self.starts, self.ends = self.syllables.starts.data, self.syllables.ends.data
+        self.types, self.senses, self._word_of = types.tobytes(), senses_of(text, syllables), words.data
+        self.starts, self.ends, self.shapes = (
+            syllables.starts.data,
+            syllables.ends.data,
+            syllables.shapes.data,
+        )
 
     def written(self, place: int) -> str:
         return self.text[self.starts[place] : self.ends[place]]
 
-    def numbers_in(self, places: Sequence[int], dot_is_date: bool = False) -> list[tuple[str, int]]:
-        """Each plain number with its place. A date or a range has several."""
-        found = []
-        for place in places:
-            if self.types[place] == NUMBER:
-                found += [(part, place) for part in parts_of(self.written(place), dot_is_date)]
-            elif value := ROMAN.get(self.written(place)):
-                found.append((value, place))
-        return found
+    def parts_at(self, numbers: Sequence[int], dot_is_date: bool = False) -> list[tuple[str, int]]:
+        """Each plain number at these places, with its place. A date or a range has several."""
+        return [
+            (part, place)
+            for place, word in zip(numbers, map(self.written, numbers), strict=True)
+            for part in ([ROMAN[word]] if word in ROMAN else parts_of(word, dot_is_date))
+        ]
 
     def names_in(self, places: Sequence[int]) -> list[Fact]:
         """One fact for each name that has syllables here."""

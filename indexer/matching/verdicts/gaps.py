@@ -1,15 +1,19 @@
 """The places where two aligned texts differ."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from indexer.analysis.arrays import Mask, steps, true_places
+from indexer.analysis.arrays import Ints, Mask
+from indexer.compiling import compiled
 from indexer.matching.alignment.stretches import Alignment
 
 EDGE = 1000
 """The context that a gap has on the side where both texts begin or end."""
+
+_Edges = dict[tuple[int, int], int]
 
 
 class Gap(NamedTuple):
@@ -28,34 +32,49 @@ class Gap(NamedTuple):
 
 def gaps_in(alignment: Alignment, sizes: tuple[int, int], marked: Mask) -> list[Gap]:
     """Every unaligned syllable is in one. `marked` is the pairs before which the signs may differ."""
-    ours, theirs = alignment.query, alignment.match
-    in_step = (steps(ours) == 1) & (steps(theirs) == 1)
-    bounds = true_places(np.concatenate(([True], ~in_step | marked[1:] | alignment.breaks[1:], [True])))
-    firsts, lasts = bounds[:-1], bounds[1:] - 1
-    columns = (ours[firsts], theirs[firsts], ours[lasts] + 1, theirs[lasts] + 1, steps(bounds))
-    runs = list(zip(*(column.tolist() for column in columns), strict=True))
-    breaks = [*alignment.breaks[firsts].tolist(), True]
+    bounds = np.empty(len(alignment) + 1, np.int64)
+    count = _find_runs(alignment.query, alignment.match, alignment.breaks, marked, bounds)
+    ours, theirs, breaks = alignment.query.data, alignment.match.data, alignment.breaks.data
+    runs = bounds[: count + 1].tolist()
     inner = [
-        Gap(range(earlier[2], later[0]), range(earlier[3], later[1]), earlier[4], later[4])
-        for earlier, later, is_break in zip(runs, runs[1:], breaks[1:], strict=False)
-        if not is_break
+        Gap(range(ours[at - 1] + 1, ours[at]), range(theirs[at - 1] + 1, theirs[at]), at - first, end - at)
+        for first, at, end in zip(runs, runs[1:], runs[2:], strict=False)
+        if not breaks[at]
     ]
-    return [*inner, *_beside_stretches(alignment, sizes, runs, breaks)]
+    # For each stretch, where it begins and ends in both texts, with the length of the run there.
+    begins = {(ours[at], theirs[at]): end - at for at, end in pairwise(runs) if breaks[at]}
+    ends = {
+        (ours[end - 1] + 1, theirs[end - 1] + 1): end - at
+        for at, end in pairwise(runs)
+        if end == len(ours) or breaks[end]
+    }
+    taken = [bytearray(covered.data) for covered in alignment.covered(*sizes)]
+    return [*inner, *_beside_stretches(begins, ends, *taken)]
+
+
+@compiled
+def _find_runs(ours: Ints, theirs: Ints, breaks: Mask, marked: Mask, bounds: Ints) -> int:
+    """The pair at which each unbroken run begins, and then the end. Returns how many runs there are."""
+    bounds[0], count = 0, 1
+    for at in range(1, len(ours)):
+        if breaks[at] or marked[at] or ours[at] != ours[at - 1] + 1 or theirs[at] != theirs[at - 1] + 1:
+            bounds[count], count = at, count + 1
+    bounds[count] = len(ours)
+    return count
 
 
 def _beside_stretches(
-    alignment: Alignment, sizes: tuple[int, int], runs: list[tuple[int, ...]], breaks: list[bool]
+    begins: _Edges, ends: _Edges, in_ours: bytearray, in_theirs: bytearray
 ) -> Iterator[Gap]:
     """What follows a stretch in one text faces what follows it in the other; and so does what precedes it."""
-    taken = [bytearray(covered.tobytes()) for covered in alignment.covered(*sizes)]
-    begins = {run[:2]: run[4] for run, is_break in zip(runs, breaks, strict=False) if is_break}
-    for run, is_last in zip(runs, breaks[1:], strict=True):
-        if is_last:
-            ours, theirs = (_claimed(side, edge, True) for side, edge in zip(taken, run[2:4], strict=True))
-            stops = ours.stop, theirs.stop
-            yield Gap(ours, theirs, run[4], EDGE if stops == sizes else begins.pop(stops, 0))
-    for starts, length in begins.items():
-        ours, theirs = (_claimed(side, edge, False) for side, edge in zip(taken, starts, strict=True))
+    for (our_end, their_end), length in ends.items():
+        ours, theirs = _claimed(in_ours, our_end, True), _claimed(in_theirs, their_end, True)
+        stops = ours.stop, theirs.stop
+        yield Gap(
+            ours, theirs, length, EDGE if stops == (len(in_ours), len(in_theirs)) else begins.pop(stops, 0)
+        )
+    for (our_start, their_start), length in begins.items():
+        ours, theirs = _claimed(in_ours, our_start, False), _claimed(in_theirs, their_start, False)
         yield Gap(ours, theirs, 0 if ours.start or theirs.start else EDGE, length)
 
 
@@ -71,9 +90,9 @@ def without_repeats(alignment: Alignment, size: int) -> Alignment:
     """A stretch that a longer one has aligned already is an added row or a repeat, and replaces nothing."""
     if len(alignment.stretches) < 2:
         return alignment
-    taken, kept = np.zeros(size, bool), np.zeros(len(alignment.stretches), bool)
+    taken, kept = bytearray(size), [False] * len(alignment.stretches)
     by_length = sorted(enumerate(alignment.stretches), key=lambda one: one[1][2] - one[1][3])
     for number, (*_, first, last) in by_length:
-        kept[number] = not taken[first : last + 1].all()
-        taken[first : last + 1] = True
-    return alignment.only(kept[alignment.breaks.cumsum() - 1])
+        kept[number] = 0 in taken[first : last + 1]
+        taken[first : last + 1] = b"\1" * (last + 1 - first)
+    return alignment if all(kept) else alignment.only(np.array(kept)[alignment.breaks.cumsum() - 1])

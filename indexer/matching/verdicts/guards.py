@@ -5,15 +5,15 @@ from collections.abc import Callable
 
 import numpy as np
 
-from indexer.analysis.arrays import among, true_runs
-from indexer.analysis.hashing import shingles
-from indexer.matching.alignment.stretches import in_runs
+from indexer.analysis.arrays import Mask, true_runs
+from indexer.compiling import compiled
 from indexer.matching.compared_text import ComparedText
 from indexer.matching.verdicts.differences import POINTED, Differences
 from indexer.matching.verdicts.edits import Edit, Kind, Side
 from indexer.matching.verdicts.facts import Facts
 from indexer.matching.verdicts.identity import may_differ_unseen
 from indexer.matching.verdicts.layout import is_statute
+from indexer.matching.verdicts.runs import Reach, has_pairs
 from indexer.matching.verdicts.thresholds import CLAUSE, SENTENCE, SHORT
 
 _PARAGRAPH = 99  # 100 syllables, of which one at an end may agree with the other text by chance
@@ -43,7 +43,7 @@ def replaced_fact(pair: Differences) -> str | None:
         return REPLACED["sign"]
     if pair.weighty and _has_other_word(pair):
         return "edited_sentence"
-    if len(pair.weighty) <= _FEW and pair.a.layout.orders_otherwise(pair.b.layout):
+    if len(pair.weighty) <= _FEW and not pair.identical and pair.a.layout.orders_otherwise(pair.b.layout):
         return "edited_sentence"
     return "other_title" if _has_other_title(pair) else None
 
@@ -61,7 +61,7 @@ def own_task(pair: Differences) -> str | None:
     # Where the passage is edited too, a slip in a question is no more than a slip elsewhere.
     least = min(_DENSER * len(edits) / len(a), 0.5)
     in_each = all(
-        text.layout.most_edited_task([place for edit in edits for place in edit.sides[side].places]) >= least
+        text.layout.most_edited_task(place for edit in edits for place in edit.sides[side].places) >= least
         for side, text in enumerate(pair.texts)
     )
     in_nothing_else = all(
@@ -74,12 +74,11 @@ def own_task(pair: Differences) -> str | None:
 
 def own_paragraph(pair: Differences) -> str | None:
     """One has a hundred syllables in a row that the other has nowhere."""
-    for text, other, shared in zip(pair.texts, pair.texts[::-1], pair.firm, strict=True):
-        own = ~(shared | text.ignored)
-        if np.count_nonzero(own) < _PARAGRAPH / 2:
+    for side, text in enumerate(() if pair.identical else pair.texts):
+        untold = np.empty(len(text), bool)
+        if _find_untold(pair.reach[side], untold) < _PARAGRAPH / 2:
             continue
-        own &= ~in_runs(shingles(text.strand.hashes, _PHRASE), other.runs(_PHRASE), _PHRASE, len(text))
-        for first, end in zip(*true_runs(own), strict=True):
+        for first, end in zip(*true_runs(untold & ~(pair.firm[side] | text.ignored)), strict=True):
             # Someone who counts by spaces takes a lone dash for a syllable.
             written = text.facts.text[text.signs.span_before(first)[0] : text.signs.span_before(end)[1]]
             if max(end - first, len(written.split()) - 1) >= _PARAGRAPH:
@@ -106,6 +105,17 @@ def guard_of(pair: Differences) -> str | None:
     return next(filter(None, (guard(pair) for guard in GUARDS)), None)
 
 
+@compiled
+def _find_untold(reach: Reach, untold: Mask) -> int:
+    """Marks the syllables that are in no phrase of the other text. Returns the most in a row."""
+    longest = told_until = 0
+    for place in range(len(reach)):
+        if reach[place] >= _PHRASE:
+            told_until = place + _PHRASE
+        untold[place], longest = place >= told_until, max(longest, place + 1 - told_until)
+    return longest
+
+
 def _has_changed(pair: Differences, kind: Kind) -> bool:
     if all(change.kind != kind for change in pair.changes):
         return False
@@ -118,7 +128,7 @@ def _has_other_word(pair: Differences) -> bool:
         return True
     if all(is_statute(text.analysis.document) for text in pair.texts):  # one added syllable may be a letter
         return any(edit.replaces_words or edit.others > 1 for edit in pair.weighty)
-    shorter = int(min(map(np.count_nonzero, pair.counted)))
+    shorter = min(pair.sizes)
     if shorter < SHORT and any(edit.replaces_words for edit in pair.weighty):
         return True
     if shorter >= _RECORD or len(pair.weighty) > _FEW:
@@ -173,8 +183,8 @@ def _has_other_title(pair: Differences) -> bool:
 
 def _is_untold(title: Facts, other: ComparedText) -> bool:
     """Whether the other's title and body say nothing of this title."""
-    pairs = shingles(title.syllables.folded, 2)
-    return len(pairs) >= _LABEL and bool(among(pairs, other.runs(2)).mean() < _RETOLD)
+    told = has_pairs(other.runs, title.syllables.folded)
+    return len(told) >= _LABEL and bool(told.mean() < _RETOLD)
 
 
 def _may_be_tasks(edits: list[Edit], a: ComparedText, b: ComparedText) -> bool:
@@ -191,4 +201,4 @@ def _may_be_tasks(edits: list[Edit], a: ComparedText, b: ComparedText) -> bool:
 
 def _is_news(side: Side, text: ComparedText, other: ComparedText) -> bool:
     hashes = text.strand.hashes[[place for place in side.places if not text.asides[place]]]
-    return len(hashes) >= _TASK and bool(among(shingles(hashes, 2), other.runs(2)).mean() < _RETOLD)
+    return len(hashes) >= _TASK and bool(has_pairs(other.runs, hashes).mean() < _RETOLD)

@@ -8,7 +8,10 @@ from indexer.document import Document
 
 def is_identical(a: Analysis, b: Analysis) -> bool:
     """Whether the bodies have the same syllables, or would have with one's title typed in front of it."""
-    return a.body.syllables.hash == b.body.syllables.hash or _holds_title(a, b) or _holds_title(b, a)
+    ours, theirs = a.body.syllables, b.body.syllables
+    if len(ours) == len(theirs) and np.array_equal(ours.plain, theirs.plain):
+        return True
+    return _holds_title(a, b) or _holds_title(b, a)
 
 
 def _holds_title(whole: Analysis, parted: Analysis) -> bool:

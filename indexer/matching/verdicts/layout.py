@@ -2,28 +2,32 @@
 
 import re
 import unicodedata
-from bisect import bisect_left, bisect_right
-from collections import Counter, defaultdict
-from collections.abc import Sequence
-from functools import cached_property
-from itertools import pairwise
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from functools import cached_property, partial
 
 import numpy as np
 
-from indexer.analysis.arrays import Ints, Mask, count_between, running_count, steps, true_places
+from indexer.analysis.arrays import Hashes, Ints, Mask, blank_columns, true_places
+from indexer.analysis.hashing import WORD, extended, mixed
 from indexer.analysis.results import Syllables
+from indexer.compiling import compiled
 from indexer.document import Document
+from indexer.matching.verdicts.punctuation import FULL_STOP, QUESTION, STOP
 from indexer.matching.verdicts.signs import Signs
 from indexer.matching.verdicts.thresholds import CLAUSE, SENTENCE
 from indexer.results import Span
 
 _ITEM = r"(?:câu(?: hỏi)?|bài(?: tập)?|question|problem|exercise|task|q|задача|задание|вопрос)"
-ITEM_NUMBER = re.compile(
-    rf"^[ \t]*(?:{_ITEM} ?\d{{1,4}}(?: ?[.:)](?!\d)|$)|\d{{1,3}}[.)](?= +\S))", re.IGNORECASE | re.MULTILINE
+# These begin with a fixed character, which is far quicker to seek than the start of a line or a class.
+_ITEM_NUMBER = re.compile(
+    rf"\n[ \t]*(?:{_ITEM} ?\d{{1,4}}(?: ?[.:)](?!\d)|$)|(\d{{1,3}})[.)](?= +\S))",
+    re.IGNORECASE | re.MULTILINE,
 )
 """An item's own number, at the start of a line: `Câu 4:` or `12.`"""
-_OPTION = re.compile(r"[A-H](?<![^\s.;:?)(].)(?:[.)]|(?<![^\n].)[:,]? )")
-_STOP = re.compile(r"[.!?…\n。？！](?:(?<=[\n。？！])|(?![^\s\"”’)]))")
+_AS_LABEL = r"(?<![^\s.;:?)(].)(?:[.)]|(?<![^\n].)[:,]? )"
+_OPTION, _SECOND_OPTION = re.compile(f"[A-H]{_AS_LABEL}"), re.compile(f"B{_AS_LABEL}")
 _ORDERS = """
     hãy|viết|tóm tắt|dịch (?:đoạn|câu|bài|văn|sang)|liệt kê|giải thích|cho biết|nêu|trả lời (?:câu|ngắn)|chọn
     |xác định|phân (?:tích|loại)|so sánh|trình bày|chứng minh|tính (?:giá trị|tổng|số)|đặt (?:tiêu đề|câu)
@@ -53,7 +57,7 @@ def is_statute(document: Document) -> bool:
 def option_labels(text: str) -> list[Span]:
     """The letters of a question's options: `A.`, `B.` and so on, in their order."""
     runs: list[list[Span]] = []
-    for label in _OPTION.finditer(text):
+    for label in _OPTION.finditer(text) if _SECOND_OPTION.search(text) else ():
         if label[0][0] == "A":
             runs.append([label.span()])
         elif runs and ord(label[0][0]) == ord("A") + len(runs[-1]):
@@ -66,33 +70,30 @@ class Layout:
 
     def __init__(self, text: str, syllables: Syllables, signs: Signs, page_numbers: Mask) -> None:
         self._text, self._syllables, self._signs = text, syllables, signs
-        options = option_labels(text)
-        self._options = syllables.within(options)
-        numbered = list(ITEM_NUMBER.finditer(text))
-        self._steps = sum(found[0].lstrip()[0].isdigit() for found in numbered)
-        items = syllables.within([found.span() for found in numbered])
+        self._options = syllables.within(option_labels(text))
+        numbered = list(_ITEM_NUMBER.finditer(f"\n{text}"))
+        self._steps = sum(bool(found[1]) for found in numbered)
+        items = syllables.within([(found.start(), found.end() - 1) for found in numbered])
         self.labels: Mask = self._options | items | page_numbers
         """The syllables that only count: an item's number, an option's letter, a page in the contents."""
-        self._stops = [found.start() for found in _STOP.finditer(text)]
-        begins = np.zeros(len(syllables) + 1, bool)
-        begins[syllables.starts.searchsorted(self._stops)] = True
+        begins = (signs.punctuation & STOP).astype(bool)
         begins[1:] &= ~self.labels | page_numbers
         begins[:-1] |= self._options
-        begins[[0, -1]] = True
+        begins[0] = begins[-1] = True
         self.bounds: Ints = true_places(begins)
         """The place at which each sentence begins, and then the end."""
 
     @cached_property
     def is_stopped(self) -> Mask:
         """Which sentences end in a full stop or the like, and not merely with their line."""
-        stops = [stop for stop in self._stops if self._text[stop] not in "\n?"]
-        stopped = np.zeros(len(self.labels) + 1, bool)
-        stopped[self._syllables.starts.searchsorted(stops)] = True
-        return stopped[self.bounds[1:]]
+        return (self._signs.punctuation[self.bounds[1:]] & FULL_STOP).astype(bool)
 
     def is_task(self, places: Sequence[int]) -> bool:
         """Whether these syllables are mostly of a task, or of an answer that ends the text."""
-        return bool(2 * np.count_nonzero(self._tasks[list(places)]) > len(places))
+        closing = max(len(self.labels) - 2 * _END, (len(self.labels) + 1) // 2)
+        answer = self._first_asking(closing) if places and places[-1] >= closing else len(self.labels)
+        before = self._by_sentence(place for place in places if place < answer)
+        return 2 * sum(count for sentence, count in before.items() if not self._asks(sentence)) < len(places)
 
     def is_at_an_end(self, gap: range) -> bool:
         """Whether these syllables lie in its last sentence or short first line, or in a short opening."""
@@ -106,65 +107,78 @@ class Layout:
         return bool(is_line) and not _ASIDE.match(self._text, self._syllables.starts[gap.start])
 
     def orders_otherwise(self, other: "Layout") -> bool:
-        """Whether both are code or numbered steps, with the lines that they share in another order."""
-        if not (self._is_sequence and other._is_sequence):
+        """Whether both are sequences, with the lines that they share in another order."""
+        if not (self.is_sequence and other.is_sequence):
             return False
         (_, ours, counts), (_, theirs, their_counts) = self.lines, other.lines
         shared = {key for key in ours if counts[key] == their_counts[key]}
         return [key for key in ours if key in shared] != [key for key in theirs if key in shared]
 
     @property
-    def _is_sequence(self) -> bool:
-        """Questions and their options may come in any order."""
+    def is_sequence(self) -> bool:
+        """Whether it is code or numbered steps. Questions and their options may come in any order."""
         is_listed = self._signs.is_technical or self._steps > 1
         return is_listed and not self._options.any() and "?" not in self._text
 
-    def most_edited_task(self, places: Sequence[int]) -> float:
+    def most_edited_task(self, places: Iterable[int]) -> float:
         """The largest share that these syllables are of a task at either end, where a record puts its own."""
-        edited = np.zeros(len(self.labels), bool)
-        edited[places] = True
-        edited[_END:-_END] = False
-        if not edited.any():
-            return 0.0
-        return float((count_between(edited & self._asks, self.bounds) / steps(self.bounds)).max())
+        bounds, tail = self.bounds.data, len(self.labels) - _END
+        edited = self._by_sentence({place for place in places if not _END <= place < tail})
+        shares = (count / (bounds[one + 1] - bounds[one]) for one, count in edited.items() if self._asks(one))
+        return max(shares, default=0.0)
 
-    @cached_property
-    def _tasks(self) -> Mask:
-        size = len(self.labels)
-        closing = self._asks & (np.arange(size) >= max(size - 2 * _END, size / 2))
-        tasks: Mask = self._asks | np.logical_or.accumulate(closing)
-        return tasks
+    def _by_sentence(self, places: Iterable[int]) -> Counter[int]:
+        return Counter(map(partial(bisect_right, self.bounds.data[1:]), places))
 
-    @cached_property
-    def _asks(self) -> Mask:
-        """The syllables of its questions, orders, options and `Name: value` lines."""
-        text, starts = self._text, self._syllables.starts[self.bounds[:-1]]
-        asks = self._options[self.bounds[:-1]]
-        marks = [stop for stop in self._stops if text[stop] in "?？"]
-        asks[np.maximum(starts.searchsorted(marks) - 1, 0)] = True
-        for number, start in enumerate(starts.tolist()):
-            line = text.rfind("\n", max(start - 5, 0), start) + 1 or start
-            asks[number] |= bool(_ORDER.match(text, start) or _FIELD.match(text, line))
-        return asks.repeat(steps(self.bounds))
+    def _first_asking(self, place: int) -> int:
+        """The first syllable from this one on that is in a task, or else the end."""
+        sentences = range(bisect_right(self.bounds.data, place) - 1, len(self.bounds) - 1)
+        return max(place, int(self.bounds[next(filter(self._asks, sentences), -1)]))
+
+    def _asks(self, sentence: int) -> bool:
+        """Whether it is a question, an order, an option or a `Name: value` line."""
+        first, end = self.bounds.data[sentence : sentence + 2]
+        text, start = self._text, self._syllables.starts.data[first]
+        line = text.rfind("\n", max(start - 5, 0), start) + 1 or start
+        is_question = self._signs.punctuation.data[end] & QUESTION
+        return bool(
+            is_question or self._options[first] or _ORDER.match(text, start) or _FIELD.match(text, line)
+        )
 
     def also_in(self, other: "Layout") -> Mask:
         """The syllables of the sentences that the other text has to the letter, and as often."""
-        (bounds, keys, counts), (*_, theirs) = self.lines, other.lines
-        return np.array([counts[key] == theirs.get(key) for key in keys]).repeat(steps(bounds))
+        (lengths, keys, counts), (*_, theirs) = self.lines, other.lines
+        return np.array([counts[key] == theirs.get(key) for key in keys]).repeat(lengths)
 
     @cached_property
-    def lines(self) -> tuple[Ints, list[object], Counter[object]]:
-        """The bounds of the sentences that can be moved, what each says, and how often that comes."""
-        stands_alone = (steps(self.bounds) >= _LINE) | self._options[self.bounds[:-1]]
-        bounds = self.bounds[np.concatenate(([True], stands_alone[1:], [True]))]
-        words = self._syllables.plain[~self.labels].tobytes()
-        edges = (running_count(~self.labels)[bounds] * self._syllables.plain.itemsize).tolist()
-        keys: list[object] = [words[start:end] for start, end in pairwise(edges)]
-        firsts = (bounds[:-1] + self._options[bounds[:-1]]).tolist()  # a sign before an option is the last's
-        ends, signs = bounds[1:].tolist(), defaultdict(list)
-        for place, sign in self._signs.by_place.items():
-            for line in range(bisect_left(ends, place), bisect_right(firsts, place)):
-                signs[line].append((place - firsts[line], sign))
-        for line, own in signs.items():
-            keys[line] = keys[line], *own
-        return bounds, keys, Counter(keys)
+    def lines(self) -> tuple[Ints, list[int], Counter[int]]:
+        """The lengths of the sentences that can be moved, a hash of each, and how often that comes."""
+        signs, by_place = np.zeros(len(self.labels) + 1, np.uint64), self._signs.by_place
+        signs[list(by_place)] = [hash(sign) & WORD for sign in by_place.values()]
+        lengths, hashes = blank_columns(len(self.bounds), np.int64, np.uint64)
+        count = _hash_lines(
+            self._syllables.plain, signs, self.labels, self._options, self.bounds, lengths, hashes
+        )
+        keys = hashes[:count].tolist()
+        return lengths[:count], keys, Counter(keys)
+
+
+@compiled
+def _hash_lines(
+    words: Hashes, signs: Hashes, labels: Mask, options: Mask, bounds: Ints, lengths: Ints, hashes: Hashes
+) -> int:
+    """A line is a sentence with the short ones after it. Returns how many there are."""
+    count = first = 0
+    for sentence in range(1, len(bounds)):
+        end = bounds[sentence]
+        if end < len(words) and bounds[sentence + 1] - end < _LINE and not options[end]:
+            continue
+        lengths[count], hashes[count] = end - first, 0
+        start = first + options[first]  # a sign before an option is the last one's
+        for place in range(start, end + 1):
+            if signs[place]:
+                hashes[count] = extended(hashes[count], mixed(signs[place], place - start))
+            if place < end and not labels[place]:
+                hashes[count] = extended(hashes[count], words[place])
+        count, first = count + 1, end
+    return count

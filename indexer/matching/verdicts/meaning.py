@@ -75,7 +75,7 @@ _FEW = 6  # syllables on both sides together: in a longer edit, the clause aroun
 _NEGATING_PREFIXES = ("un", "in", "im", "il", "ir", "dis", "non", "не", "без")
 
 
-def senses_of(text: str, syllables: Syllables) -> Sequence[int]:
+def senses_of(text: str, syllables: Syllables) -> memoryview:
     """Its syllables as `is_reversal` reads them: the `t` of `can't` is `not`."""
     senses = syllables.plain.copy()
     for found in _CONTRACTION.finditer(text) if "'" in text or "’" in text else ():
@@ -85,7 +85,7 @@ def senses_of(text: str, syllables: Syllables) -> Sequence[int]:
 
 def is_reversal(ours: Sequence[int], theirs: Sequence[int]) -> bool:
     """Whether a few syllables say the opposite of those in their place: `không tăng` or `giảm` for `tăng`."""
-    if len(ours) + len(theirs) > _FEW or _TURNING.isdisjoint((*ours, *theirs)):
+    if len(ours) + len(theirs) > _FEW or (_TURNING.isdisjoint(ours) and _TURNING.isdisjoint(theirs)):
         return False
     negated = _NEGATIONS.isdisjoint(ours) != _NEGATIONS.isdisjoint(theirs)
     facing = set(map(frozenset, product(*([*zip(side), *pairwise(side)] for side in (ours, theirs)))))

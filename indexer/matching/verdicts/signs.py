@@ -10,12 +10,10 @@ from typing import NamedTuple
 import numpy as np
 import regex
 
-from indexer.analysis.arrays import Mask
 from indexer.analysis.results import Syllables
+from indexer.matching.verdicts.punctuation import MAYBE_SIGN, punctuation_of
 from indexer.results import Span
 
-# All but the usual letters and stops. A list of ranges is far quicker to test than `\w`.
-_MAYBE_SIGN = re.compile(r'[^\0- ",.;?0-9A-Za-z\xa0À-ÖØ-öø-ʯ\u0300-\u036fЀ-ҁẠ-ỹ“”…](?<![^\W_])')
 _SIGN = r"[[\p{S}%‰&#@*/\\_{}§]--[`´\ufffd\u2800]]"
 _FACE = re.compile(r"[:;]-?([()])[()]*+(?!\S)")
 _SIGNS = regex.compile(_SIGN, regex.V1)
@@ -48,20 +46,22 @@ class Signs:
     """
 
     def __init__(self, text: str, syllables: Syllables) -> None:
-        self._text, self._syllables = text, syllables
+        self._text, self._numbers = text, syllables.numbers.data
         self._starts, self._ends = syllables.starts.data, syllables.ends.data  # these give plain integers
-        found = [one.start() for one in _MAYBE_SIGN.finditer(text)]
-        places = dict.fromkeys(syllables.starts.searchsorted(found, "right").tolist())
-        marks = {place: _read(text[slice(*self.span_before(place))], place == 0) for place in places}
-        marks = {place: one for place, one in marks.items() if one.inside}
+        self.punctuation = punctuation_of(text, syllables)
+        places = (self.punctuation & MAYBE_SIGN).nonzero()[0].tolist()
+        read = (_read(text[slice(*self.span_before(place))], place == 0) for place in places)
+        marks = {place: one for place, one in zip(places, read, strict=True) if one.inside}
         self.marks = {place: one.inside for place, one in marks.items()}
         """All that would be a sign in a formula."""
-        formulas = self._formulas([place for place, one in marks.items() if one.is_operator])
-        share = int(np.count_nonzero(formulas)) / max(len(syllables), 1)
-        kinds = {one.inside for one in marks.values() if one.is_operator}
+        operators = [place for place, one in marks.items() if one.is_operator]
+        self.formulas = self._formulas(operators)
+        share = self.formulas.count(1) / max(len(syllables), 1) if operators else 0
+        kinds = {marks[place].inside for place in operators}
         self.is_technical = share > _CODE or (share > _TECHNICAL and len(kinds) > 1)
         """Whether it is code, or explains code or formulas."""
-        self.formulas = (formulas | (share > _CODE)).tobytes()
+        if share > _CODE:
+            self.formulas = b"\1" * len(syllables)
         self.by_place = {place: sign for place, one in marks.items() if (sign := self._sign(place, one))}
         self.ornaments = {
             place
@@ -79,24 +79,21 @@ class Signs:
         if not 0 <= place < len(self._starts):
             return False
         start = self._starts[place]
-        is_letter = self._ends[place] == start + 1 and self._text[start].isascii()
-        return bool(is_letter or self._syllables.numbers[place])
+        return bool(self._numbers[place] or (self._ends[place] == start + 1 and self._text[start].isascii()))
 
-    def _formulas(self, operators: list[int]) -> Mask:
+    def _formulas(self, operators: list[int]) -> bytes:
         """The syllables around an operator that has a number, a lone letter or another operator near it."""
-        formulas = np.zeros(len(self._syllables), bool)
+        formulas = np.zeros(len(self._starts), bool)
         for place, following in pairwise([*operators, len(formulas) + _CLOSE + 1]):
             if following - place <= _CLOSE:
                 formulas[max(place - 1, 0) : following + 1] = True
             elif self._is_operand(place - 1) or self._is_operand(place):
                 formulas[max(place - 1, 0) : place + 1] = True
-        return formulas
+        return formulas.tobytes()
 
     def _sign(self, place: int, marks: _Marks) -> str:
-        left, right = (
-            self._is_operand(one) or (0 <= one < len(self.formulas) and self.formulas[one])
-            for one in (place - 1, place)
-        )
+        left = self._is_operand(place - 1) or (place > 0 and self.formulas[place - 1])
+        right = self._is_operand(place) or (place < len(self.formulas) and self.formulas[place])
         if not (left or right):
             return marks.in_prose
         start, end = self.span_before(place)
