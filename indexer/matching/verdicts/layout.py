@@ -140,7 +140,8 @@ class Layout:
         first, end = self.bounds.data[sentence : sentence + 2]
         text, start = self._text, self._syllables.starts.data[first]
         line = text.rfind("\n", max(start - 5, 0), start) + 1 or start
-        is_question = self._signs.punctuation.data[end] & QUESTION
+        is_reported = text.startswith("?”", self._syllables.ends.data[end - 1])
+        is_question = self._signs.punctuation.data[end] & QUESTION and not is_reported
         return bool(
             is_question or self._options[first] or _ORDER.match(text, start) or _FIELD.match(text, line)
         )

@@ -181,6 +181,7 @@ KEPT = {
     "two parties that are spelt alike": in_record(
         "The employer hires the employee, and the {} pays for it.", "employer", "employee"
     ),
+    "a record with another sentence": in_record("{}", article("one step", 15), article("another step", 15)),
     "a record with a sentence more": in_record("{}", "", "Người bị dị ứng nên tránh món này."),
     "a record with a bare line after it": after(RECORD, "{}", "", "In French please"),
     "steps in another order": tuple(
@@ -235,6 +236,7 @@ DROPPED = {
         "\n".join(f"{n}. {article(one, 15)[:-1]}?" for n, one in enumerate(order, 1))
         for order in ("abcd", "acbd")
     ),
+    "a question that a story reports": inside("Phóng viên {} hỏi: “Cầu đã xong chưa?”", "liền", "bèn"),
     "a word before a year": inside("Lạm phát {} 2003 ở đây còn thấp.", "năm", "một"),
     "a negation for half a phrase": tuple(
         f"{story} Ông chủ đò ngang ấy cho {one} việc giảm giá vé là cần thiết. {OTHER}"
