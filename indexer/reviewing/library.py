@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from indexer.document import Document, content_hash
 from indexer.reviewing import people
-from indexer.reviewing.layouts import upload_key
+from indexer.reviewing.downloads import upload_key
 from indexer.reviewing.submissions import Submission
 
 # Fields of a stored record.

@@ -19,7 +19,9 @@ from indexer.readers import archives
 from indexer.readers.files import HIDDEN, name_of
 from indexer.readers.records.fields import fold
 from indexer.reviewing import people
-from indexer.reviewing.layouts import MOODLE, Download, Owner, owners_in, team_of, title_of
+from indexer.reviewing.downloads import MOODLE, downloaded
+from indexer.reviewing.owners import Download, Owner, team_of, title_of
+from indexer.reviewing.plain_folders import with_guessed
 from indexer.reviewing.roster import Student, read_roster
 
 MOST_UPLOADED_FILES, MOST_UPLOADED_CHARACTERS = 5_000, 50_000_000
@@ -99,7 +101,9 @@ def submissions_in(
     download |= {f"{folder}/": [] for folder in folders if folder not in filled and folder not in download}
     by_key: dict[str, list[tuple[Owner, list[Document | Rejected]]]] = defaultdict(list)
     enrolled = {people.plain_number(student.number) for student in roster or () if student.number}
-    for path, owner in owners_in(download, [_composed(name) for name in inputs], enrolled).items():
+    known, taken = downloaded(download)
+    owners = with_guessed(known, taken, download, [_composed(name) for name in inputs], enrolled)
+    for path, owner in owners.items():
         if owner.id == path and not owner.is_certain and _RECORD.search(download[path][0].origin):
             for item in download[path]:
                 by_key[item.origin].append((_record_owner(item), [item]))
@@ -173,9 +177,9 @@ def _note_same_titles(submissions: Sequence[Submission]) -> None:
         and any(_composed(file.origin) == one.id for file in one.files)
     ]
     titles = Counter(title_of(one.id) for one in loose)
-    downloaded = {one.name for one in submissions if one.is_certain}
+    certain = {one.name for one in submissions if one.is_certain}
     for one in loose:
-        if titles[title_of(one.id)] > 1 or one.name in downloaded:
+        if titles[title_of(one.id)] > 1 or one.name in certain:
             one.notes.append("may_be_one_student")
 
 

@@ -6,8 +6,8 @@ import pytest
 from indexer.document import Document, Rejected
 from indexer.errors import InputError
 from indexer.readers import ReadOptions
-from indexer.reviewing.layouts import MOST_FILES
 from indexer.reviewing.people import has_number
+from indexer.reviewing.plain_folders import MOST_FILES
 from indexer.reviewing.roster import Student
 from indexer.reviewing.submissions import MOST_UPLOADED_FILES, read_class, submissions_in, uploaded_class
 from tests.articles import article
