@@ -1,6 +1,7 @@
 """Reviewing a class or a journal issue."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from pathlib import Path
 
 from indexer.api.index import Index, searcher_of, workers_of
@@ -17,7 +18,7 @@ from indexer.report.scope import Scope
 from indexer.results import Answer
 from indexer.reviewing.decisions import Decisions, is_file_of, read_decisions
 from indexer.reviewing.folder import Outcome, check_folder, is_written, write_folder
-from indexer.reviewing.job import Library, review_class
+from indexer.reviewing.job import review_class
 from indexer.reviewing.library import OwnWork, filed, superseded
 from indexer.reviewing.results import Review
 from indexer.reviewing.submissions import Submission, read_class
@@ -109,13 +110,12 @@ def reviewed(
         translated=translated,
         translation_model=translation_model,
     )
-    library = _library(against, OwnWork(submissions)) if against else None
+    library = partial(_library_answers, against) if against else None
     return review_class(submissions, library, evidence, observer), scope_of(against, [evidence])
 
 
-def _library(index: Index, own_work: OwnWork) -> Library:
-    def answers(texts: Sequence[ComparedText], evidence: Evidence) -> Iterator[Answer]:
-        searcher = searcher_of(index, Search(top=0), Matcher(evidence=evidence, cautious=True))
-        return answer_texts(searcher, texts, own_work, workers_of(index))
-
-    return answers
+def _library_answers(
+    index: Index, texts: Sequence[ComparedText], evidence: Evidence, own_work: OwnWork
+) -> Iterator[Answer]:
+    searcher = searcher_of(index, Search(top=0), Matcher(evidence=evidence, cautious=True))
+    return answer_texts(searcher, texts, own_work, workers_of(index))

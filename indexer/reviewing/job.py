@@ -10,13 +10,13 @@ from indexer.matching.options import Evidence
 from indexer.pipeline.observer import Observer
 from indexer.results import Answer
 from indexer.reviewing.essays import essays_of, typical_front_matter
-from indexer.reviewing.library import ClassFiles
+from indexer.reviewing.library import OwnWork
 from indexer.reviewing.results import Review
 from indexer.reviewing.rows import ranked, row_of, unread_row
 from indexer.reviewing.sources import ClassSearch
 from indexer.reviewing.submissions import Submission
 
-Library = Callable[[Sequence[ComparedText], Evidence], Iterator[Answer]]
+Library = Callable[[Sequence[ComparedText], Evidence, OwnWork], Iterator[Answer]]
 """Answers each text in turn."""
 
 
@@ -40,14 +40,16 @@ def review_class(
         )
     rows = [unread_row(essay) for essay in everyone if not essay.has_work]
     if essays := [essay for essay in everyone if essay.has_work]:
-        own_files, texts = ClassFiles(submissions), [essay.text for essay in essays]
+        own_work, texts = OwnWork(submissions), [essay.text for essay in essays]
         answers = (
-            library(texts, evidence) if library else (Answer("", (), 0.0, one.document) for one in essays)
+            library(texts, evidence, own_work)
+            if library
+            else (Answer("", (), 0.0, one.document) for one in essays)
         )
         observer.begin("Reviewing", len(essays))
         found = map(ClassSearch(essays, evidence).sources_of, range(len(essays)))
         for essay, classmates, answer in zip(essays, found, answers, strict=True):
-            stored = tuple(match for match in answer.matches if match.document not in own_files)
+            stored = tuple(match for match in answer.matches if not own_work.is_handed_in(match.document))
             rows.append(row_of(essay, classmates, replace(answer, matches=stored)))
             observer.advance(1)
     return Review(tuple(ranked(rows)), typical_front_matter(everyone))

@@ -2,9 +2,11 @@
 
 import os
 import unicodedata
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
+from indexer.analysis.hashing import hash_text
 from indexer.document import Document, content_hash
 from indexer.reviewing import people
 from indexer.reviewing.downloads import upload_key
@@ -49,27 +51,25 @@ class OwnWork:
 
     def __init__(self, submissions: Sequence[Submission]) -> None:
         self._numbers = [one.number for one in submissions]
-        self._places = {place for one in submissions for file in one.files for place in _places(file)}
+        self._texts_at: dict[str, set[int]] = defaultdict(set)  # hashes, since workers get a copy
+        for file in (file for one in submissions for file in one.files):
+            for place in _places(file):
+                self._texts_at[place].add(hash_text(file.text))
 
     def __contains__(self, stored: object) -> bool:
         return isinstance(stored, Document) and (
-            not self._places.isdisjoint(_places(stored))
-            or any(is_earlier_work(stored, number) for number in self._numbers)
+            bool(self._handed_in_at(stored)) or any(is_earlier_work(stored, one) for one in self._numbers)
         )
 
+    def is_handed_in(self, stored: Document) -> bool:
+        """Whether it is one of the class's very files, which was indexed or filed too.
 
-class ClassFiles:
-    """The class's own files, which are no library source if they were indexed or filed too."""
+        The text alone would not do: last year's essay, handed in again, is a copy.
+        """
+        return hash_text(stored.text) in self._handed_in_at(stored)
 
-    def __init__(self, submissions: Iterable[Submission]) -> None:
-        self._places: dict[str, set[str]] = {}
-        for submission in submissions:
-            for file in submission.files:
-                self._places.setdefault(file.text, set()).update(_places(file))
-
-    def __contains__(self, stored: Document) -> bool:
-        """The text alone would not do: last year's essay, handed in again, is a copy."""
-        return stored.text in self._places and not self._places[stored.text].isdisjoint(_places(stored))
+    def _handed_in_at(self, stored: Document) -> set[int]:
+        return {text for place in _places(stored) for text in self._texts_at.get(place, ())}
 
 
 def _places(document: Document) -> set[str]:
