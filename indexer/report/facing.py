@@ -4,13 +4,17 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from indexer.analysis.analyser import analyse
+from indexer.analysis.arrays import after, among, true_runs
 from indexer.document import Document
-from indexer.matching.reworded.shared_words import shared_words
+from indexer.matching.reworded.sentences import Sentences
+from indexer.matching.scoring.word_counts import Counting
 from indexer.report.excerpts import Marking, Piece, around, ends_of, longest, markings
 from indexer.results import Match, Passage, Span
 
 MAX_PASSAGES = 60
 MAX_FACTS = 60
+_TELLING = 1.5e-3  # the rate in the language above which two passages share a term by chance
 
 # In characters.
 _SHARED_TEXT = 12_000  # for all of a source's passages, so that twenty copies of a thesis stay short
@@ -72,6 +76,19 @@ def _shared_spans(texts: Sequence[str], passage: Passage) -> tuple[list[Span], l
         [*_moved(ours, passage.query[0]), *(part.query for part in passage.verbatim)],
         [*_moved(theirs, passage.match[0]), *(part.match for part in passage.verbatim)],
     )
+
+
+def shared_words(query: str, match: str) -> tuple[list[Span], list[Span]]:
+    """In each text, the runs of words that the other has too. Frequent words count only in a shared pair."""
+    analyses = analyse([Document(text=query), Document(text=match)])
+    ours, theirs = (Sentences(one, Counting.for_pair(*analyses).folded_syllables) for one in analyses)
+    return _held(ours, theirs), _held(theirs, ours)
+
+
+def _held(text: Sentences, other: Sentences) -> list[Span]:
+    held = among(text.slots, other.terms[other.language_rates < _TELLING])
+    firsts, ends = true_runs(held[::2] | held[1::2] | after(held[1::2]))
+    return list(zip(text.starts[firsts].tolist(), text.ends[ends - 1].tolist(), strict=True))
 
 
 def _moved(spans: Sequence[Span], by: int) -> list[Span]:

@@ -3,6 +3,7 @@ from itertools import pairwise
 from hypothesis import given, strategies as st
 
 from indexer.report.excerpts import Marking, longest
+from indexer.report.facing import shared_words
 from indexer.results import Passage
 
 SIZE = 120
@@ -40,3 +41,11 @@ def test_a_cut_falls_between_words():
 def test_the_longest_passages_keep_the_order_of_the_query():
     medium, short, long = (Passage(span, (0, 1)) for span in [(0, 20), (30, 35), (40, 90)])
     assert longest([long, short, medium], 2) == [medium, long]
+
+
+def test_shared_words_are_the_telling_ones_on_each_side():
+    ours, theirs = "Hôm qua ông Nam có mua cá rô của họ.", "Cá rô được ông Nam mua, và là của chợ."
+    spans = shared_words(ours, theirs)
+    assert [ours[slice(*span)] for span in spans[0]] == ["ông Nam", "mua cá rô"]
+    assert [theirs[slice(*span)] for span in spans[1]] == ["Cá rô", "ông Nam mua"]
+    assert shared_words("", "…") == ([], [])

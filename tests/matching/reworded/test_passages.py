@@ -17,7 +17,6 @@ from indexer.matching.reworded.defensible import in_order
 from indexer.matching.reworded.evidence import SharedTerms
 from indexer.matching.reworded.rewording import Rewording
 from indexer.matching.reworded.sentences import Sentences
-from indexer.matching.reworded.shared_words import shared_words
 from indexer.matching.reworded.splitting import split
 from indexer.matching.reworded.subject import closeness_of_subject
 from tests.articles import article, edited, topic_syllables
@@ -312,14 +311,6 @@ def test_odd_texts_have_no_rewording(text):
 
 def test_unrelated_articles_have_none():
     assert not any(texts_of(a, b) for a in UNRELATED[:8] for b in UNRELATED[8:16])
-
-
-def test_shared_words_are_the_telling_ones_on_each_side():
-    ours, theirs = "Hôm qua ông Nam có mua cá rô của họ.", "Cá rô được ông Nam mua, và là của chợ."
-    spans = shared_words(ours, theirs)
-    assert [ours[slice(*span)] for span in spans[0]] == ["ông Nam", "mua cá rô"]
-    assert [theirs[slice(*span)] for span in spans[1]] == ["Cá rô", "ông Nam mua"]
-    assert shared_words("", "…") == ([], [])
 
 
 def test_plagdet_on_a_sample_of_pan():
