@@ -10,6 +10,7 @@ from unicodedata import normalize
 import regex
 
 from indexer.analysis.arrays import running_count
+from indexer.matching.parts.headings import APPENDIX, CHAPTER, CONCLUSION, INTRODUCTION, PART
 from indexer.reviewing.essays import Essay
 from indexer.reviewing.results import Chapter
 
@@ -22,17 +23,14 @@ def _either_form(words: str) -> str:
 
 def _numbered(words: str) -> regex.Pattern[str]:
     """In capitals it may stand in mid-line, where a PDF's reader joined it to the page before."""
-    name = rf"(?:^[^\w\n]*\K{_either_form(words)}|\b{_either_form(words.upper())})"
+    name = rf"(?:^[^\w\n]*\K{_either_form(words.title())}|\b{_either_form(words.upper())})"
     return regex.compile(rf"{name}[^\S\n]+(\d\d?|[IVX]+)\b(?!\.\d)", regex.MULTILINE)
 
 
-_NUMBERED = _numbered("Chương|Chapter|Глава"), _numbered("Phần|Part")
+_NUMBERED = _numbered(CHAPTER), _numbered(PART)
 _UNNUMBERED = regex.compile(
     r"^(?:[A-EIVX]+\. )?"
-    + _either_form(
-        "(?:LỜI |PHẦN )?(?:MỞ ĐẦU|NÓI ĐẦU|KẾT LUẬN|PHỤ LỤC)"
-        "|INTRODUCTION|CONCLUSIONS?|APPENDIX|ВВЕДЕНИЕ|ЗАКЛЮЧЕНИЕ"
-    )
+    + _either_form(f"(?:lời |phần )?(?:{INTRODUCTION}|{CONCLUSION}|{APPENDIX})".upper())
     + r"\b[^\p{Ll}\n]{0,60}$",
     regex.MULTILINE,
 )

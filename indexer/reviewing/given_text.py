@@ -14,8 +14,8 @@ import numpy as np
 from indexer.matching.compared_text import ComparedText
 from indexer.matching.held import Holders
 from indexer.matching.parts import FRONT_MATTER
+from indexer.matching.parts.headings import opens_work
 from indexer.matching.parts.lines import Line, paragraphs_of
-from indexer.matching.parts.sections import opens_work
 from indexer.results import Discount
 
 NEARLY_EVERYONE = 0.7

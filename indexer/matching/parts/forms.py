@@ -4,9 +4,9 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from itertools import pairwise
 
-from indexer.matching.parts.headings import opens_form, opens_other
+from indexer.matching.parts.headings import opens_form, opens_other, opens_work
 from indexer.matching.parts.lines import PHRASE, Line, Lines
-from indexer.matching.parts.sections import Kind, Sign, opens_work
+from indexer.matching.parts.sections import Kind, Sign
 from indexer.matching.parts.statements import without_statements
 
 # In syllables.

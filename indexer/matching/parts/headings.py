@@ -1,9 +1,11 @@
-"""The headings that open the parts of a thesis."""
+"""The headings that open the parts of a thesis, and the author's own work."""
 
 import re
+from collections.abc import Callable
+from functools import cache
 
+from indexer.analysis.tokenising.normalise import fold
 from indexer.matching.parts.lines import Line
-from indexer.matching.parts.sections import heading, opens_work
 
 OPENINGS = (
     # Covers.
@@ -24,6 +26,43 @@ OPENINGS = (
     "содержание, оглавление, список сокращений"
 )
 """A line that opens one of these parts has one of these, with a capital. No other is read for that."""
+
+CHAPTER, PART = "chương|chapter|глава", "phần|part"
+INTRODUCTION = "mở đầu|nói đầu|introduction|введение"
+CONCLUSION = "kết luận|conclusion|conclusions|заключение"
+APPENDIX = "phụ lục|appendix|приложение"
+
+# Every pattern of this package is matched against `Line.plain`, unless it says otherwise.
+_NUMBERING = r"\W*(?:(?:phan |chuong )?(?:[\divx]{1,4}|[a-e])\W+)?"
+_WORK = re.compile(
+    rf"{_NUMBERING}(?:phan |loi )?(?:{fold(INTRODUCTION)}|bai lam|noi dung(?: chinh)?|tra loi|answers?|mo bai"
+    r"|dat van de|dan nhap|gioi thieu(?: chung| de tai)?|tong quan|l[yi] do chon de tai"
+    r"|tom (?:tat|luoc)\b.{0,40}|abstract|preface|summary|аннотация)\W*"
+    rf"|\W*(?:(?:{fold(CHAPTER)}|{fold(PART)}) [\divx]+|{fold(APPENDIX)})\b.{{0,200}}"
+)
+PAGE_NUMBER = re.compile(r"(?:[.…_]{2}|…|\. \.) ?[\divx]{1,4}\b")
+
+
+def opens_work(line: Line) -> bool:
+    """Whether it is the heading of something that the author wrote: a preface, a chapter, an appendix."""
+    return not line.is_prose and bool(_WORK.fullmatch(line.plain)) and not PAGE_NUMBER.search(line.plain)
+
+
+def heading(pattern: str) -> Callable[[Line], bool]:
+    """A test for lines that are this heading, or that begin with it in capitals or before a colon."""
+    opening = cache(lambda: re.compile(rf"{_NUMBERING}(?:{pattern})\b"))
+
+    def is_heading(line: Line) -> bool:
+        if not (found := opening().match(line.plain)):
+            return False
+        rest = line.plain[found.end() :]
+        if re.match(r"[.…_ ]+[\divx]{1,4}(?: |$)", rest):
+            return False  # its entry in the table of contents
+        words = " ".join(line.text.split()[: len(found[0].split())])
+        return words.isupper() or bool(re.match(r" ?[:(]|\W*$", rest))
+
+    return is_heading
+
 
 _LISTED = (
     r"cac|va|nhung|bang|bieu|hinh|anh|ve|so|do|thi|tu|cum|chu|viet|tat|k[yi]|hieu|thuat|ngu|lieu|minh|hoa"

@@ -5,9 +5,9 @@ from collections.abc import Iterable
 
 import regex
 
-from indexer.matching.parts.headings import opens_contents, opens_other, opens_terms
+from indexer.matching.parts.headings import PAGE_NUMBER, opens_contents, opens_other, opens_terms, opens_work
 from indexer.matching.parts.lines import PHRASE, Line, Lines
-from indexer.matching.parts.sections import PAGE_NUMBER, Kind, Sign, opens_work
+from indexer.matching.parts.sections import Kind, Sign
 from indexer.matching.parts.statements import without_statements
 
 # In syllables.

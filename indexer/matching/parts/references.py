@@ -6,8 +6,9 @@ from collections.abc import Iterable
 import regex
 
 from indexer.document import Document
+from indexer.matching.parts.headings import heading, opens_work
 from indexer.matching.parts.lines import PHRASE, Line, Lines
-from indexer.matching.parts.sections import Kind, Sign, heading, opens_work
+from indexer.matching.parts.sections import Kind, Sign
 from indexer.matching.parts.statements import without_statements
 from indexer.results import Span
 

@@ -3,23 +3,11 @@
 A heading only opens a part. Each line after it must show that it belongs, so a heading hides no copied prose.
 """
 
-import re
 from collections.abc import Callable, Iterable, Iterator
 from enum import Enum
-from functools import cache
 from typing import NamedTuple
 
 from indexer.matching.parts.lines import Line, Lines
-
-# Every pattern of this package is matched against `Line.plain`, unless it says otherwise.
-NUMBERING = r"\W*(?:(?:phan |chuong )?(?:[\divx]{1,4}|[a-e])\W+)?"
-_WORK = re.compile(
-    rf"{NUMBERING}(?:phan |loi )?(?:bai lam|noi dung(?: chinh)?|tra loi|answers?|(?:mo|noi) dau|mo bai"
-    r"|dat van de|dan nhap|gioi thieu(?: chung| de tai)?|tong quan|l[yi] do chon de tai"
-    r"|tom (?:tat|luoc)\b.{0,40}|introduction|abstract|preface|summary|введение|аннотация)\W*"
-    r"|\W*(?:(?:chuong|phan|chapter|глава) [\divx]+|phu luc|appendix|приложение)\b.{0,200}"
-)
-PAGE_NUMBER = re.compile(r"(?:[.…_]{2}|…|\. \.) ?[\divx]{1,4}\b")
 
 
 class Sign(Enum):
@@ -43,27 +31,6 @@ class Kind(NamedTuple):
     likely: int
     """How far it runs past a sure line, on likely ones."""
     longest: int
-
-
-def opens_work(line: Line) -> bool:
-    """Whether it is the heading of something that the author wrote: a preface, a chapter, an appendix."""
-    return not line.is_prose and bool(_WORK.fullmatch(line.plain)) and not PAGE_NUMBER.search(line.plain)
-
-
-def heading(pattern: str) -> Callable[[Line], bool]:
-    """A test for lines that are this heading, or that begin with it in capitals or before a colon."""
-    opening = cache(lambda: re.compile(rf"{NUMBERING}(?:{pattern})\b"))
-
-    def is_heading(line: Line) -> bool:
-        if not (found := opening().match(line.plain)):
-            return False
-        rest = line.plain[found.end() :]
-        if re.match(r"[.…_ ]+[\divx]{1,4}(?: |$)", rest):
-            return False  # its entry in the table of contents
-        words = " ".join(line.text.split()[: len(found[0].split())])
-        return words.isupper() or bool(re.match(r" ?[:(]|\W*$", rest))
-
-    return is_heading
 
 
 def sections(lines: Lines, kind: Kind, candidates: Iterable[int]) -> Iterator[range]:
