@@ -1,7 +1,6 @@
 """The page, in Chromium, over the embedded store and over a search server."""
 
 import json
-import uuid
 import zipfile
 from importlib.resources import files
 
@@ -9,11 +8,12 @@ import openpyxl
 import pytest
 from playwright.sync_api import expect
 
-from indexer import Evidence, Index, StoreError
+from indexer import Evidence, StoreError
 from tests.articles import article
 from tests.report.conftest import browser as browser, printed
 from tests.servers import chosen_servers
 from tests.servers.proxy import Proxy, Reply
+from tests.service.conftest import library_in
 from tests.service.serving import held, serving, zipped
 
 A, B, SHARED = map(article, ("a", "b", "shared"))
@@ -24,16 +24,8 @@ expect.set_options(timeout=60_000)
 @pytest.fixture(scope="module", params=["embedded", *chosen_servers()[:1]])
 def library(request, tmp_path_factory, url_of):
     store = tmp_path_factory.mktemp("library") if request.param == "embedded" else url_of(request.param)
-    with Index(store, f"trunglap-test-{uuid.uuid4().hex[:12]}", workers=1) as index:
-        index.add([{"id": "a", "text": A}, {"id": "b", "text": B, "url": ADDRESS}])
+    with library_in(store, [{"id": "a", "text": A}, {"id": "b", "text": B, "url": ADDRESS}]) as index:
         yield index
-        index.drop()
-
-
-@pytest.fixture(scope="module")
-def client(library):
-    with serving(library) as client:
-        yield client
 
 
 @pytest.fixture
