@@ -22,19 +22,20 @@ _BALANCED = 0.5  # of the longer side's length
 _STOCK_SYLLABLES, _STOCK_PAIRS = 10, 5  # that one stock phrase gives
 _PAIR = 1.2  # syllables in order that a pair is worth: pairs survive where sentences have moved
 _CLOSE = 0.5
+_TERMS, _TERMS_AND_NAMES = 0.05, 0.02  # of a passage: so many that are shared explain a faint likeness
 _LARGE_PART = 0.15  # of the query: so much is not alike by chance
 
 
 class _Bars(NamedTuple):
-    """Shares of a passage."""
+    """How much of a passage must be in the source's order."""
 
-    followed: float
-    """In the source's order. Light rewordings have 0.4 or more, and descriptions of one tool under 0.3."""
-    particular: float
-    """Shared terms that any account of the thing would have. With more, they explain a faint likeness."""
+    share: float
+    """Light rewordings have 0.4 or more, and descriptions of one tool under 0.3."""
+    syllables: int
+    """Beyond one stock phrase. Two short accounts of one thing may share several."""
 
 
-_OTHER_SUBJECT, _SAME_SUBJECT = _Bars(0.32, 0.05), _Bars(0.39, 0.02)
+_OTHER_SUBJECT, _SAME_SUBJECT = _Bars(0.32, 0), _Bars(0.39, 30)
 
 
 def defensible(
@@ -50,33 +51,36 @@ def defensible(
         a, b = query.syllables.folded[ours], match.syllables.folded[theirs]
         if min(len(a), len(b)) < _BALANCED * max(len(a), len(b)):
             continue
-        same_subject = _is_on_subject(stretch, query, match)
-        bars = _SAME_SUBJECT if same_subject else _OTHER_SUBJECT
-        if _followed(_wording(query, ours), _wording(match, theirs)) >= bars.followed:
+        closeness = _closeness(stretch, query, match)
+        bars = _SAME_SUBJECT if closeness > _CLOSE else _OTHER_SUBJECT
+        if _follows(_wording(query, ours), _wording(match, theirs), bars):
             plain.append(stretch)
-        elif np.mean(_particulars(query, ours, same_subject) & np.isin(a, b)) < bars.particular:
+        elif not _is_explained(query, ours, b, is_on_subject=closeness > 0):
             faint.append(stretch)
     reworded = sum(np.count_nonzero(~copied[first : last + 1]) for first, last, _, _ in plain + faint)
     return sorted(plain + faint) if reworded >= _LARGE_PART * np.count_nonzero(~query.excluded) else plain
 
 
-def _is_on_subject(stretch: Stretch, query: ComparedText, match: ComparedText) -> bool:
+def _closeness(stretch: Stretch, query: ComparedText, match: ComparedText) -> float:
     folded = Counting.for_pair(query.analysis, match.analysis).folded_syllables
     ours, theirs = query.sentences(folded), match.sentences(folded)
     words = slice(*ours.first_syllables.searchsorted((stretch[0], stretch[1] + 1)))
     sources = theirs.sentence_of[slice(*theirs.last_syllables.searchsorted((stretch[2], stretch[3] + 1)))]
-    return closeness_of_subject(ours, words, theirs, sources) > _CLOSE
+    return closeness_of_subject(ours, words, theirs, sources)
 
 
-def _particulars(text: ComparedText, places: slice, with_names: bool) -> Mask:
-    """Which are foreign terms, or names and numbers."""
-    found = text.syllables.shapes[places]
-    particular: Mask = (found & (shapes.VIETNAMESE | shapes.NUMBER)) == 0
-    if with_names:
+def _is_explained(text: ComparedText, places: slice, source: Hashes, is_on_subject: bool) -> bool:
+    """Whether it shares what any account of the thing would have.
+
+    That is foreign terms; and names and numbers too, if the text around it is at all on the source's subject.
+    """
+    particular = (text.syllables.shapes[places] & (shapes.VIETNAMESE | shapes.NUMBER)) == 0
+    if is_on_subject:
         words = text.analysis.body.words
         in_word = words.starts.searchsorted(text.syllables.starts[places], "right") - 1
         particular |= words.types[in_word] != COMMON
-    return particular
+    shared = particular & np.isin(text.syllables.folded[places], source)
+    return bool(shared.mean() >= (_TERMS_AND_NAMES if is_on_subject else _TERMS))
 
 
 def _wording(text: ComparedText, places: slice) -> Hashes:
@@ -85,11 +89,11 @@ def _wording(text: ComparedText, places: slice) -> Hashes:
     return text.syllables.folded[places][is_plain]
 
 
-def _followed(a: Hashes, b: Hashes) -> float:
-    """How much of each stands in the other in the same order, or as the same pairs of neighbours."""
+def _follows(a: Hashes, b: Hashes, bars: _Bars) -> bool:
+    """Whether enough of each stands in the other in the same order, or as the same pairs of neighbours."""
     pairs = len(np.intersect1d(shingles(a, 2), shingles(b, 2)))
     kept = max(_PAIR * (pairs - _STOCK_PAIRS), in_order(a.tolist(), b.tolist()) - _STOCK_SYLLABLES)
-    return 2 * kept / max(len(a) + len(b), 1)
+    return kept >= max(bars.share * max(len(a) + len(b), 1) / 2, bars.syllables)
 
 
 def in_order(a: Sequence[int], b: Sequence[int]) -> int:

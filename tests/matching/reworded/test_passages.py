@@ -123,6 +123,12 @@ def test_two_descriptions_of_one_tool_are_not_put_to_a_student():
     assert texts_of(ours, theirs) and not cautiously(ours, theirs) and not cautiously(theirs, ours)
 
 
+def test_independent_reports_of_a_wedding_a_match_or_an_accident_are_not_put_to_a_student():
+    reports = {row["id"].partition("/")[2]: row["text"] for row in data_rows("same-event.jsonl.xz", 1530)}
+    for ours, theirs in ("373", "371"), ("430", "432"), ("1524", "1526"):
+        assert texts_of(reports[ours], reports[theirs]) and not cautiously(reports[ours], reports[theirs])
+
+
 def test_passages_hold_no_unrelated_paragraphs_and_are_the_same_in_either_order():
     own = article("between", 180, topic=1)
     a, b = f"{TOOLS[0][0]}\n{TOOLS[1][0]}", f"{TOOLS[0][1]}\n{own}\n{TOOLS[1][1]}\n{article(2, 150)}"
