@@ -31,6 +31,8 @@ class Parts:
         self._spans: dict[Label, list[Span]] = {}
 
     def spans(self, label: Label) -> list[Span]:
+        if label in FRONT_MATTER:
+            return self._front_matter.get(label, [])
         if label not in self._spans:
             self._spans[label] = self._find(label)
         return self._spans[label]
@@ -48,27 +50,30 @@ class Parts:
         return sorted(found, key=lambda one: one.span)
 
     def _find(self, label: Label) -> list[Span]:
-        if label == "ignored":
-            return self._ignored()
-        if label in FRONT_MATTER:
-            return self._front_matter.get(label, [])
-        if label in ("credit", "caption"):
-            return (credit_spans if label == "credit" else caption_spans)(self._document.text)
-        from indexer.matching.parts import references  # most runs need not compile its patterns
-
+        """Some finders are imported here, so that most runs need not compile their patterns."""
         match label:
-            case "quotation":
-                return _merged(references.quotation_spans(self._document))
-            case "citation":
-                return references.citation_spans(self._document)
+            case "ignored":
+                return self._ignored()
+            case "credit":
+                return credit_spans(self._document.text)
+            case "caption":
+                return caption_spans(self._document.text)
             case "question":
                 from indexer.matching.parts.thesis import question_spans
 
                 return list(question_spans(self._document.text, self._syllables))
-            case "references":
-                candidates = self._lines_with(references.OPENINGS)
-                runs = sections(self._lines, references.REFERENCES, candidates) if candidates else ()
-                return [self._lines.span(run) for run in runs]
+            case "quotation":
+                from indexer.matching.parts.references import quotation_spans
+
+                return _merged(quotation_spans(self._document))
+            case "citation":
+                from indexer.matching.parts.references import citation_spans
+
+                return citation_spans(self._document)
+            case "references" if candidates := self._lines_with(headings.REFERENCE_OPENINGS):
+                from indexer.matching.parts.references import REFERENCES
+
+                return [self._lines.span(run) for run in sections(self._lines, REFERENCES, candidates)]
             case _:
                 return []
 
@@ -89,10 +94,9 @@ class Parts:
     def _lines_with(self, phrases: str) -> list[int]:
         """Most texts have no line that begins with one of these, and are not split into lines at all."""
         syllables, text = self._syllables, self._document.text
-        places = places_of(phrases, syllables, (syllables.shapes & shapes.CAPITAL_FIRST) > 0)
         opening = [
             place
-            for place in places.tolist()
+            for place in places_of(phrases, syllables, shapes.CAPITAL_FIRST)
             if syllables.shapes[place] & shapes.ALL_CAPITALS or _begins_line(text, syllables.starts[place])
         ]
         return self._lines.holding(opening) if opening else []

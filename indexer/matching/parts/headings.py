@@ -26,6 +26,8 @@ OPENINGS = (
     "содержание, оглавление, список сокращений"
 )
 """A line that opens one of these parts has one of these, with a capital. No other is read for that."""
+REFERENCE_OPENINGS = "tai lieu, danh muc, references, bibliography, works cited, литература, список"
+"""A reference list's heading has one of these, with a capital."""
 
 CHAPTER, PART = "chương|chapter|глава", "phần|part"
 INTRODUCTION = "mở đầu|nói đầu|introduction|введение"

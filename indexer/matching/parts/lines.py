@@ -10,12 +10,14 @@ from itertools import groupby
 
 import numpy as np
 import regex
+from numpy.typing import NDArray
 
-from indexer.analysis.arrays import Hashes, Ints, Mask, after, among, before, running_count, true_places
-from indexer.analysis.hashing import MULTIPLIER, hash_phrase
+from indexer.analysis.arrays import Hashes, Ints, Mask, after, before, running_count
+from indexer.analysis.hashing import extended, hash_phrase
 from indexer.analysis.results import Syllables
 from indexer.analysis.tokenising import shapes
 from indexer.analysis.tokenising.normalise import fold
+from indexer.compiling import compiled
 from indexer.results import Span
 
 PHRASE = 12
@@ -134,12 +136,37 @@ def paragraphs_of(text: str, syllables: Syllables) -> Iterator[tuple[int, Line]]
             )
 
 
-def places_of(phrases: str, syllables: Syllables, chosen: Mask) -> Ints:
-    """The chosen syllables that begin one of these phrases: one or two syllables, without accents."""
-    places = true_places(chosen)
-    first = syllables.folded[places]
-    pair = first * MULTIPLIER + syllables.folded.take(places + 1, mode="clip")
-    return places[among(first, _hashes(phrases)) | among(pair, _hashes(phrases))]
+def places_of(phrases: str, syllables: Syllables, shape: int) -> list[int]:
+    """The syllables of this shape that begin one of these phrases: one or two syllables, without accents."""
+    places = np.empty(len(syllables), np.int64)
+    count = _find_phrases(syllables.folded, syllables.shapes, shape, _hashes(phrases), places)
+    found: list[int] = places[:count].tolist()
+    return found
+
+
+@compiled
+def _find_phrases(
+    folded: Hashes, kinds: NDArray[np.uint16], shape: int, phrases: Hashes, places: Ints
+) -> int:
+    count = 0
+    for place in range(len(folded)):
+        if kinds[place] & shape:
+            pair = extended(folded[place], folded[min(place + 1, len(folded) - 1)])
+            if _is_among(folded[place], phrases) or _is_among(pair, phrases):
+                places[count] = place
+                count += 1
+    return count
+
+
+def _is_among(item: int, items: Hashes) -> bool:
+    low, high = 0, len(items) - 1
+    while low < high:
+        middle = (low + high) // 2
+        if items[middle] < item:
+            low = middle + 1
+        else:
+            high = middle
+    return bool(items[low] == item)
 
 
 def _paragraphs(text: str, syllables: Syllables) -> Iterator[tuple[int, int, int, int]]:
@@ -169,7 +196,7 @@ def _opens_capitals(syllables: Syllables) -> Mask:
     words = capitals & ((syllables.shapes & shapes.VIETNAMESE) > 0)
     goes_on = after(capitals | (syllables.numbers & after(capitals)))
     opens = words & before(words | syllables.numbers) & ~goes_on
-    opens[places_of(_PAGE_HEADINGS, syllables, capitals)] = True
+    opens[places_of(_PAGE_HEADINGS, syllables, shapes.ALL_CAPITALS)] = True
     return opens
 
 

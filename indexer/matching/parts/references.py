@@ -12,9 +12,6 @@ from indexer.matching.parts.sections import Kind, Sign
 from indexer.matching.parts.statements import without_statements
 from indexer.results import Span
 
-OPENINGS = "tai lieu, danh muc, references, bibliography, works cited, литература, список"
-"""A reference list's heading has one of these, with a capital."""
-
 _ENTRY = 50  # syllables for each sign of a source: a PDF's reader may join entries
 _TITLE = 25  # the longest entry with no sign at all, if it is no sentence
 _SHORT_TITLE = 18  # and if it is one, after a number or a bullet
