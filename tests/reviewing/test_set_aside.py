@@ -131,7 +131,14 @@ def test_an_essay_that_goes_on_after_its_reference_list_is_checked(tmp_path, sha
 
 @pytest.mark.parametrize(
     "entry",
-    ["Lê An (2020), {}.\n", "Lê An (2020), {}. ", "- {}.\n", "{}, in năm 1998.\n", "{}, NXB Mây.\n", "{}\n"],
+    [
+        "Lê An (2020), {}.\n",
+        "Lê An (2020), {}. ",
+        "- Sách {}.\n",
+        "{}, in năm 1998.\n",
+        "{}, NXB Mây.\n",
+        "{}\n",
+    ],
 )
 def test_a_reference_list_that_classmates_share_is_no_copying(tmp_path, entry):
     listed = "".join(entry.format(article(f"title {n}", 15).rstrip(".")) for n in range(8))
