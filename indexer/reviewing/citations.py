@@ -2,12 +2,14 @@
 
 A citation can be copied along with its text. So where the source has one there too, the student's counts only
 if the passage is no more than what one citation covers, as when two theses quote one article of a law.
-Anyone can type "[1]", so against a classmate it needs some sign that the text is not theirs.
+Anyone can type "[1]", so a number must lead to an entry. Whether that work holds the text is seldom known, so
+a citation is believed for a few paragraphs from one source, and beyond that only if something bears it out.
 """
 
 import re
+import unicodedata
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -15,6 +17,7 @@ import numpy as np
 from indexer.analysis.arrays import Mask
 from indexer.document import Document
 from indexer.matching.parts.references import citation_spans, quotation_spans
+from indexer.report.templating import title_of, web_address
 from indexer.results import Passage, Span
 from indexer.reviewing.essays import Essay
 
@@ -39,7 +42,14 @@ _NAMES_LAW = re.compile(
     r"\b(?:[Đđ]iều |Đ\.?)\d|\b(?:Luật|(?i:bộ luật|theo luật|hiến pháp|nghị định|thông tư))\b"
     r"|^luật |\d/(?:\d{4}/)?[A-ZĐ]{2}"
 )
-_MOST_LAW = 0.5  # of an essay: more that a classmate has uncited is no statute that both happened to need
+_NUMBER = re.compile(r"\[(\d+)")
+_ENTRY_NUMBER = re.compile(r"^\W*?\[(\d{1,3})\] *[\w\"“]", re.MULTILINE)
+_YEAR = re.compile(r"\b\d{4}")
+
+# How much of one source's text is believed to be another's, on a citation alone.
+_FROM_LIBRARY, _FROM_CLASSMATE = 500, 250  # syllables
+_MOST_BOOK, _MOST_LAW = 1 / 3, 1 / 2  # of an essay: more is nothing that a classmate too happened to need
+
 _NOTE_OPENING = 40  # characters by which a note is known in a source
 
 
@@ -53,24 +63,58 @@ class _Citation(NamedTuple):
     """The same, and all of its paragraph if it ends that."""
 
 
+class _References:
+    """The works that an essay lists, or names in its notes."""
+
+    def __init__(self, essay: Essay) -> None:
+        text = essay.document.text
+        self._listed = "\n".join(text[slice(*span)] for span in essay.text.parts.spans("references"))
+        self._words = _words("\n".join([self._listed, *(note for _, note in essay.document.footnotes)]))
+        # Word's own numbering is not in the text, and a list may have a heading that is not known.
+        numbers = _NUMBER.findall(self._listed) + _ENTRY_NUMBER.findall(text)
+        self._entries = max(self._listed.count("\n"), *map(int, numbers), 0)
+
+    def has_entry(self, citation: _Citation) -> bool:
+        if number := _NUMBER.match(citation.mark):
+            return int(number[1]) <= self._entries
+        years = _YEAR.findall(citation.mark)
+        return bool(citation.note or (self._entries and all(year in self._listed for year in years)))
+
+    def name(self, source: Document) -> bool:
+        """By its title or its address."""
+        names = map(_words, filter(None, (title_of(source), web_address(source.id or "", source))))
+        return any(len(name.split()) > 1 and name in self._words for name in names)
+
+
 class Citations:
     """An essay's citations, each with the text that it covers."""
 
     def __init__(self, essay: Essay) -> None:
         self._essay, self._citations = essay, list(_citations_in(essay))
-        laws = [one for one in self._citations if _NAMES_LAW.search(one.note or one.mark)]
-        self._under_any = essay.syllables.within([one.paragraph for one in self._citations])
-        self._under_law = essay.syllables.within([one.paragraph for one in laws])
+        self._references = references = _References(essay)
+        self._under_entry = self._under(references.has_entry)
+        self._under_any = self._under_entry | self._under(lambda one: not _NUMBER.match(one.mark))
+        self._under_law = self._under(lambda one: _NAMES_LAW.search(one.note or one.mark))
+
+    def _under(self, is_chosen: Callable[[_Citation], object]) -> Mask:
+        return self._essay.syllables.within([one.paragraph for one in filter(is_chosen, self._citations)])
 
     def cover(self, span: Span, as_law: bool = False) -> bool:
         """Whether citations cover all of it but a few words. `as_law` counts only those of laws."""
         covered = (self._under_law if as_law else self._under_any)[self._essay.syllables.within([span])]
         return int((~covered).sum()) < min(_UNCOVERED, int(covered.sum()))
 
-    def borne_out(self, cited: Mask, known: Mask) -> Mask:
-        """What stays cited against a classmate: what is `known` to be a third party's, and a law's text."""
-        laws = cited & ~known & self._under_law
-        return cited & known | laws & (self._essay.share(laws) <= _MOST_LAW)
+    def against_library(self, cited: Mask, verbatim: Mask, source: Document) -> Mask:
+        """What stays cited of unquoted text. To reword a work and cite it is no fault, at any length."""
+        doubtful = cited & verbatim & ~self._under_law
+        is_believed = np.count_nonzero(doubtful) <= _FROM_LIBRARY or self._references.name(source)
+        return cited if is_believed else cited & ~doubtful
+
+    def against_classmate(self, cited: Mask, known: Mask) -> Mask:
+        """What stays cited: what is `known` to be a third party's, a law, and a little of a listed book."""
+        law, book = cited & ~known & self._under_law, cited & ~known & ~self._under_law & self._under_entry
+        is_little = np.count_nonzero(book) <= _FROM_CLASSMATE and self._essay.share(book) <= _MOST_BOOK
+        return cited & known | law & (self._essay.share(law) <= _MOST_LAW) | book & bool(is_little)
 
     def quoted(self, passage: Passage, source: Document) -> Mask:
         """The essay's syllables in this passage that it quotes, unless the marks were copied too."""
@@ -84,6 +128,10 @@ class Citations:
 
     def cited(self, passage: Passage, source: Document, quoted: Mask) -> Mask:
         """The essay's syllables in this passage that a citation covers. `quoted` is what they quote."""
+        return self._not_copied(passage, source, quoted) & (quoted | self._under_any)
+
+    def _not_copied(self, passage: Passage, source: Document, quoted: Mask) -> Mask:
+        """Those under a mark that did not come with the passage."""
         within, (start, end) = self._essay.syllables.within, passage.query
         inside = within([passage.query])
         near = [one for one in self._citations if one.paragraph[0] < end and start < one.paragraph[1]]
@@ -129,6 +177,10 @@ def _marks_in(essay: Essay) -> Iterator[tuple[Span, str]]:
     for place, note in essay.document.footnotes:
         if _NAMES_SOURCE.search(note) and (word := int(starts.searchsorted(place))):
             yield (int(starts[word - 1]), place - (text[place - 1] == ":")), note[:_NOTE_OPENING]
+
+
+def _words(text: str) -> str:
+    return " ".join(["", *re.findall(r"\w+", unicodedata.normalize("NFC", text.casefold())), ""])
 
 
 def _bracket_end(text: str, mark: Span) -> int:

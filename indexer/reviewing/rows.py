@@ -117,8 +117,10 @@ def _uses(essay: Essay, citations: Citations, match: Match, known: Mask | None =
     for passage in match.passages:
         quoted |= citations.quoted(passage, match.document)
         cited |= held & citations.cited(passage, match.document, quoted)
-    if known is not None:
-        cited = citations.borne_out(cited, known | quoted)
+    if known is None:
+        cited = cited & quoted | citations.against_library(cited & ~quoted, verbatim, match.document)
+    else:
+        cited = citations.against_classmate(cited, known | quoted)
     unmarked = held & ~quoted & ~cited
     translated = _held(essay, (one for one in match.passages if one.kind == "translated"))
     return {

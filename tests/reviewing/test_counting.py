@@ -50,6 +50,7 @@ def test_short_phrases_in_a_row_are_no_copied_sentence(tmp_path):
 
 
 A, B, C = (sentence(n, 20) for n in "abc")
+LISTED = "\nTÀI LIỆU THAM KHẢO\n[1] Lã Gió (2020), Bến đò xưa, NXB Mây.\n[2] Vũ Hà (2019), Con nước, NXB Mây."
 LAW = "Điều 7 Luật Bến đò"
 
 
@@ -80,7 +81,7 @@ LAW = "Điều 7 Luật Bến đò"
     ids=lambda value: "",
 )
 def test_citing_quoting_and_copying_are_counted_apart(tmp_path, embedded, written, source, expected):
-    row = checked(tmp_path, embedded, f"{own(0, 150)}\n{written}\n{own(1, 150)}", source)
+    row = checked(tmp_path, embedded, f"{own(0, 150)}\n{written}\n{own(1, 150)}{LISTED}", source)
     assert (syllables(row), row.top_source) == (expected, "book 0")
 
 
@@ -150,8 +151,51 @@ def test_a_footnote_that_names_a_source_is_a_citation(
 
 def test_one_citation_does_not_cover_pages_of_copied_text(tmp_path, embedded):
     taken = " ".join(sentence(n, 25) for n in range(40))
-    row = checked(tmp_path, embedded, f"{own(0, 150)}\n{taken[:-1]} [1].", taken)
+    row = checked(tmp_path, embedded, f"{own(0, 150)}\n{taken[:-1]} [1].{LISTED}", taken)
     assert syllables(row)["copied"] > 700
+
+
+@pytest.mark.parametrize(
+    ("mark", "ending", "use"),
+    [
+        ("[1]", "", "copied"),
+        ("[1]", "\nTÀI LIỆU THAM KHẢO", "copied"),
+        ("[7]", LISTED, "copied"),
+        ("[2]", LISTED, "cited"),
+        ("[2]", LISTED.replace("[1] ", "").replace("[2] ", ""), "cited"),
+        ("[2]", LISTED.replace("TÀI LIỆU THAM KHẢO", "Sách đã đọc"), "cited"),
+    ],
+    ids=["no list", "no entry", "short list", "listed", "numbered by Word", "unknown heading"],
+)
+def test_a_number_is_a_citation_if_it_leads_to_an_entry(tmp_path, embedded, mark, ending, use):
+    row = checked(tmp_path, embedded, f"{own(0, 150)}\n{A} {B} {mark}\n{own(1, 150)}{ending}", f"{A} {B}")
+    assert syllables(row) == {use: 40}
+
+
+@pytest.mark.parametrize(("title", "use"), [("Bến đò xưa", "cited"), ("Chợ nổi", "copied")])
+def test_pages_of_a_library_work_are_cited_only_if_the_references_name_it(tmp_path, embedded, title, use):
+    paragraphs = [own(f"taken {n}", 100) for n in range(6)]
+    embedded.add([{"id": "book", "title": title, "text": "\n".join(paragraphs)}])
+    text = "\n".join(f"{one} [1]\n{own(n, 100)}" for n, one in enumerate(paragraphs))
+    assert syllables(checked(tmp_path, embedded, text + LISTED)) == {use: 600}
+
+
+@pytest.mark.parametrize(
+    ("mark", "ending", "use"),
+    [
+        ("[2]", LISTED, "cited"),
+        ("(Lã Gió, 2020)", LISTED, "cited"),
+        ("[2]", "", "copied"),
+        ("(Lê An, 1999)", LISTED, "copied"),
+    ],
+    ids=["number", "author", "no list", "not listed"],
+)
+def test_who_cites_a_listed_book_has_not_copied_the_classmate_who_does_not(tmp_path, mark, ending, use):
+    text = f"{A} {B} {C}"
+    folder = class_of(tmp_path, f"{own(0, 300)}\n{text} {mark}{ending}", f"{own(1, 300)}\n{text}")
+    cites, takes = by_name(review(folder))
+    assert (syllables(cites), syllables(takes)) == ({use: 60}, {"copied": 60})
+    assert cites.group == takes.group == 1  # nothing shows that the book has it
 
 
 def test_classmates_who_cite_one_law_are_no_group_and_twins_who_cite_are_one(tmp_path):
@@ -170,7 +214,7 @@ def test_a_citation_does_not_excuse_a_classmates_own_prose(tmp_path, mark, betwe
     copy = "\n".join(
         f"{one} {mark}\n{own(f'x{n}', between) if between else ''}" for n, one in enumerate(paragraphs)
     )
-    author, copier = by_name(review(class_of(tmp_path, "\n".join(paragraphs), copy)))
+    author, copier = by_name(review(class_of(tmp_path, "\n".join(paragraphs), copy + LISTED)))
     assert copier.copied * copier.size >= 395 and copier.cited == 0
     assert author.group == copier.group == 1
 
@@ -188,7 +232,7 @@ def test_a_citation_of_the_authors_does_not_bear_out_one_that_is_added_to_their_
         (f"{{}} ({LAW})", False),
         ("Điều 584 BLDS quy định như sau:\n{}", False),
         ("Theo Nghị định 15/2020/NĐ-CP: {}", False),
-        ("{} [3]", True),
+        ("{} [2]" + LISTED, True),
     ],
 )
 def test_who_cites_a_law_or_a_book_is_not_grouped_with_one_who_does_not(tmp_path, embedded, form, in_library):
