@@ -154,13 +154,7 @@ def _citations_in(essay: Essay) -> Iterator[_Citation]:
     for mark, note in _marks_in(essay):
         if not essay.work.take(essay.syllables.starts.searchsorted(mark[0]), mode="clip"):
             continue
-        start, end = _around(sentences, mark)
-        colon = text.find(":", mark[1], end)
-        introduces = colon if colon >= 0 else end if _ARTICLE_ALONE.fullmatch(text, start, end) else None
-        if not any(map(str.isalpha, text[start : mark[0]] + text[mark[1] : end])):  # on a line of its own
-            start = _around(sentences, (len(text[:start].rstrip()) - 1, end))[0]
-        if introduces is not None and (introduced := _INTRODUCED.match(text, introduces)):
-            end = max(end, introduced.end())
+        start, end = _statement(text, sentences, mark)
         touched = [one for one in essay.quotations if one[0] < end and start < one[1]]
         start, end = max(start, mark[0] - _REACH), min(end, mark[1] + _REACH)
         sentence = min([start, *(one[0] for one in touched)]), max([end, *(one[1] for one in touched)])
@@ -168,6 +162,18 @@ def _citations_in(essay: Essay) -> Iterator[_Citation]:
         is_last = not any(map(str.isalpha, text[_bracket_end(text, mark) : last]))
         opening = min(max(first, mark[0] - _REACH), sentence[0]) if is_last else sentence[0]
         yield _Citation(text[slice(*mark)], note, sentence, (opening, sentence[1]))
+
+
+def _statement(text: str, sentences: list[int], mark: Span) -> Span:
+    """The mark's sentence, with what that introduces. A mark that stands alone has the sentence before."""
+    start, end = _around(sentences, mark)
+    colon = text.find(":", mark[1], end)
+    introduces = colon >= 0 or _ARTICLE_ALONE.fullmatch(text, start, end)
+    if not any(map(str.isalpha, text[start : mark[0]] + text[mark[1] : end])):
+        start = _around(sentences, (len(text[:start].rstrip()) - 1, end))[0]
+    if introduces and (introduced := _INTRODUCED.match(text, colon if colon >= 0 else end)):
+        end = max(end, introduced.end())
+    return start, end
 
 
 def _marks_in(essay: Essay) -> Iterator[tuple[Span, str]]:
