@@ -20,6 +20,7 @@ from tests.articles import article, edited
 
 ROOT = Path(__file__).parents[1]
 ODD = [
+    ". a",
     "",
     "?!",
     "CÁC HỌC SINH Ở TP.HCM\r\n\r\nông Lê A, 😀 6,5%…",
@@ -76,11 +77,40 @@ def everything(folder):
         index.add([ROOT / "examples/corpus.jsonl", {"id": "a", "text": article("a", 300)}])
         queries = [ROOT / "examples/queries.jsonl", edited(article("a", 300), 1)]
         found += [answer.to_dict() for answer in index.query_many(queries)]
-    found.append(sketches_of([one.syllables for one in parts[2:]])["signature"].tolist())
+    found.append(sketches_of([one.syllables for one in parts[3:]])["signature"].tolist())
     outline = outline_of(parts[-1].syllables)
     found += [places.tolist() for places in Prefilter(outline, 15).held_in(outline[40:])]
     found.append(Prefilter(b"", 5).screen([b"", outline[:1], outline]))
     return json.dumps(found)
+
+
+class Bounded:
+    """An array as machine code may use it: no index is negative."""
+
+    def __init__(self, items):
+        self.items = items
+
+    def __len__(self):
+        return len(self.items)
+
+    def __iter__(self):
+        return iter(self.items)
+
+    def __getitem__(self, at):
+        if isinstance(at, slice):
+            return Bounded(self.items[at])
+        assert at >= 0
+        return self.items[at]
+
+    def __setitem__(self, at, value):
+        assert isinstance(at, slice) or at >= 0
+        self.items[at] = value
+
+
+def bounded(argument):
+    if isinstance(argument, tuple):
+        return type(argument)(*map(bounded, argument))
+    return Bounded(argument.data) if isinstance(argument, np.ndarray) else argument
 
 
 def test_every_loop_gives_the_same_as_source_and_as_machine_code(monkeypatch, tmp_path):
@@ -88,6 +118,7 @@ def test_every_loop_gives_the_same_as_source_and_as_machine_code(monkeypatch, tm
     ran, load = set(), MachineCode.load
     monkeypatch.setattr(MachineCode, "load", lambda code, _: ran.add(code))
     monkeypatch.setattr(compiling, "_is_worth_compiling", lambda _: False)
+    monkeypatch.setattr(compiling, "_as_view", bounded)
     as_source = everything(tmp_path / "source")
 
     monkeypatch.setattr(MachineCode, "load", load)
@@ -133,6 +164,11 @@ def test_switches_for_debugging_other_code_do_not_stop_a_job(job, monkeypatch):
     monkeypatch.setenv("NUMBA_BOUNDSCHECK", "1")
     still_set = "print(sys.modules['numba'].config.DISABLE_JIT)"
     assert job(200_000, then=still_set).split() == ["200000", "llvmlite", "numba", "1"]
+
+
+def test_the_callers_own_numba_code_still_counts_from_the_end(job):
+    own = "print(sys.modules['numba'].njit(lambda items, at: items[at])(np.arange(5), -1))"
+    assert job(200_000, then=own).split()[-1] == "4"
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="It has no fork.")

@@ -8,13 +8,14 @@ from numpy.typing import NDArray
 from indexer.analysis.arrays import Hashes, Ints
 from indexer.compiling import compiled
 
-_SLOTS_PER_KEY = 3  # most keys that are sought are not there, and should meet an empty slot at once
+_SLOTS_PER_KEY = 3
 
 
 class KeyTable(NamedTuple):
     """Maps `keys[row]` to `row`, by linear probing. Row 0 stands for an empty slot or an unknown key."""
 
     slots: NDArray[np.int32]
+    """A row is negated where another key has had to go past it. Few have, so few searches go on."""
     keys: Hashes
 
     @classmethod
@@ -32,15 +33,28 @@ class KeyTable(NamedTuple):
 
 
 def row_of(table: KeyTable, key: int) -> int:
-    return int(table.slots[_slot_of(table, key)])
+    """No jump turns on whether the key is there, which a processor could not foresee."""
+    last = len(table.slots) - 1
+    slot = (key >> 32) & last
+    while table.slots[slot] < 0 and table.keys[-table.slots[slot]] != key:
+        slot = (slot + 1) & last
+    row = abs(table.slots[slot])
+    return int(row * (table.keys[row] == key))
 
 
 def entered(table: KeyTable, key: int, free: int) -> int:
     """The key's row. A new key gets the row `free`, or 0 if the table has no such row."""
-    slot = _slot_of(table, key)
-    if not table.slots[slot] and free < len(table.keys):
-        table.slots[slot], table.keys[free] = free, key
-    return int(table.slots[slot])
+    last = len(table.slots) - 1
+    slot = (key >> 32) & last
+    while table.slots[slot]:
+        row = abs(table.slots[slot])
+        if table.keys[row] == key:
+            return int(row)
+        table.slots[slot], slot = -row, (slot + 1) & last
+    if free >= len(table.keys):
+        return 0
+    table.slots[slot], table.keys[free] = free, key
+    return free
 
 
 @compiled
@@ -52,12 +66,3 @@ def enter(keys: Hashes, rows: Ints, table: KeyTable, free: int) -> int:
             return number
         free = max(free, row + 1)
     return len(keys)
-
-
-def _slot_of(table: KeyTable, key: int) -> int:
-    """The slot that has the key, or else the empty one that would take it."""
-    last = len(table.slots) - 1
-    slot = (key >> 32) & last
-    while table.slots[slot] and table.keys[table.slots[slot]] != key:
-        slot = (slot + 1) & last
-    return slot

@@ -26,7 +26,7 @@ def compiled(loop: Callable[Parameters, Result]) -> Callable[Parameters, Result]
 
     The loop takes numbers, flat arrays and named tuples of those, and the first argument's length says how
     much work a call is. It may call plain functions of this package. It cannot make arrays, so its caller
-    gives it those that it fills, and as machine code it checks no index.
+    gives it those that it fills, and as machine code it checks no index, nor counts one from the end.
     """
     code = MachineCode(loop)
 

@@ -25,7 +25,7 @@ from indexer.drafts import drafted
 Kinds = tuple[Any, ...]
 """For each argument: an array's dtype, a number's type, or a named tuple's class with the kinds in it."""
 
-_LAYOUT = 1  # raise it when this file would make other code of the same loop
+_LAYOUT = 2  # raise it when this file would make other code of the same loop
 _C_TYPES: dict[Any, Any] = {int: ctypes.c_int64, float: ctypes.c_double, bool: ctypes.c_bool, None: None}
 # Without numba's runtime the code refers to nothing of numba's, and so runs in a process that lacks it.
 _OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy"}
@@ -147,9 +147,31 @@ def _numba() -> Iterator[Any]:
     before = numba.config.DISABLE_JIT, numba.config.BOUNDSCHECK
     numba.config.DISABLE_JIT = numba.config.BOUNDSCHECK = False
     try:
-        yield numba
+        with _no_index_from_the_end(numba):
+            yield numba
     finally:
         numba.config.DISABLE_JIT, numba.config.BOUNDSCHECK = before
+
+
+@contextmanager
+def _no_index_from_the_end(numba: Any) -> Iterator[None]:
+    """Testing each index for a minus sign takes a quarter of a loop's time, and numba has no switch for it.
+
+    Code that uses numba's runtime is not ours, and is left alone.
+    """
+    arrays: Any = import_module("numba.np.arrayobj")
+    usual = arrays.fix_integer_index
+
+    def index(context: Any, builder: Any, kind: Any, value: Any, size: Any) -> Any:
+        if context.enable_nrt:
+            return usual(context, builder, kind, value, size)
+        return context.cast(builder, value, kind, numba.intp)
+
+    arrays.fix_integer_index = index
+    try:
+        yield
+    finally:
+        arrays.fix_integer_index = usual
 
 
 def _compile(numba: Any, loop: FunctionType, kinds: Kinds, result: Any, name: str) -> bytes:

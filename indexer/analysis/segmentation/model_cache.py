@@ -19,7 +19,7 @@ from indexer.drafts import drafted
 _MODEL = "pipeline/word_tokenize/models/ws_crf_vlsp2013_20230727"
 _MODEL_FILES = ("models.bin", "features.bin", "dictionary.bin")
 _KNOWN_CHECKSUM = "74407a64f376c320b2247f49c1dbf28fbab3dae6b97d7e3b11bf311a4f3ef7f4"
-_LAYOUT = 3  # raise it when `build_tables` or the hashes change
+_LAYOUT = 4  # raise it when `build_tables` or the hashes change
 
 Tables = dict[str, NDArray[Any]]
 

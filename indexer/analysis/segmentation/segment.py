@@ -17,6 +17,8 @@ from indexer.analysis.tokenising.vocabulary import Forms, view
 from indexer.compiling import compiled
 
 Weights = NDArray[np.float32]
+_Votes = tuple[float, float, float, float, float]
+"""The leanings so far of the WIDTH tokens around a window's first, last token first."""
 _LONGEST = 3  # tokens in a window
 
 
@@ -66,49 +68,51 @@ def _label(labels: Mask, tokens: Stream, vietnamese: Mask, model: _Model, leanin
         if not vietnamese[text] or first == end:
             continue
         size = end - first
-        for place in range(size + 2 * REACH):
-            leanings[place] = model.bias
+        _lean(leanings, tokens.rows[first:end], tokens.shapes[first:end], model)
         for distance in range(REACH):
             leanings[REACH + distance] += model.at_start[distance]
             leanings[REACH + size - 1 - distance] += model.at_end[distance]
-        _add_phrases(leanings, tokens.rows[first:end], model)
-        _add_shapes(leanings, tokens.shapes[first:end], model.by_shape)
         decode(leanings[REACH : REACH + size], model.transitions, labels[first:end])
 
 
-def _add_phrases(leanings: Floats, rows: Ints, model: _Model) -> None:
-    for place in range(len(rows)):
-        cased, lowered, last = model.cased[rows[place]], model.lowered[rows[place]], place
-        while True:
-            row = row_of(model.phrases, lowered)
-            if not row and last > place:
+def _lean(leanings: Floats, rows: Ints, token_shapes: NDArray[np.uint16], model: _Model) -> None:
+    """Sums what the windows say of each token, from the last window to the first."""
+    bias, titled = model.bias, 0
+    votes = (bias, bias, bias, bias, bias)
+    for place in range(len(rows) - 1, -1, -1):
+        lowered, cased = model.lowered[rows[place]], model.cased[rows[place]]
+        votes = _with_phrase(votes, model, lowered, cased)
+        for last in range(place + 1, min(place + _LONGEST, len(rows))):
+            lowered = extended(lowered, model.lowered[rows[last]])
+            if not row_of(model.phrases, lowered):
                 break
-            _add(leanings, place, model.by_phrase, 2 * row + (cased != lowered))
-            if cased != lowered:
-                _add(leanings, place, model.by_phrase, 2 * row_of(model.phrases, cased))
-            last += 1
-            if last == min(place + _LONGEST, len(rows)):
-                break
-            cased, lowered = (
-                extended(cased, model.cased[rows[last]]),
-                extended(lowered, model.lowered[rows[last]]),
-            )
-
-
-def _add_shapes(leanings: Floats, token_shapes: NDArray[np.uint16], weights: Weights) -> None:
-    """By how many tokens in a row are not in lower case, and by whether the first is digits."""
-    titled = 0
-    for place in range(len(token_shapes) - 1, -1, -1):
-        titled = 0 if token_shapes[place] & shapes.LOWER_FIRST else min(titled + 1, _LONGEST)
+            cased = extended(cased, model.cased[rows[last]])
+            votes = _with_phrase(votes, model, lowered, cased)
+        # Shapes weigh by how many tokens in a row are not in lower case, and by whether the first is digits.
+        shape = token_shapes[place]
+        titled = 0 if shape & shapes.LOWER_FIRST else min(titled + 1, _LONGEST)
         if titled:
-            is_digits = token_shapes[place] & shapes.DIGITS_ONLY != 0
-            _add(leanings, place, weights, titled + (_LONGEST + 1) * is_digits)
+            votes = _plus(votes, model.by_shape, titled + (_LONGEST + 1) * (shape & shapes.DIGITS_ONLY != 0))
+        leanings[place + 2 * REACH], votes = votes[0], (votes[1], votes[2], votes[3], votes[4], bias)
+    leanings[REACH + 1], leanings[REACH] = votes[0], votes[1]
 
 
-def _add(leanings: Floats, place: int, weights: Weights, row: int) -> None:
-    """What a window that begins at this place says of the tokens around it."""
-    for column in range(WIDTH):
-        leanings[place + 2 * REACH - column] += weights[row * WIDTH + column]
+def _with_phrase(votes: _Votes, model: _Model, lowered: int, cased: int) -> _Votes:
+    if cased == lowered:
+        return _plus(votes, model.by_phrase, 2 * row_of(model.phrases, lowered))
+    votes = _plus(votes, model.by_phrase, 2 * row_of(model.phrases, lowered) + 1)
+    return _plus(votes, model.by_phrase, 2 * row_of(model.phrases, cased))
+
+
+def _plus(votes: _Votes, weights: Weights, row: int) -> _Votes:
+    at = row * WIDTH
+    return (
+        votes[0] + weights[at],
+        votes[1] + weights[at + 1],
+        votes[2] + weights[at + 2],
+        votes[3] + weights[at + 3],
+        votes[4] + weights[at + 4],
+    )
 
 
 def decode(leanings: Floats, transitions: Floats, labels: Mask) -> None:

@@ -81,5 +81,5 @@ def _stands_apart(codes: Codes, classes: NDArray[np.uint8], at: int) -> bool:
     """Whether it is a space, a bracket, a quotation mark, or one mark that closes a chunk."""
     kind = classes[codes[at]]
     if kind == _CLOSES:
-        return bool(classes[codes[at + 1]] >= _STANDS_ALONE and classes[codes[at - 1]] != _CLOSES)
+        return bool(classes[codes[at + 1]] >= _STANDS_ALONE and (not at or classes[codes[at - 1]] != _CLOSES))
     return bool(kind != _TEXT)

@@ -35,7 +35,11 @@ _TOKENS = regex.compile(
     ),
     regex.V1,
 )
-_PLAIN = re.compile(r"[A-Za-zÀ-ÖØ-öø-ĩŨũƠơƯưẠ-ỹЁА-яё]+|[0-9]+(?:[.,:/-][0-9]+)*%?")
+# Most chunks are a word or a number, with at most a mark on each side.
+_PLAIN = re.compile(
+    r"(?P<opening>')?(?P<word>[A-Za-zÀ-ÖØ-öø-ĩŨũƠơƯưẠ-ỹЁА-яё]++|[0-9]++(?:[.,:/-][0-9]++)*+%?)"
+    r"(?P<closing>[;!?'&-]|\.{2,})?"
+)
 
 Piece = tuple[str, int, int, int]
 """Its text, its start and end, and its roles: `TOKEN`, `SYLLABLE` or both."""
@@ -43,8 +47,11 @@ Piece = tuple[str, int, int, int]
 
 def split_chunk(chunk: str) -> list[Piece]:
     """The cleaned pieces of `chunk`, with their offsets into it."""
-    if _PLAIN.fullmatch(chunk):
-        return [(chunk, 0, len(chunk), TOKEN | SYLLABLE)]
+    if plain := _PLAIN.fullmatch(chunk):
+        (opening, word, closing), (start, end) = plain.groups(), plain.span("word")
+        pieces = [(opening, 0, start, TOKEN)] if opening else []
+        pieces.append((word, start, end, TOKEN | SYLLABLE))
+        return [*pieces, (closing, end, len(chunk), TOKEN)] if closing else pieces
     cleaned, origins = clean(chunk)
     pieces = _split(cleaned)
     if origins is None:

@@ -6,15 +6,16 @@ A corpus repeats itself. One lookup turns a chunk into a row number, and all els
 import threading
 from array import array
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from itertools import accumulate, chain, count, filterfalse
 from typing import Any, NamedTuple
 from weakref import WeakSet
 
 import numpy as np
 from numpy.typing import NDArray
 
-from indexer.analysis.arrays import Ints, Mask, true_places
-from indexer.analysis.hashing import hash_text
+from indexer.analysis.arrays import Ints, Mask, codes_of, true_places
+from indexer.analysis.hashing import hash_texts
 from indexer.analysis.key_table import KeyTable, enter
 from indexer.analysis.tokenising.characters import Characters
 from indexer.analysis.tokenising.chunks import split_chunk
@@ -35,10 +36,10 @@ def view(column: "array[int]") -> NDArray[Any]:
 @compiled
 def total_length(rows: Ints, bounds: NDArray[np.int32]) -> int:
     """How many items these rows have together, where row `n` has those from `bounds[n]` on."""
-    count = 0
+    total = 0
     for row in rows:
-        count += bounds[row + 1] - bounds[row]
-    return count
+        total += bounds[row + 1] - bounds[row]
+    return total
 
 
 class Forms:
@@ -55,42 +56,42 @@ class Forms:
         self.term_letters, self.term_bounds = array("I"), array("i", [0])
         """The code points of each as it is written in a term, end to end."""
 
-    def row_of(self, token: str) -> int:
-        if (row := self._rows.get(token)) is None:
-            row = self._rows[token] = self._add(token)
-        return row
+    def rows_of(self, tokens: Sequence[str]) -> list[int]:
+        if new := list(filterfalse(self._rows.__contains__, dict.fromkeys(tokens))):
+            self._add(new)
+        return list(map(self._rows.__getitem__, tokens))
 
     def rewritten(self, rows: Ints, chosen: Mask, rewrite: Callable[[str], str]) -> Ints:
         """The rows once `rewrite` has changed the spelling of the chosen ones."""
         distinct, inverse = np.unique(rows[chosen], return_inverse=True)
-        new = [self.row_of(rewrite(self.spellings[row]) or self.spellings[row]) for row in distinct.tolist()]
+        new = self.rows_of([rewrite(self.spellings[row]) or self.spellings[row] for row in distinct.tolist()])
         rows = rows.copy()
         rows[chosen] = np.array(new, np.int64)[inverse]
         return rows
 
-    def _add(self, token: str) -> int:
-        spelling = respell(token)
-        lowered, key = spelling.lower(), key_of(spelling)
-        folded = fold(key)
-        cased = hash_text(spelling)
-        lowered_hash = cased if lowered == spelling else hash_text(lowered)
-        plain = lowered_hash if key == lowered else hash_text(key)
-        self.spellings.append(spelling)
-        self.cased.append(cased)
-        self.lowered.append(lowered_hash)
-        self.plain.append(plain)
-        self.folded.append(plain if folded == key else hash_text(folded))
-        self.shapes.append(shape_of(spelling, key, folded))
-        self.term_letters.frombytes(key[:MAX_TERM].encode("utf-32-le", "surrogatepass"))
-        self.term_bounds.append(len(self.term_letters))
-        return len(self.shapes) - 1
+    def _add(self, tokens: list[str]) -> None:
+        spellings = list(map(respell, tokens))
+        lowered, keys = list(map(str.lower, spellings)), list(map(key_of, spellings))
+        folded, terms = list(map(fold, keys)), [key[:MAX_TERM] for key in keys]
+        texts = {*spellings, *lowered, *keys, *folded}
+        hashes = dict(zip(texts, hash_texts(texts).tolist(), strict=True))
+        self.spellings += spellings
+        self._rows.update(zip(tokens, count(len(self._rows))))
+        for column, own in (
+            (self.cased, spellings),
+            (self.lowered, lowered),
+            (self.plain, keys),
+            (self.folded, folded),
+        ):
+            column.extend(map(hashes.__getitem__, own))
+        self.shapes.extend(map(shape_of, spellings, keys, folded))
+        self.term_letters.frombytes(codes_of("".join(terms)).tobytes())
+        self.term_bounds.extend(accumulate(map(len, terms), initial=self.term_bounds.pop()))
 
     @property
     def is_whole(self) -> bool:
         """An interruption may have left columns of unequal length."""
-        return len(self.term_bounds) == len(self.spellings) + 1 and self.term_bounds[-1] == len(
-            self.term_letters
-        )
+        return len(self.term_bounds) == len(self.spellings) + 1
 
 
 class Pieces(NamedTuple):
@@ -126,22 +127,22 @@ class Vocabulary:
                 self._table = KeyTable.of(self._table.keys[1:], free)
             end = done + enter(keys[done:], rows[done:], self._table, free)
             new = done + true_places(rows[done:end] >= free)
-            for chunk in characters.spelled(new[np.unique(rows[new], return_index=True)[1]]):
-                self._add(chunk)
+            if len(new):
+                self._add(characters.spelled(new[np.unique(rows[new], return_index=True)[1]]))
             done = end
         self.unfinished = False
         return rows
 
-    def _add(self, chunk: str) -> None:
-        bounds, forms, shapes, starts, ends, roles = self._pieces
-        for text, start, end, role in split_chunk(chunk):
-            forms.append(row := self.forms.row_of(text))
-            shapes.append(self.forms.shapes[row])
-            starts.append(start)
-            ends.append(end)
-            roles.append(role)
-        bounds.append(len(forms))
-        self.characters += len(chunk)
+    def _add(self, chunks: list[str]) -> None:
+        bounds, forms, shapes, *columns = self._pieces
+        split = list(map(split_chunk, chunks))
+        bounds.extend(accumulate(map(len, split), initial=bounds.pop()))
+        texts, *own = zip(*chain.from_iterable(split), strict=True) if any(split) else [()] * 4
+        forms.extend(rows := self.forms.rows_of(texts))
+        shapes.extend(map(self.forms.shapes.__getitem__, rows))
+        for column, new in zip(columns, own, strict=True):
+            column.extend(new)
+        self.characters += sum(map(len, chunks))
 
 
 _left_behind: deque[Vocabulary] = deque(maxlen=4)

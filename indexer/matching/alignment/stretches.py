@@ -109,8 +109,9 @@ NOTHING = Alignment(np.zeros(0, np.int64), np.zeros(0, np.int64))
 @compiled
 def _find_breaks(query: Ints, match: Ints, breaks: Mask) -> None:
     for pair in range(len(query)):
-        query_step, match_step = query[pair] - query[pair - 1], match[pair] - match[pair - 1]
-        breaks[pair] = pair == 0 or max(query_step, match_step) > BRIDGE + 1 or match_step < 1
+        before = max(pair - 1, 0)  # so the first makes no step, and is a break
+        query_step, match_step = query[pair] - query[before], match[pair] - match[before]
+        breaks[pair] = max(query_step, match_step) > BRIDGE + 1 or match_step < 1
 
 
 @compiled
