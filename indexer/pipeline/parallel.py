@@ -13,6 +13,7 @@ from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Future
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Generic, Protocol, Self, TypeVar
 
 from indexer.errors import InputError, TrunglapError
@@ -22,6 +23,9 @@ Result = TypeVar("Result")
 Sent = TypeVar("Sent", contravariant=True)
 
 _OBJECTS_BETWEEN_COLLECTIONS = 200_000
+_FEW_CORES = 4  # with more, handing out batches is work enough, and a long one would leave the others idle
+_QUEUED = 2  # batches for each worker, beyond which the caller takes the next one
+_HELPED = 8  # batches that the caller may do ahead, as while the workers start
 _ONE_THREAD = dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 
 _job: Any  # in a worker
@@ -54,6 +58,10 @@ class Workers(Protocol[Sent]):
     def need_starting(self) -> bool:
         """Whether the first batch would wait for them to start."""
 
+    @property
+    def need_help(self) -> bool:
+        """Whether a core was left to the caller, for the batches that they have no time for."""
+
     def count(self) -> int:
         """How many there are. With none, the caller does the work."""
 
@@ -63,14 +71,14 @@ class Workers(Protocol[Sent]):
 class Processes(Generic[Batch]):
     """Workers that start with the first batch, and end with the block or with their parent.
 
-    `job` is pickled once for each. None means one for each core, and 1 that the caller does the work.
-    `spare` is how many cores the caller needs for itself. Threads would be slower: each short call that lets
-    go of the GIL, as to hash or to pack a text, then waits to get it back.
+    `job` is pickled once for each. 1 means that the caller does the work, and None that every core does: the
+    caller's own, or else the `spare` ones that it needs for other work. Threads would be slower: each short
+    call that lets go of the GIL, as to hash or to pack a text, then waits to get it back.
     """
 
     def __init__(self, job: Callable[[Batch], Any], workers: int | None, spare: int = 0) -> None:
         check_workers(workers)
-        self._job, self._workers, self._spare = job, workers, 0 if workers else spare
+        self._job, self._workers, self._spare = job, workers, spare
         self._pool: Any = None
 
     def __enter__(self) -> Self:
@@ -88,9 +96,17 @@ class Processes(Generic[Batch]):
     def need_starting(self) -> bool:
         return self._workers != 1 and not self._pool
 
+    @property
+    def need_help(self) -> bool:
+        return not self._workers and not self._spare and self._cores <= _FEW_CORES
+
     def count(self) -> int:
-        self._workers = worker_count(self._workers)
-        return max(self._workers - self._spare, 1) if self._workers > 1 else 0
+        left = 0 if self._workers else self._spare or self.need_help
+        return max(self._cores - left, 1) if self._cores > 1 else 0
+
+    @cached_property
+    def _cores(self) -> int:
+        return worker_count(self._workers)
 
     def submit(self, batch: Batch) -> Future[Any]:
         self._pool = self._pool or self._start()
@@ -126,14 +142,14 @@ class OrderedJobs(Generic[Batch, Result]):
     worth_workers: int = 6
     """Fewer batches than this are done before workers would have started."""
     ahead: int = 2
-    """How many batches may be under way for each worker."""
+    """How many batches may be under way for each worker, or done and waiting for an earlier one."""
     is_trivial: Callable[[Batch], bool] | None = None
     """Whether a batch is not worth sending."""
 
     def __post_init__(self) -> None:
         self._held: deque[Batch] = deque()
         self._running: deque[tuple[Batch, Future[Result] | None]] = deque()
-        self._room: int | None = None
+        self._count: int | None = None
 
     def over(self, batches: Iterable[Batch]) -> Iterator[tuple[Batch, Result]]:
         for batch in batches:
@@ -143,15 +159,15 @@ class OrderedJobs(Generic[Batch, Result]):
     def submit(self, batch: Batch) -> Iterator[tuple[Batch, Result]]:
         """Gives the results that are ready, and waits for one if too many are under way."""
         self._held.append(batch)
-        if self._room is None:
+        if self._count is None:
             if self.workers.need_starting and len(self._held) < self.worth_workers:
                 return
-            self._room = self.ahead * self.workers.count()
+            self._count = self.workers.count()
+        room = self.ahead * self._count + _HELPED * self.workers.need_help
         while self._held:
             batch = self._held.popleft()
-            is_sent = self._room and not (self.is_trivial and self.is_trivial(batch))
-            self._running.append((batch, self.workers.submit(batch) if is_sent else None))
-            while self._running and (len(self._running) > self._room or self._oldest_is_ready()):
+            self._running.append((batch, self._begun(batch, self._count)))
+            while self._running and (len(self._running) > room or self._oldest_is_ready()):
                 yield self._oldest()
 
     def drain(self) -> Iterator[tuple[Batch, Result]]:
@@ -160,6 +176,20 @@ class OrderedJobs(Generic[Batch, Result]):
             self._running.append((self._held.popleft(), None))
         while self._running:
             yield self._oldest()
+
+    def _begun(self, batch: Batch, workers: int) -> Future[Result] | None:
+        """None for one that this process does when its turn comes."""
+        if not workers or (self.is_trivial and self.is_trivial(batch)):
+            return None
+        unfinished = sum(not future.done() for _, future in self._running if future)
+        if not self.workers.need_help or unfinished < _QUEUED * workers:
+            return self.workers.submit(batch)
+        done: Future[Result] = Future()
+        try:
+            done.set_result(self.job(batch))
+        except Exception as error:  # it is raised in its turn, after the earlier results
+            done.set_exception(error)
+        return done
 
     def _oldest_is_ready(self) -> bool:
         _, future = self._running[0]

@@ -21,7 +21,7 @@ _OTHER_VERSION = "The Dask workers do not all have this version of trunglap. Ins
 class DaskWorkers:
     """The threads of a cluster, which may come and go."""
 
-    need_starting = False
+    need_starting = need_help = False
 
     def __init__(self, client: Any, probe: Place, job: Callable[[Any], Any]) -> None:
         self._client, self._probe, self._job = client, probe, job
