@@ -38,7 +38,8 @@ class Syllables:
     @cached_property
     def accented(self) -> bool:
         """Three quarters of Vietnamese syllables have an accent; under a fifth means it was typed without."""
-        return bool(5 * np.count_nonzero(self.shapes & shapes.ACCENTED) > np.count_nonzero(~self.numbers))
+        accented, numbers = (np.count_nonzero(self.shapes & bit) for bit in (shapes.ACCENTED, shapes.NUMBER))
+        return bool(5 * accented > len(self) - numbers)
 
     def within(self, spans: list[tuple[int, int]]) -> Mask:
         """Which syllables begin inside these spans of the text."""

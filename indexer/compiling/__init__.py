@@ -34,8 +34,9 @@ def compiled(loop: Callable[Parameters, Result]) -> Callable[Parameters, Result]
     def run(*arguments: Any) -> Any:
         words: list[Any] = []
         kinds = _flattened(arguments, words)
-        if native := code.load(kinds) or (_is_worth_compiling(words[1]) and code.make(kinds)):
-            return (native.without_gil if words[1] > _WORTH_THE_GIL else native.with_gil)(*words)
+        items = len(words[0])
+        if native := code.load(kinds) or (_is_worth_compiling(items) and code.make(kinds)):
+            return (native.without_gil if items > _WORTH_THE_GIL else native.with_gil)(*words)
         return _run_uncompiled(loop, arguments)
 
     return run  # type: ignore[return-value]
@@ -50,19 +51,19 @@ def _is_worth_compiling(items: int) -> bool:
 
 
 def _flattened(arguments: Iterable[Any], words: list[Any]) -> Kinds:
-    """Adds to `words` each number, and each array with its length. Returns their kinds."""
+    """Adds each number and each array to `words`. Returns their kinds."""
     kinds: list[Any] = []
     for one in arguments:
-        if type(one) is np.ndarray:
+        if (kind := type(one)) is np.ndarray:
             if not one.flags.c_contiguous:
                 raise ValueError("A compiled loop takes only arrays whose items lie side by side.")
-            words += one, len(one)
+            words.append(one)
             kinds.append(one.dtype)
         elif isinstance(one, tuple):
-            kinds.append((type(one), _flattened(one, words)))
+            kinds.append((kind, _flattened(one, words)))
         else:
             words.append(one)
-            kinds.append(type(one))
+            kinds.append(kind)
     return tuple(kinds)
 
 

@@ -25,13 +25,14 @@ from indexer.drafts import drafted
 Kinds = tuple[Any, ...]
 """For each argument: an array's dtype, a number's type, or a named tuple's class with the kinds in it."""
 
-_LAYOUT = 2  # raise it when this file would make other code of the same loop
+_LAYOUT = 3  # raise it when this file would make other code of the same loop
 _C_TYPES: dict[Any, Any] = {int: ctypes.c_int64, float: ctypes.c_double, bool: ctypes.c_bool, None: None}
 # Without numba's runtime the code refers to nothing of numba's, and so runs in a process that lacks it.
 _OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy"}
 _IN_EVERY_PROCESS = ("llvm.", "memcpy", "memmove", "memset", "sqrt", "log")
 _DATA = object.__basicsize__ // ctypes.sizeof(ctypes.c_void_p)
-"""Which word of an array object points at its items: the first after Python's own, by numpy's C API."""
+_SHAPE = _DATA + 2
+"""Which words of an array object point at its items and at its length, by numpy's C API."""
 _DIGEST = hashlib.sha256().digest_size
 
 _log = logging.getLogger(__name__)
@@ -109,11 +110,7 @@ class MachineCode:
         engine = _engine()
         engine.add_object_file(_llvm().ObjectFileRef.from_data(code))
         engine.finalize_object()
-        parameters = [
-            c_type
-            for kind in _leaves(kinds)
-            for c_type in ((ctypes.py_object, ctypes.c_int64) if _is_array(kind) else (_C_TYPES[kind],))
-        ]
+        parameters = [ctypes.py_object if _is_array(kind) else _C_TYPES[kind] for kind in _leaves(kinds)]
         address, result = engine.get_function_address(name), _C_TYPES[self._result]
         return Native(*(kind(result, *parameters)(address) for kind in (ctypes.PYFUNCTYPE, ctypes.CFUNCTYPE)))
 
@@ -175,11 +172,11 @@ def _no_index_from_the_end(numba: Any) -> Iterator[None]:
 
 
 def _compile(numba: Any, loop: FunctionType, kinds: Kinds, result: Any, name: str) -> bytes:
-    """An object file with a C function of that name. It takes each array as the object and its length."""
+    """An object file with a C function of that name. It takes each array as the object itself."""
     for function in {one for one in _reached(loop) if isinstance(one, FunctionType)} - _registered:
         numba.extending.register_jitable(forceinline=True, **_OPTIONS)(function)
         _registered.add(function)
-    names: dict[str, Any] = {"loop": loop, "carray": numba.carray}
+    names: dict[str, Any] = {"loop": loop, "carray": numba.carray, "intp": np.intp}
     parameters: list[Any] = []
 
     def argument(kind: Any) -> str:
@@ -187,12 +184,12 @@ def _compile(numba: Any, loop: FunctionType, kinds: Kinds, result: Any, name: st
         if isinstance(kind, tuple):
             names[kind[0].__name__] = kind[0]
             return f"{kind[0].__name__}({', '.join(map(argument, kind[1]))})"
-        item = numba.from_dtype(np.dtype(kind))
         if not _is_array(kind):
-            parameters.append(item)
+            parameters.append(numba.from_dtype(np.dtype(kind)))
             return f"p{at}"
-        parameters.extend((numba.types.CPointer(numba.types.CPointer(item)), numba.int64))
-        return f"carray(p{at}[{_DATA}], p{at + 1})"
+        parameters.append(numba.types.CPointer(numba.types.voidptr))
+        names[f"item{at}"] = kind.type
+        return f"carray(p{at}[{_DATA}], carray(p{at}[{_SHAPE}], 1, intp)[0], item{at})"
 
     call = f"loop({', '.join(map(argument, kinds))})"
     entry = eval(f"lambda {', '.join(f'p{at}' for at in range(len(parameters)))}: {call}", names)

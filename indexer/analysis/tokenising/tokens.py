@@ -34,6 +34,7 @@ class Batch:
     def __init__(self, texts: Sequence[str]) -> None:
         self._vocabulary, self._characters = current_vocabulary(), Characters(texts)
         self._rows, self.forms = self._vocabulary.rows(self._characters), self._vocabulary.forms
+        self._most = total_length(self._rows, self._vocabulary.pieces().bounds)
 
     def tokens(self) -> Stream:
         return self._stream(TOKEN)
@@ -43,8 +44,7 @@ class Batch:
 
     def _stream(self, role: int) -> Stream:
         pieces, text_starts = self._vocabulary.pieces(), self._characters.text_starts
-        most = total_length(self._rows, pieces.bounds)
-        columns = blank_columns(most, np.int64, np.uint16, np.int64, np.int64, np.uint8)
+        columns = blank_columns(self._most, np.int64, np.uint16, np.int64, np.int64, np.uint8)
         bounds = np.zeros(len(text_starts), np.int64)
         _list_pieces(self._rows, self._characters.chunks, text_starts, pieces, role, Stream(bounds, *columns))
         return Stream(bounds, *(column[: bounds[-1]] for column in columns))

@@ -7,6 +7,7 @@ import numpy as np
 from indexer.analysis.arrays import Hashes, Ints, ranges
 from indexer.analysis.hashing import MULTIPLIER, WORD, hash_text, shingles
 from indexer.analysis.results import Syllables
+from indexer.analysis.tokenising import shapes
 from indexer.compiling import compiled
 from indexer.deduplication.work.shuffle import Rows
 
@@ -47,7 +48,7 @@ def sketches_of(texts: Sequence[Syllables]) -> Rows:
     spaced = np.concatenate([piece for text in texts for piece in (text.folded, _GAP)])
     places = ranges(starts + len(_GAP) * np.arange(len(texts)), lengths)
     folded, items = spaced.take(places), mixed(shingles(spaced, SHINGLE).take(places))
-    numbers = np.flatnonzero(np.concatenate([text.numbers for text in texts]))
+    numbers = np.flatnonzero(np.concatenate([text.shapes for text in texts]) & shapes.NUMBER)
     figures = np.zeros((len(texts), 256), bool)
     figures[starts.searchsorted(numbers, "right") - 1, folded[numbers] >> np.uint64(56)] = True
     folded[numbers] = 1  # a footer may give the day, or a count of views

@@ -11,6 +11,7 @@ from indexer.analysis.arrays import Floats, Hashes, Ints, Mask
 from indexer.analysis.hashing import MULTIPLIER, mixed
 from indexer.analysis.key_table import KeyTable, entered, row_of
 from indexer.analysis.results import Syllables
+from indexer.analysis.tokenising import shapes
 from indexer.compiling import compiled
 from indexer.matching.alignment.passages import SHORTEST_EDITED
 from indexer.matching.alignment.stretches import FIRM_SHARE, UNBROKEN
@@ -35,17 +36,15 @@ def outline_of(syllables: Syllables) -> bytes:
     Format 2 stores it. One byte says little, but four in a row are a shingle with hardly a false match.
     """
     outline = np.empty(len(syllables), np.uint8)
-    _outline(syllables.folded, syllables.numbers, outline)
+    _outline(syllables.folded, syllables.shapes, outline)
     return outline.tobytes()
 
 
 @compiled
-def _outline(folded: Hashes, numbers: Mask, outline: Outline) -> None:
+def _outline(folded: Hashes, token_shapes: NDArray[np.uint16], outline: Outline) -> None:
     for place in range(len(folded)):
-        bits = folded[place] >> 48
-        outline[place] = (
-            _FIRST_NUMBER + bits % (256 - _FIRST_NUMBER) if numbers[place] else bits % _FIRST_NUMBER
-        )
+        bits, is_number = folded[place] >> 48, token_shapes[place] & shapes.NUMBER
+        outline[place] = _FIRST_NUMBER + bits % (256 - _FIRST_NUMBER) if is_number else bits % _FIRST_NUMBER
 
 
 class Likeness(NamedTuple):
