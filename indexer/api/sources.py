@@ -44,8 +44,8 @@ class HeldRecords(NamedTuple):
     """Gives them as an Arrow table, if they came as a table."""
 
 
-class _Reading(Iterator[Document | Rejected]):
-    """Documents straight from the readers, which need not be checked as a program's own are."""
+class Checked(Iterator[Document | Rejected]):
+    """Documents from the readers or from `documents_in`, which need not be checked as a program's own are."""
 
     def __init__(self, items: Iterator[Document | Rejected]) -> None:
         self._items = items
@@ -55,7 +55,7 @@ class _Reading(Iterator[Document | Rejected]):
 
 
 def documents_in(sources: Sources) -> Iterator[Document | Rejected]:
-    if isinstance(sources, _Reading):
+    if isinstance(sources, Checked):
         return sources
     if isinstance(sources, str):
         raise InputError("A lone string is unclear here. Give Path(name) for a file, or [text] for a text.")
@@ -215,14 +215,14 @@ Name = str | os.PathLike[str]
 
 def read(inputs: Name | Sequence[Name], options: ReadOptions | None = None) -> Iterator[Document | Rejected]:
     """The documents in files, folders, URLs and `-`, with each broken record named in its place."""
-    return _Reading(readers.read(input_names(inputs), read_options(options)))
+    return Checked(readers.read(input_names(inputs), read_options(options)))
 
 
 def read_lines(
     inputs: Name | Sequence[Name], options: ReadOptions | None = None
 ) -> Iterator[Document | Rejected]:
     """As `read`, but a pipe is always JSON Lines, so that even a broken first line is rejected at once."""
-    return _Reading(readers.read(input_names(inputs), read_options(options), by_line=True))
+    return Checked(readers.read(input_names(inputs), read_options(options), by_line=True))
 
 
 def read_upload(

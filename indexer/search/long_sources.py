@@ -11,7 +11,6 @@ from typing import NamedTuple
 import numpy as np
 
 from indexer.analysis.arrays import Ints, Mask, ranges, run_bounds, running_count, steps
-from indexer.matching.alignment.prefilter import outline_of
 from indexer.matching.alignment.stretches import UNBROKEN
 from indexer.search.candidates import Candidate
 from indexer.search.query import Query
@@ -62,7 +61,7 @@ class LongSources:
 
     def __init__(self, query: Query, min_passage: int) -> None:
         self._prefilter, self._length = query.prefilter, min_passage
-        outline, excluded = outline_of(query.text.syllables), query.text.excluded
+        outline, excluded = query.prefilter.outline, query.text.excluded
         self._short = _Shingles(outline, excluded, UNBROKEN)
         self._long = _Shingles(outline, excluded, _RUN) if min_passage >= _RUN else self._short
         self._room, self._held = MAX_LONG_SOURCES, np.zeros(len(outline), bool)

@@ -49,6 +49,7 @@ def query(
 
     Example: trunglap query thesis.pdf --report thesis.html
     """
+    from indexer.api.sources import Checked, documents_in
     from indexer.cli.views.progress import ErrorAnswers
 
     if not (inputs or ids) and text is None:
@@ -63,7 +64,7 @@ def query(
     documents = reporter.inputs(given_documents(inputs, text, title, reading, by_line=answer_errors))
     with target.open(workers) as index, reporter:
         answers = index.query_many(
-            chain([_stored(index, id) for id in ids or ()], documents),
+            Checked(chain(documents_in([_stored(index, id) for id in ids or ()]), documents)),
             search=search,
             scoring=scoring,
             evidence=evidence,
@@ -96,6 +97,7 @@ def admit(
 
     Example: crawler | trunglap admit - --format jsonl
     """
+    from indexer.api.sources import Checked
     from indexer.cli.views.progress import ErrorAnswers
 
     outcome.check([*inputs, *(judging.ignore or ())])
@@ -106,7 +108,7 @@ def admit(
     documents = reporter.inputs(given_documents(inputs, None, None, reading, by_line=answer_errors))
     with target.open(creation=creation) as index, reporter:
         answers = index.admit_many(
-            documents,
+            Checked(documents),
             search=search,
             scoring=scoring,
             evidence=evidence,

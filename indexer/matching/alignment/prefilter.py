@@ -93,6 +93,7 @@ class Prefilter:
     """A query's shingles as a table. Its bars are no higher than those of the verdicts."""
 
     def __init__(self, outline: bytes, min_passage: int) -> None:
+        self.outline = outline
         self.shortest_run = min_passage if min_passage < SHORTEST_EDITED else None
         """How short an unbroken run will do, where one may be shorter than an edited passage."""
         syllables, bits = np.frombuffer(outline, np.uint8), min(max(len(outline).bit_length() + 7, 12), 24)
