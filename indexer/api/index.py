@@ -14,7 +14,6 @@ from unicodedata import normalize
 from indexer import readers
 from indexer.analysis.version import analyser_version
 from indexer.api.sources import Source, Sources, documents_in, one_document
-from indexer.api.sync import OnChange, Synced, SyncOptions, follower_of
 from indexer.document import Document, Rejected
 from indexer.errors import InputError
 from indexer.indexing.ingest import Indexed, ingest, reindex, without_clashes
@@ -30,6 +29,8 @@ from indexer.search.searcher import Searcher, admit_all, answer_all
 from indexer.stores import open_store
 from indexer.stores.location import DEFAULT_INDEX, DEFAULT_STORE, Connection, Location
 from indexer.stores.protocol import Store
+from indexer.sync.options import SyncOptions
+from indexer.sync.results import SyncChange, Synced
 from indexer.topics.clustering import Clustering, cluster_index
 from indexer.translation.encoder import encoder_for
 from indexer.translation.library import VectorKeeper, add_vectors
@@ -37,10 +38,12 @@ from indexer.translation.library import VectorKeeper, add_vectors
 if TYPE_CHECKING:
     from indexer.deduplication.groups import Group
     from indexer.harvesting.harvest import Harvested
+    from indexer.sync.following import Follower
 
 _BARE_ADDRESS = re.compile(r"[^/\\]+:\d{2,5}(/.*)?")
 _SURROGATE = re.compile("[\ud800-\udfff]")  # a byte of an argument that is not text; no stored id has one
 Options = TypeVar("Options")
+OnChange = Callable[[SyncChange], object]
 
 
 class Index:
@@ -142,10 +145,7 @@ class Index:
         on_change: OnChange | None = None,
     ) -> Synced:
         """Bring the index in step with another on the same cluster, and give each document a story id."""
-        observer = _observer_of(observer, _Logged)
-        return follower_of(
-            self._location, self._workers, source, options, evidence, observer, on_change
-        ).once()
+        return self._follower(source, options, evidence, observer, on_change).once()
 
     def watch(
         self,
@@ -158,9 +158,7 @@ class Index:
         on_change: OnChange | None = None,
     ) -> Iterator[Synced]:
         """`sync` round after round, lazily, with that pause between. A failed round is logged and retried."""
-        observer = _observer_of(observer, _Logged)
-        follower = follower_of(self._location, self._workers, source, options, evidence, observer, on_change)
-        return follower.watch(seconds)
+        return self._follower(source, options, evidence, observer, on_change).watch(seconds)
 
     def query(
         self,
@@ -285,6 +283,24 @@ class Index:
     def _writing(self) -> Iterator[Store]:
         with self._store.writing():
             yield self._store
+
+    def _follower(
+        self,
+        source: str,
+        options: SyncOptions | None,
+        evidence: Evidence | None,
+        observer: Observer | None,
+        on_change: OnChange | None,
+    ) -> "Follower":
+        observer = _observer_of(observer, _Logged)
+        if not self._location.is_cluster:
+            raise InputError("`sync` follows an index on a server. Give --store that server's URL.")
+        if not isinstance(source, str) or not isinstance(options, SyncOptions | None):
+            raise InputError("Give the name of the index to follow, and then a SyncOptions.")
+        from indexer.sync.following import Follower
+
+        job = source, options or SyncOptions(), Matcher(evidence=evidence), self._workers, observer
+        return Follower(self._location, *job, on_change or (lambda _: None))
 
     def _searcher(self, store: Store, search: Search | None, matcher: Matcher) -> Searcher:
         searcher = Searcher(self._location, matcher, _given(search, Search), store, threads=self._workers)

@@ -10,9 +10,16 @@ from indexer.document import Rejected
 from indexer.errors import StoreError, UnknownIndexError
 from indexer.stores.elasticsearch import records
 from indexer.stores.elasticsearch.client import BULK, MGET, Client, Json, encode
-from indexer.stores.elasticsearch.failures import MissingIndexError, PassingError, RefusedError, shard_missing
+from indexer.stores.elasticsearch.failures import (
+    FULL_DISK,
+    WRITES_BLOCKED,
+    MissingIndexError,
+    PassingError,
+    RefusedError,
+    quoted,
+    shard_missing,
+)
 from indexer.stores.elasticsearch.generations import Generation, Generations
-from indexer.stores.elasticsearch.health import problems_of, server_name
 from indexer.stores.elasticsearch.lease import Lease
 from indexer.stores.elasticsearch.paging import hits_of, search_all, walk, walk_keys
 from indexer.stores.elasticsearch.queries import search_body
@@ -67,11 +74,11 @@ class ElasticsearchStore:
     def info(self) -> StoreInfo:
         live = self._generations.live()
         return StoreInfo(
-            server=server_name(self._client),
+            server=_server_name(self._client),
             documents=self.count(),
             format=live.format,
             analyser=live.analyser,
-            problems=tuple(problems_of(live, self._generations.unfinished())),
+            problems=tuple(_problems_of(live, self._generations.unfinished())),
         )
 
     def count(self) -> int:
@@ -319,3 +326,28 @@ class ElasticsearchStore:
 
 def _bulk_path(generation: Generation) -> str:
     return f"/{generation.write_alias}/_bulk?{_BULK_OPTIONS}"
+
+
+def _server_name(client: Client) -> str:
+    """With its product and version where the server tells them, which takes the `monitor` privilege."""
+    address = client.endpoint.address
+    with suppress(StoreError, KeyError):
+        version = client.request_once("GET", "/")["version"]
+        product = "OpenSearch" if version.get("distribution") == "opensearch" else "Elasticsearch"
+        return f"{product} {quoted(client.endpoint, version['number'])} at {address}"
+    return address
+
+
+def _problems_of(live: Generation, unfinished: Sequence[Generation]) -> Iterator[str]:
+    """What `status` says is wrong, from what a mere reader may see."""
+    if live.has_block("read_only_allow_delete"):
+        yield FULL_DISK
+    if live.has_block("read_only"):
+        yield f"'{live.index}' is read-only. Ask the cluster's operator to unset index.blocks.read_only."
+    if live.has_block("write"):
+        yield WRITES_BLOCKED
+    for generation in unfinished:
+        yield (
+            f"'{generation.index}' belongs to a reindex that has not finished. "
+            "If none is running, run `trunglap reindex` again, which removes it."
+        )
