@@ -40,7 +40,7 @@ def stepped(total, item):
 @compiled
 def total(items: np.ndarray) -> int:
     found = 0
-    for item in items:
+    for item in items[: len(items)]:
         found = stepped(found, item)
     return found
 
@@ -162,6 +162,8 @@ def test_a_long_job_runs_without_a_cache(job, tmp_path):
 def test_switches_for_debugging_other_code_do_not_stop_a_job(job, monkeypatch):
     monkeypatch.setenv("NUMBA_DISABLE_JIT", "1")
     monkeypatch.setenv("NUMBA_BOUNDSCHECK", "1")
+    monkeypatch.setenv("NUMBA_DEBUGINFO", "1")
+    monkeypatch.setenv("NUMBA_OPT", "0")
     still_set = "print(sys.modules['numba'].config.DISABLE_JIT)"
     assert job(200_000, then=still_set).split() == ["200000", "llvmlite", "numba", "1"]
 

@@ -12,7 +12,7 @@ import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, partial
 from importlib import import_module
 from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
@@ -141,40 +141,39 @@ def _warn_once(folder: Path) -> None:
 def _numba() -> Iterator[Any]:
     """Without the switches that a user may have set to debug other code, with which no loop compiles."""
     numba: Any = import_module("numba")
-    before = numba.config.DISABLE_JIT, numba.config.BOUNDSCHECK
-    numba.config.DISABLE_JIT = numba.config.BOUNDSCHECK = False
-    try:
-        with _no_index_from_the_end(numba):
-            yield numba
-    finally:
-        numba.config.DISABLE_JIT, numba.config.BOUNDSCHECK = before
+    arrays: Any = import_module("numba.np.arrayobj")
+    switches = dict.fromkeys(("DISABLE_JIT", "BOUNDSCHECK", "DEBUGINFO_DEFAULT"), False)
+    with (
+        _setting(numba.config, OPT=type(numba.config.OPT)(3), **switches),
+        _setting(arrays, fix_integer_index=partial(_from_the_start, arrays.fix_integer_index)),
+    ):
+        yield numba
 
 
 @contextmanager
-def _no_index_from_the_end(numba: Any) -> Iterator[None]:
+def _setting(module: ModuleType, **values: Any) -> Iterator[None]:
+    before = {name: getattr(module, name) for name in values}
+    vars(module).update(values)
+    try:
+        yield
+    finally:
+        vars(module).update(before)
+
+
+def _from_the_start(usual: Any, context: Any, builder: Any, kind: Any, index: Any, size: Any) -> Any:
     """Testing each index for a minus sign takes a quarter of a loop's time, and numba has no switch for it.
 
     Code that uses numba's runtime is not ours, and is left alone.
     """
-    arrays: Any = import_module("numba.np.arrayobj")
-    usual = arrays.fix_integer_index
-
-    def index(context: Any, builder: Any, kind: Any, value: Any, size: Any) -> Any:
-        if context.enable_nrt:
-            return usual(context, builder, kind, value, size)
-        return context.cast(builder, value, kind, numba.intp)
-
-    arrays.fix_integer_index = index
-    try:
-        yield
-    finally:
-        arrays.fix_integer_index = usual
+    if context.enable_nrt:
+        return usual(context, builder, kind, index, size)
+    return context.cast(builder, index, kind, import_module("numba").intp)
 
 
 def _compile(numba: Any, loop: FunctionType, kinds: Kinds, result: Any, name: str) -> bytes:
     """An object file with a C function of that name. It takes each array as the object itself."""
     for function in {one for one in _reached(loop) if isinstance(one, FunctionType)} - _registered:
-        numba.extending.register_jitable(forceinline=True, **_OPTIONS)(function)
+        numba.extending.register_jitable(forceinline=True, no_cfunc_wrapper=True, **_OPTIONS)(function)
         _registered.add(function)
     names: dict[str, Any] = {"loop": loop, "carray": numba.carray, "intp": np.intp}
     parameters: list[Any] = []
