@@ -232,7 +232,9 @@ class Edit:
 
     @property
     def is_respelling(self) -> bool:
-        """Whether it differs by spaces or slips. Words that both texts use are no slips of each other."""
+        """Whether it differs by small words, spaces or slips. Words that both texts use are no slips."""
+        if all(side.says_nothing(counters=False) for side in self.sides):
+            return True
         if all(set(side.senses) <= set(other.facts.senses) for side, other in (self.sides, self.sides[::-1])):
             return False
         ours, theirs = (list(map(bare, side.words)) for side in self.sides)

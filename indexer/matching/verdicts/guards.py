@@ -142,7 +142,7 @@ def _is_of_substance(edit: Edit, pair: Differences) -> bool:
     """Whether it changes more than a reprint may: a lead, a caption, a credit or a teaser."""
     side, text = max(zip(edit.sides, pair.texts, strict=True), key=lambda one: len(one[0].places))
     if edit.replaces_words:  # what is longer may be a rewording, which the score weighs
-        return edit.size <= CLAUSE and side.gap.start > 0 and not side.is_numbers
+        return edit.size <= CLAUSE and side.gap.start > 0 and not any(one.is_numbers for one in edit.sides)
     if side.gap.stop == len(text):
         return text.layout.is_bare_tail(side.gap)
     return side.others > 1 and side.gap.start > SENTENCE and not text.asides[list(side.places)].any()

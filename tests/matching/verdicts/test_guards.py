@@ -182,6 +182,12 @@ KEPT = {
         "The employer hires the employee, and the {} pays for it.", "employer", "employee"
     ),
     "a record with another sentence": in_record("{}", article("one step", 15), article("another step", 15)),
+    "options that are names": after(
+        "Thành phố nào sau đây nằm ở miền Trung của nước ta?",
+        "A. Vinh.\nB. Hà Nội.\nC. Cần Thơ.\nD. {}.",
+        "Sơn La",
+        "Cà Mau",
+    ),
     "a record with a sentence more": in_record("{}", "", "Người bị dị ứng nên tránh món này."),
     "a record with a bare line after it": after(RECORD, "{}", "", "In French please"),
     "steps in another order": tuple(
@@ -229,6 +235,7 @@ DROPPED = {
     "a byline": after(STORY, "{}", "Minh Anh", "TTXVN"),
     "another word in a story": inside("Chủ đò nộp {} giấy phép cho xã.", "bản sao", "bản chụp"),
     "a slip in a record": in_record("Stir it {} in the pan.", "thoroughly", "thorougly"),
+    "a small word in a record": in_record("Sửa {} chỗ hỏng.", "các", "những"),
     "a record with its source": after(RECORD, "{}", "", "Theo báo của tỉnh"),
     "a record with a caption": in_record("{}", "", "Bến đò lúc sáng sớm. Ảnh: Minh Anh."),
     "a record with a headline": (RECORD, f"{article('headline', 9)} {RECORD}"),
