@@ -184,3 +184,16 @@ def test_a_page_that_lies_on_its_side_keeps_its_heading(read):
     side = "0 1 -1 0 700 0 cm"
     found = read([shown("Làng cũ đổi khác", 650, size=20, state=side), *prose(FERRY, state=side)])
     assert flat(found) == f"Làng cũ đổi khác {FERRY}"
+
+
+def test_a_narrow_justified_quotation_is_one_paragraph(read):
+    lines = ["Bến phà xưa ở xã", "An Mỹ đã bỏ luôn", "từ mùa lũ ngoái.", "Nay đi cầu."]
+    quoted = [shown(line, 400 - 14 * n, 100) for n, line in enumerate(lines)]
+    found = read([*prose(FERRY), shown("Ghi:", 420), *quoted, *prose(LIBRARY, 300)])
+    assert found.text.splitlines()[2] == "Bến phà xưa ở xã An Mỹ đã bỏ luôn từ mùa lũ ngoái. Nay đi cầu."
+
+
+def test_neither_an_entrys_number_nor_a_few_justified_words_make_cells(read):
+    entry = [shown("[1]", 600), shown("Bến đò.", 600, 100)]
+    justified = [shown(word, 586, 50 + 70 * n) for n, word in enumerate(["Sông", "chảy", "vòng"])]
+    assert "\t" not in read([*entry, *justified]).text

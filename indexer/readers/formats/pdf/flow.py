@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from functools import partial
 from itertools import groupby
 from statistics import median_high
 
@@ -12,7 +13,7 @@ _LOOK_BACK = 200  # lines: more than a page has
 _ROW = 150  # points: a table's row is no higher, and a column of text is
 
 _LARGER = 1.15  # than the body's type
-_SHORTEST_TITLE, _LONGEST_TITLE = 10, 300  # characters
+_TITLE = range(10, 301)  # letters
 
 
 def body_size(lines: list[Line]) -> float:
@@ -24,11 +25,8 @@ def body_size(lines: list[Line]) -> float:
 
 def in_reading_order(lines: list[Line], title: list[Line]) -> list[Line]:
     """The order of drawing, but that a layout program draws the title block, captions and notes last."""
-    size = body_size(lines)
-    ordered: list[Line] = []
-    blocks = [
-        list(block) for _, block in groupby(_title_first(lines, title, size), lambda line: _is_in(size, line))
-    ]
+    size, ordered = body_size(lines), list[Line]()
+    blocks = [list(block) for _, block in groupby(_title_first(lines, title, size), partial(_is_in, size))]
     for block, following in zip(blocks, [*blocks[1:], []], strict=True):
         place = len(ordered)
         if ordered and following and not _is_in(size, block[0]) and _goes_on(ordered[-1], following[0]):
@@ -74,25 +72,26 @@ def flowed(lines: list[Line], page_count: int) -> tuple[str, tuple[int, ...]]:
     """The text, with a line for each paragraph, and the offset of each page."""
     parts, starts, length = [], list[int](), 0
     usual = median_high(line.width for line in lines for _ in line.text[::20])  # a cover has no full line
-    for position, line in enumerate(lines):
+    for previous, line, following in zip([lines[0], *lines], lines, [*lines[1:], None], strict=False):
         starts += [length] * (line.page + 1 - len(starts))
-        parts.append(line.text)
-        if position + 1 < len(lines):
-            column = max(usual, *(near.width for near in lines[max(position - 1, 0) : position + 2]))
-            parts[-1] += _joint(line, lines[position + 1], column)
+        parts.append(line.text + (_joint(previous, line, following, usual) if following else ""))
         length += len(parts[-1])
     return "".join(parts), (*starts, *[length] * (page_count - len(starts)))
 
 
-def _joint(line: Line, following: Line, column_width: float) -> str:
+def _joint(previous: Line, line: Line, following: Line, usual_width: float) -> str:
     if re.search(r"\w[/-]$", line.text) or re.match(r"[.,;](?: |$)", following.text):  # after a note's mark
         return ""
     if following.text[0].islower() and not re.match(r"\w[).] |.*\t", following.text):
         return " "
-    if following.left > line.left + line.width and -1 < following.baseline - line.baseline < _ROW:
+    if following.left > (right := line.left + line.width) and -1 < following.baseline - line.baseline < _ROW:
         return "\t"
-    full = line.width > 0.8 * column_width and "\t" not in line.text + following.text
-    return " " if full and _is_in(line.size, following) and not _SENTENCE_END.search(line.text) else "\n"
+    is_justified = any(abs(near.left + near.width - right) < 1 for near in {previous, following} - {line})
+    is_wrapped = is_justified or line.text[0].islower()  # perhaps in a narrow column
+    full = line.width > 0.8 * max(previous.width, following.width, 0 if is_wrapped else usual_width)
+    runs_on = is_justified and following.left < line.left + 1 and re.search(r"\w\.$", line.text)
+    is_open = "\t" not in line.text + following.text and (runs_on or not _SENTENCE_END.search(line.text))
+    return " " if full and is_open and _is_in(line.size, following) else "\n"
 
 
 def title_lines(lines: list[Line], heads: set[Line], declared: str) -> list[Line]:
@@ -100,18 +99,13 @@ def title_lines(lines: list[Line], heads: set[Line], declared: str) -> list[Line
     banners = {_letters([head]) for head in heads}
     first_page = (line for line in lines if line.page == lines[0].page)
     blocks = [list(block) for _, block in groupby(first_page, lambda line: line.size)]
-    blocks = [
-        block
-        for block in blocks
-        if _SHORTEST_TITLE <= len(_letters(block)) <= _LONGEST_TITLE and _letters(block) not in banners
-    ]
+    blocks = [block for block in blocks if len(_letters(block)) in _TITLE and _letters(block) not in banners]
     wanted = "".join(filter(str.isalpha, declared.casefold()))
     if named := next((block for block in blocks if _letters(block) == wanted), None):
         return named
     least = max(_LARGER * body_size(lines), 0.9 * max((block[0].size for block in blocks), default=0))
-    return max(
-        (block for block in blocks if block[0].size >= least), key=lambda b: len(_letters(b)), default=[]
-    )
+    largest = (block for block in blocks if block[0].size >= least)
+    return max(largest, key=lambda block: len(_letters(block)), default=[])
 
 
 def _letters(lines: list[Line]) -> str:

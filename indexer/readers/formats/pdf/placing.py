@@ -108,10 +108,7 @@ def respace(characters: Any, letters: list[str], inked: list[int]) -> None:
     pairs = list(pairwise(inked))
     if not pairs or median(map(gap, pairs[:: len(pairs) // 5 + 1])) < _SPACED:
         is_listed = not letters[inked[0]].isalnum()  # the gap after a bullet parts no cells
-        spaces = {pair[0] + 1: gap(pair) for pair in pairs[is_listed:] if letters[pair[0] + 1] == " "}
-        widest = _CELL_GAP + min([*spaces.values(), _CELL_GAP])  # a justified line's are wide, but all alike
-        for place, width in spaces.items():
-            letters[place] = "\t" if width > widest else " "
+        _part_cells(letters, {pair: gap(pair) for pair in pairs[is_listed:] if letters[pair[0] + 1] == " "})
         return
     text, gaps = "".join(letters[place] for place in inked), list(map(gap, pairs))
     widest = median(gaps) + _WORD_GAP
@@ -120,6 +117,15 @@ def respace(characters: Any, letters: list[str], inked: list[int]) -> None:
         for (place, following), width in zip(pairs, gaps, strict=True):
             if width < widest and pdfium_c.FPDFText_IsGenerated(characters, following - 1) == 1:
                 letters[place + 1 : following] = [""] * (following - place - 1)
+
+
+def _part_cells(letters: list[str], gaps: dict[tuple[int, int], float]) -> None:
+    """A justified line's gaps are wide too, but all alike. So may be one after a sentence, or after "[1]"."""
+    least = min(gaps.values(), default=0)
+    is_justified = len(gaps) > 1 and max(gaps.values()) - least < _WORD_GAP
+    for (before, after), width in gaps.items():
+        is_text = (is_justified or letters[before] in ".)]") and not letters[after].isdigit()
+        letters[before + 1] = "\t" if width > _CELL_GAP + min(least, _CELL_GAP) and not is_text else " "
 
 
 @cache
