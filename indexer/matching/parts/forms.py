@@ -7,7 +7,7 @@ from itertools import pairwise
 from indexer.matching.parts.headings import opens_form, opens_other, opens_work
 from indexer.matching.parts.lines import PHRASE, Line, Lines
 from indexer.matching.parts.sections import Kind, Sign
-from indexer.matching.parts.statements import without_statements
+from indexer.matching.parts.statements import CERTAIN, without_statements
 
 # In syllables.
 _FIELD = 45
@@ -48,6 +48,8 @@ _RUBRIC = re.compile(
 _BLANK = re.compile(r"(?:[._] ?){5}|…[….]")
 # A label, a box to tick, or a row of a table. It is matched against the text as it is.
 _LAID_OUT = re.compile(r"^[^:]{1,40}:|:$|[☐☑☒□]|\w\t.+\t|^\D[^\t]*\t|\t[\d.,%]+$")
+# A question, a box, a blank at the end, or a criterion between its number and its marks. As it is, too.
+_ASKS = re.compile(r"\?[\s._…]*$|[☐☑☒□]|[._…]{4}\s*$|^\d[\d.]*\s.+\t[\d.,%]+$")
 ABOUT_WORK = re.compile(
     rf"\b(?:{_WORK}|de tai|bao cao|bai (?:viet|lam)|nghien cuu|hoan (?:thanh|thien)|thuc hien|kien thuc"
     r"|em|toi|tac gia|thay|co giao|giang vien|sinh vien|nha truong|hoi dong|gia dinh|ban be|giup do|ho tro"
@@ -147,7 +149,9 @@ def _whole_form(lines: Lines, run: range) -> Iterable[range]:
 def _without_essays(lines: Lines, form: range) -> Iterator[range]:
     """A form is filled in with sentences, but they are few, or about the work, or answer a label."""
 
-    def own_words(line: Line) -> int:
+    def own_words(line: Line) -> float:
+        if _ASKS.search(line.text):
+            return CERTAIN
         return len(ABOUT_WORK.findall(line.plain)) + _WORDS_OF_ANSWER * line.text.endswith(":")
 
     return without_statements(lines, form, own_words, most=2 * _WORDS_OF_ANSWER)

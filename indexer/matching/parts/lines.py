@@ -44,6 +44,12 @@ _WORD = re.compile(r"[^\W\d_]+")
 _folded = lru_cache(2**14)(fold)
 
 
+def plain(text: str) -> str:
+    """In lower case, without accents, and with single spaces."""
+    lowered = unicodedata.normalize("NFC", " ".join(text.lower().replace("ð", "đ").split()))
+    return _WORD.sub(lambda word: _folded(word[0]), lowered)
+
+
 @dataclass
 class Line:
     span: Span
@@ -55,9 +61,7 @@ class Line:
 
     @cached_property
     def plain(self) -> str:
-        """In lower case, without accents, and with single spaces."""
-        lowered = unicodedata.normalize("NFC", " ".join(self.text.lower().replace("ð", "đ").split()))
-        return _WORD.sub(lambda word: _folded(word[0]), lowered)
+        return plain(self.text)
 
     @property
     def is_sentence(self) -> bool:
@@ -79,7 +83,7 @@ class Lines:
     """Each is made when it is first read: most of a thesis never is."""
 
     def __init__(self, text: str, syllables: Syllables) -> None:
-        self._text, starts = text, syllables.starts
+        self._text, self._syllables, starts = text, syllables, syllables.starts
         paragraphs = list(_paragraphs(text, syllables))
         self._paragraph_starts = [start for start, *_ in paragraphs]
         joined = (at for at in starts[_opens_capitals(syllables)].tolist() if not _NUMBERED.match(text, at))
@@ -122,6 +126,16 @@ class Lines:
 
     def size(self, lines: range) -> int:
         return self.firsts[lines.stop] - self.firsts[lines.start]
+
+    def recurs(self, entry: Line, after: range) -> bool:
+        """Whether its words, but for a number before them and a page after, stand again below these lines."""
+        first = int(self._syllables.starts.searchsorted(entry.span[0]))
+        words = self._syllables.folded[first + 2 : first + entry.size - 1]
+        return self._wording.find(words.tobytes(), words.itemsize * self.firsts[after.stop]) >= 0
+
+    @cached_property
+    def _wording(self) -> bytes:
+        return self._syllables.folded.tobytes()
 
 
 def paragraphs_of(text: str, syllables: Syllables) -> Iterator[tuple[int, Line]]:

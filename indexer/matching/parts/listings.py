@@ -8,15 +8,17 @@ import regex
 from indexer.matching.parts.headings import PAGE_NUMBER, opens_contents, opens_other, opens_terms, opens_work
 from indexer.matching.parts.lines import PHRASE, Line, Lines
 from indexer.matching.parts.sections import Kind, Sign
-from indexer.matching.parts.statements import without_statements
+from indexer.matching.parts.statements import CERTAIN, without_statements
 
 # In syllables.
 _ENTRY = 45
+_FEW_WORDS = 4
 
 _FEW_ENTRIES = 5
 
 _CAPTION = re.compile(r"\b(?:chuong|phan|hinh|bang|bieu do|so do|anh|chapter|figure|table|глава) [\divx]")
 _ENTRY_START = re.compile(rf"\W*(?:\d+\.|[ivx]+\.|{_CAPTION.pattern})")
+_SECTION = re.compile(r"\d+\.\d")
 _COLUMNS = re.compile(r"\b(?:viet tat|y nghia|giai thich|dien giai|nguyen nghia|meaning)\b")
 _ENDS_IN_PAGE = re.compile(r"[ .](?:\d{1,3}|[ivx]{1,4})$")
 # Where a PDF's reader joined entries that have no dots, a page's number stands before the next entry's.
@@ -24,6 +26,7 @@ _PAGE_BETWEEN = re.compile(rf"[a-z)] \d{{1,3}}(?= \d+\.\d| {_CAPTION.pattern})")
 
 # These are matched against the text as it is.
 _SHORT_FORM = regex.compile(r"[\W\d]*\S*\p{Lu}\S*\p{Lu}")
+_SPELT_OUT = re.compile(r"[\W\d]{0,8}\S{2,20}(?: ?[:=]| [–-]|\t)")
 _DEFINED = regex.compile(r"(?:\d+\t)?\p{L}[^\t\n]{0,30}\t")
 
 
@@ -57,7 +60,15 @@ def _whole_contents(lines: Lines, run: range) -> Iterable[range]:
         stop = max((n for n in run[-3:] if opens_work(lines[n])), default=run.stop)
         if stop - run.start < _FEW_ENTRIES:
             return []
-    return without_statements(lines, range(run.start, stop), lambda line: bool(_CAPTION.match(line.plain)))
+    listed = range(run.start, stop)
+
+    def own_words(line: Line) -> float:
+        """An entry whose heading follows hides nothing, since that counts."""
+        if line.size > _FEW_WORDS and lines.recurs(line, listed):
+            return CERTAIN
+        return bool(_CAPTION.match(line.plain) or _SECTION.match(line.plain))
+
+    return without_statements(lines, listed, own_words)
 
 
 def _is_defined(line: Line) -> bool:
@@ -91,7 +102,13 @@ def _whole_terms(lines: Lines, run: range) -> Iterable[range]:
     has_columns = any(_COLUMNS.search(lines[n].plain) for n in run[1:4])
     if (20 if is_listed or has_columns else 7) * short_forms < lines.size(run):
         return []
-    return without_statements(lines, run, lambda line: 2 * bool(_SHORT_FORM.match(line.text)))
+    return without_statements(lines, run, _signs_of_term)
+
+
+def _signs_of_term(line: Line) -> float:
+    if not _SHORT_FORM.match(line.text):
+        return 0
+    return CERTAIN if _SPELT_OUT.match(line.text) else 2
 
 
 CONTENTS = Kind(

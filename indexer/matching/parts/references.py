@@ -2,14 +2,15 @@
 
 import re
 from collections.abc import Iterable
+from itertools import pairwise
 
 import regex
 
 from indexer.document import Document
 from indexer.matching.parts.headings import heading, opens_work
-from indexer.matching.parts.lines import PHRASE, Line, Lines
+from indexer.matching.parts.lines import PHRASE, Line, Lines, plain
 from indexer.matching.parts.sections import Kind, Sign
-from indexer.matching.parts.statements import without_statements
+from indexer.matching.parts.statements import CERTAIN, without_statements
 from indexer.results import Span
 
 _ENTRY = 50  # syllables for each sign of a source: a PDF's reader may join entries
@@ -20,13 +21,16 @@ _YEAR = r"(?:19|20)\d\d"
 _SOURCE = re.compile(
     rf"\({_YEAR}[a-z]?[),]|, {_YEAR}(?:[.,;:]|$)|https?:|www\.|\[online\]"
     r"|\b(?:nxb|nha xuat ban|doi:|(?:tr|pp?|vol)\. ?\d|truy cap (?:ngay|lan cuoi)|accessed)"
+    rf"|\b{_YEAR}; ?\d+[(:]|, [^,]{{0,40}}\d/{_YEAR}\.?$"  # 2018;12(3), or a newspaper and its date
 )
 _KEY = re.compile(r"\W*\d+\]")
+_NUMBERED = re.compile(r"\[?\d{1,3}[].)]")
 _LISTED = re.compile(rf"^(?:\d+[.)/]|[-–+*•])|\b{_YEAR}\.?$")
 _PUBLISHED = re.compile(rf"\b(?:tap chi|giao trinh|journal|press|proceedings)\b|\d/{_YEAR}/")
 _NAMED = re.compile(
     r"^[\W\d]*(?:(?:bo )?luat|hien phap|nghi (?:dinh|quyet)|thong tu|quyet dinh|chi thi|van kien|bao cao"
-    r"|bai giang|giao trinh|tai lieu|sach)\b"
+    r"|phap lenh|cong (?:uoc|van)|an le|ban an|(?:tieu|quy) chuan|[tq]cvn|huong dan|slide|bai giang"
+    r"|giao trinh|tai lieu|sach)\b"
     rf"|\b(?:tap chi|luan (?:van|an)|khoa luan|journal)\b|\b{_YEAR}\.?$"
 )
 
@@ -76,6 +80,11 @@ def citation_spans(document: Document) -> list[Span]:
     return [found.span() for found in _CITATION.finditer(document.text)]
 
 
+def names_source(text: str) -> bool:
+    """Whether it has a year, a publisher or an address, as the entries of a reference list do."""
+    return bool(_SOURCE.search(plain(text)))
+
+
 def _is_sourced(line: Line) -> bool:
     return line.size <= _ENTRY * (len(_SOURCE.findall(line.plain)) + bool(_KEY.match(line.plain)))
 
@@ -99,10 +108,13 @@ def _entry_sign(line: Line) -> Sign:
     return Sign.LIKELY if is_title or _is_listed(line) else Sign.NONE
 
 
-def _signs_of_source(line: Line) -> int:
+def _signs_of_source(line: Line) -> float:
     """A title may be a sentence, but a long one with no author, year or place speaks against itself."""
-    is_named = _NAMED.search(line.plain) or _PUBLISHED.search(line.plain) or _AUTHORED.match(line.text)
-    return 2 * len(_SOURCE.findall(line.plain)) + bool(is_named) or -(line.is_prose and line.size > PHRASE)
+    if _SOURCE.search(line.plain):
+        return CERTAIN
+    if _NAMED.search(line.plain) or _PUBLISHED.search(line.plain) or _AUTHORED.match(line.text):
+        return 1
+    return -1 if line.is_prose and line.size > PHRASE else 0
 
 
 def _whole_list(lines: Lines, run: range) -> Iterable[range]:
@@ -110,7 +122,15 @@ def _whole_list(lines: Lines, run: range) -> Iterable[range]:
     if any(lines[n].is_prose for n in range(run.stop, len(lines))[:3]):
         last = max((n for n in run if _is_sourced(lines[n]) or _is_listed(lines[n])), default=run.start)
         run = range(run.start, last + 1)
-    return without_statements(lines, run, _signs_of_source, most=1.5)
+    # A PDF's reader may break a numbered entry before its source.
+    broken = {
+        line.span
+        for line, rest in pairwise(lines[n] for n in run)
+        if _NUMBERED.match(line.text) and not _NUMBERED.match(rest.text) and _SOURCE.search(rest.plain)
+    }
+    return without_statements(
+        lines, run, lambda line: CERTAIN if line.span in broken else _signs_of_source(line), most=1.5
+    )
 
 
 REFERENCES = Kind(

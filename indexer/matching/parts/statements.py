@@ -4,6 +4,7 @@ Anyone can put a number before a copied sentence, or a page after it. But it sti
 that a title or a label has little use for.
 """
 
+import math
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator
@@ -21,12 +22,14 @@ _CLAUSE_WORD = re.compile(
     r"|не|что|это|как|но|он|она|они|был[аио]?|котор\w+)(?![\w-])"
 )
 # Evidence is weighed in such words.
+CERTAIN = math.inf
+"""For an entry that is known in another way: a headline, a heading or a question is a sentence too."""
 _FULL_STOP = 0.5
 _PER_LINE, _PER_SYLLABLE = 0.15, 0.02  # against
 
 
 def without_statements(
-    lines: Lines, run: range, own_words: Callable[[Line], int], most: float = 3
+    lines: Lines, run: range, own_words: Callable[[Line], float], most: float = 3
 ) -> Iterator[range]:
     """What is left of a run without the stretches that have more than `most` evidence of being sentences.
 

@@ -105,6 +105,50 @@ def test_a_title_may_be_a_sentence():
     assert found(f"{contents}\n{body(1)}") == [("contents", contents)]
 
 
+@pytest.mark.parametrize(
+    "entry",
+    [
+        "{}. {}, https://example.org/nuoc",
+        "[{}] {}\nhttps://example.org/nuoc",
+        "{}. “{}”, Báo Đảo, ngày 4/5/2023.",
+        "{}. Vũ Hà. {}. Y học đảo. 2018;12(3):45-9.",
+        "{}. Vũ Hà. {}. Y học đảo.\n2018;12(3):45-9.",
+    ],
+)
+def test_headlines_with_their_sources_are_references(entry):
+    listed = "\n".join(entry.format(*one) for one in enumerate(SHORT_SENTENCES, 1))
+    assert share_set_aside(f"{body(1)}\nTÀI LIỆU THAM KHẢO\n{listed}", listed) == 1
+
+
+def test_standards_and_treaties_are_references():
+    listed = (
+        "[1] Tiêu chuẩn quốc gia về thiết kế giếng khoan và bể chứa nước mưa trên đảo.\n"
+        "[2] Công ước về việc sử dụng các nguồn nước quốc tế cho mục đích phi giao thông."
+    )
+    assert share_set_aside(f"{body(1)}\nTÀI LIỆU THAM KHẢO\n{listed}", listed) == 1
+
+
+def test_contents_may_be_sentences_if_they_are_the_headings_that_follow():
+    listed = "\n".join(f"{n}. {heading}\t{n}" for n, heading in enumerate(SHORT_SENTENCES, 1))
+    sections = "\n".join(f"{heading}\n{article(heading, 40)}" for heading in SHORT_SENTENCES)
+    assert found(f"MỤC LỤC\n{listed}\nMỞ ĐẦU\n{sections}") == [("contents", f"MỤC LỤC\n{listed}")]
+
+
+@pytest.mark.parametrize(
+    ("heading", "entry", "ending"),
+    [
+        ("DANH MỤC TỪ VIẾT TẮT", "TB{0}: {1}", ""),
+        ("PHIẾU CHẤM ĐIỂM", "{0}. {1}, có phải vậy không? ..........", "\nNgười chấm (ký tên)"),
+        ("PHIẾU CHẤM ĐIỂM", "{0}\t{1} nhưng vẫn còn được\t2", "\nNgười chấm (ký tên)"),
+    ],
+    ids=["glossary", "questions", "criteria"],
+)
+def test_definitions_and_a_forms_questions_may_be_sentences(heading, entry, ending):
+    listed = "\n".join(entry.format(*one) for one in enumerate(SHORT_SENTENCES, 1))
+    text = f"{heading}\n{listed}{ending}\n{PARTS['contents'][0]}\n{body(1)}"
+    assert share_set_aside(text, listed) == 1
+
+
 def test_prose_in_the_middle_of_the_thanks_counts_and_the_rest_does_not():
     heading, first, rest = PARTS["thanks"][0].partition("\nBài làm")
     text = f"{heading}\n{article('copied', 60)}{first}{rest}\n{body(1)}"
