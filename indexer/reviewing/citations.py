@@ -16,7 +16,7 @@ import numpy as np
 
 from indexer.analysis.arrays import Mask
 from indexer.document import Document
-from indexer.matching.parts.references import citation_spans, quotation_spans
+from indexer.matching.parts.references import citation_spans, names_source, quotation_spans
 from indexer.report.templating import title_of, web_address
 from indexer.results import Passage, Span
 from indexer.reviewing.essays import Essay
@@ -43,7 +43,8 @@ _NAMES_LAW = re.compile(
     r"|^luật |\d/(?:\d{4}/)?[A-ZĐ]{2}"
 )
 _NUMBER = re.compile(r"\[(\d+)")
-_ENTRY_NUMBER = re.compile(r"^\W*?\[(\d{1,3})\] *[\w\"“]", re.MULTILINE)
+_KEYED = re.compile(r"^[^\w\n]*?\[(\d{1,3})\][.:]?[^\S\n]*[\w\"“]", re.MULTILINE)
+_NUMBERED = re.compile(r"(?:^|[\s/])\[?(\d{1,3})[].)]\s")
 _YEAR = re.compile(r"\b\d{4}")
 
 # How much of one source's text is believed to be another's, on a citation alone.
@@ -70,9 +71,8 @@ class _References:
         text = essay.document.text
         self._listed = "\n".join(text[slice(*span)] for span in essay.text.parts.spans("references"))
         self._words = _words("\n".join([self._listed, *(note for _, note in essay.document.footnotes)]))
-        # Word's own numbering is not in the text, and a list may have a heading that is not known.
-        numbers = _NUMBER.findall(self._listed) + _ENTRY_NUMBER.findall(text)
-        self._entries = max(self._listed.count("\n"), *map(int, numbers), 0)
+        counts = map(_count_entries, (self._listed, _last_list(essay)))
+        self._entries = max(*counts, *map(int, _KEYED.findall(text)))
 
     def has_entry(self, citation: _Citation) -> bool:
         if number := _NUMBER.match(citation.mark):
@@ -145,6 +145,21 @@ class Citations:
             if np.count_nonzero(inside & ~covered) < _UNCOVERED:
                 return inside & covered
         return inside & quoted & within([one.sentence for one in near])
+
+
+def _count_entries(listed: str) -> int:
+    """At most. Word's own numbering is not in the text, and a PDF's reader may join entries."""
+    return max([listed.count("\n"), *map(int, _NUMBERED.findall(listed))])
+
+
+def _last_list(essay: Essay) -> str:
+    """A list's heading or its later entries may not be known, but they follow the last number cited."""
+    text, parts = essay.document.text, essay.text.parts
+    keys = {found.start(1) - 1 for found in _KEYED.finditer(text)}
+    cited = (at for at, _ in parts.spans("citation") if _NUMBER.match(text, at) and at not in keys)
+    last = max(cited, default=len(text))
+    rest = text[min((start for start, _ in parts.spans("references") if start > last), default=last) :]
+    return rest if any(map(names_source, rest.splitlines()[1:])) else ""
 
 
 def _citations_in(essay: Essay) -> Iterator[_Citation]:

@@ -51,6 +51,7 @@ def test_short_phrases_in_a_row_are_no_copied_sentence(tmp_path):
 
 A, B, C = (sentence(n, 20) for n in "abc")
 LISTED = "\nTÀI LIỆU THAM KHẢO\n[1] Lã Gió (2020), Bến đò xưa, NXB Mây.\n[2] Vũ Hà (2019), Con nước, NXB Mây."
+UNKNOWN_LIST = LISTED.replace("TÀI LIỆU THAM KHẢO", "Sách đã đọc")
 LAW = "Điều 7 Luật Bến đò"
 
 
@@ -163,9 +164,12 @@ def test_one_citation_does_not_cover_pages_of_copied_text(tmp_path, embedded):
         ("[7]", LISTED, "copied"),
         ("[2]", LISTED, "cited"),
         ("[2]", LISTED.replace("[1] ", "").replace("[2] ", ""), "cited"),
-        ("[2]", LISTED.replace("TÀI LIỆU THAM KHẢO", "Sách đã đọc"), "cited"),
+        ("[2]", UNKNOWN_LIST, "cited"),
+        ("[2]", UNKNOWN_LIST.replace("] ", "]\t"), "cited"),
+        ("[2]", UNKNOWN_LIST.replace("[1] ", "").replace("[2] ", ""), "cited"),
+        ("[9]", LISTED.replace("[1]", "8.").replace("\n[2]", " 9."), "cited"),
     ],
-    ids=["no list", "no entry", "short list", "listed", "numbered by Word", "unknown heading"],
+    ids=["no list", "no entry", "short list", "listed", "by Word", "unknown", "tabs", "both", "joined"],
 )
 def test_a_number_is_a_citation_if_it_leads_to_an_entry(tmp_path, embedded, mark, ending, use):
     row = checked(tmp_path, embedded, f"{own(0, 150)}\n{A} {B} {mark}\n{own(1, 150)}{ending}", f"{A} {B}")
