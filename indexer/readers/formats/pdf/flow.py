@@ -11,7 +11,6 @@ from indexer.readers.formats.pdf.pages import Line
 _SENTENCE_END = re.compile(r"[.!?:;…][\"'”’»)]*$")
 _LOOK_BACK = 200  # lines: more than a page has
 _ROW = 150  # points: a table's row is no higher, and a column of text is
-
 _LARGER = 1.15  # than the body's type
 _TITLE = range(10, 301)  # letters
 
@@ -86,12 +85,13 @@ def _joint(previous: Line, line: Line, following: Line, usual_width: float) -> s
         return " "
     if following.left > (right := line.left + line.width) and -1 < following.baseline - line.baseline < _ROW:
         return "\t"
-    is_justified = any(abs(near.left + near.width - right) < 1 for near in {previous, following} - {line})
-    is_wrapped = is_justified or line.text[0].islower()  # perhaps in a narrow column
-    full = line.width > 0.8 * max(previous.width, following.width, 0 if is_wrapped else usual_width)
+    edges = (one.left + one.width for one in {previous, following} - {line} if not one.text.endswith("."))
+    is_justified = any(abs(edge - right) < 1 for edge in edges)
+    least = 0 if is_justified or line.text[0].islower() else usual_width  # a column may be narrow
+    full = line.width > 0.8 * max(previous.width, following.width, least) and _is_in(line.size, following)
     runs_on = is_justified and following.left < line.left + 1 and re.search(r"\w\.$", line.text)
     is_open = "\t" not in line.text + following.text and (runs_on or not _SENTENCE_END.search(line.text))
-    return " " if full and is_open and _is_in(line.size, following) else "\n"
+    return " " if full and is_open else "\n"
 
 
 def title_lines(lines: list[Line], heads: set[Line], declared: str) -> list[Line]:
