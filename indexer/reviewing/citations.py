@@ -107,8 +107,8 @@ class Citations:
     def against_library(self, cited: Mask, verbatim: Mask, source: Document) -> Mask:
         """What stays cited of unquoted text. To reword a work and cite it is no fault, at any length."""
         doubtful = cited & verbatim & ~self._under_law
-        is_believed = np.count_nonzero(doubtful) <= _FROM_LIBRARY or self._references.name(source)
-        return cited if is_believed else cited & ~doubtful
+        beyond = doubtful & (doubtful.cumsum() > _FROM_LIBRARY)
+        return cited & ~beyond if beyond.any() and not self._references.name(source) else cited
 
     def against_classmate(self, cited: Mask, known: Mask) -> Mask:
         """What stays cited: what is `known` to be a third party's, a law, and a little of a listed book."""

@@ -176,12 +176,16 @@ def test_a_number_is_a_citation_if_it_leads_to_an_entry(tmp_path, embedded, mark
     assert syllables(row) == {use: 40}
 
 
-@pytest.mark.parametrize(("title", "use"), [("Bến đò xưa", "cited"), ("Chợ nổi", "copied")])
-def test_pages_of_a_library_work_are_cited_only_if_the_references_name_it(tmp_path, embedded, title, use):
+@pytest.mark.parametrize(
+    ("title", "uses"), [("Bến đò xưa", {"cited": 600}), ("Chợ nổi", {"cited": 500, "copied": 100})]
+)
+def test_pages_of_a_library_work_are_all_cited_only_if_the_references_name_it(
+    tmp_path, embedded, title, uses
+):
     paragraphs = [own(f"taken {n}", 100) for n in range(6)]
     embedded.add([{"id": "book", "title": title, "text": "\n".join(paragraphs)}])
     text = "\n".join(f"{one} [1]\n{own(n, 100)}" for n, one in enumerate(paragraphs))
-    assert syllables(checked(tmp_path, embedded, text + LISTED)) == {use: 600}
+    assert syllables(checked(tmp_path, embedded, text + LISTED)) == uses
 
 
 @pytest.mark.parametrize(
