@@ -19,10 +19,10 @@ class KeyTable(NamedTuple):
     keys: Hashes
 
     @classmethod
-    def empty(cls, room: int) -> "KeyTable":
-        return cls(
-            np.zeros(1 << (_SLOTS_PER_KEY * room).bit_length(), np.int32), np.empty(room + 1, np.uint64)
-        )
+    def empty(cls, room: int, tight: bool = False) -> "KeyTable":
+        """A `tight` one takes far less memory, and is slow if nearly all its room is used."""
+        slots = room + room // 8 if tight else _SLOTS_PER_KEY * room
+        return cls(np.zeros(1 << slots.bit_length(), np.int32), np.empty(room + 1, np.uint64))
 
     @classmethod
     def of(cls, keys: Hashes, room: int = 0) -> "KeyTable":

@@ -12,11 +12,13 @@ Reach = NDArray[np.uint8]
 """For each syllable, the longest of the `LENGTHS` of runs from it on that the other text has, or 0."""
 
 LENGTHS = (8, 4, 2, 1)
+_LONG = 100_000  # runs: of so many, about half are repeats and take no slot
 
 
 def runs_of(*parts: Hashes) -> KeyTable:
     """Their runs of each of the `LENGTHS`."""
-    runs, free = KeyTable.empty(len(LENGTHS) * sum(map(len, parts))), 1
+    most = len(LENGTHS) * sum(map(len, parts))
+    runs, free = KeyTable.empty(most, tight=most > _LONG), 1
     for hashes in parts:
         free = _enter_runs(np.ascontiguousarray(hashes), runs, free)
     return runs

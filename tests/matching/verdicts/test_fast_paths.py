@@ -74,3 +74,11 @@ def test_one_sort_tells_holders_apart_as_sets_do():
         seen |= own
     assert _are_different(owns).tolist() == expected
     assert set(expected) == {True, False}
+
+
+def test_a_long_text_has_all_its_runs_though_none_repeats():
+    hashes = np.random.default_rng(1).integers(0, 2**63, 29_000, np.uint64)
+    runs = runs_of(hashes)
+    assert len(runs.slots) < 1.2 * len(runs.keys)
+    assert reach_in(runs, hashes)[:-7].min() == max(LENGTHS)
+    assert not reach_in(runs, ~hashes).any()
