@@ -13,7 +13,7 @@ from indexer.matching.parts import Parts
 from indexer.matching.reworded.sentences import Sentences
 from indexer.matching.scoring.word_counts import Counting, WordCounts
 from indexer.matching.verdicts.facts import Facts
-from indexer.matching.verdicts.layout import Layout, option_labels
+from indexer.matching.verdicts.layout import Layout
 from indexer.matching.verdicts.runs import runs_of
 from indexer.matching.verdicts.signs import Signs
 from indexer.results import Discount
@@ -69,12 +69,7 @@ class ComparedText:
 
     @cached_property
     def credits(self) -> Mask:
-        """A question's last options, where they are names, only look like a byline."""
-        spans = self.parts.spans("credit")
-        options = option_labels(self.analysis.document.text) if spans else []
-        return self.syllables.within(
-            [one for one in spans if not any(one[0] <= at < one[1] for at, _ in options)]
-        )
+        return self.parts.mask("credit")
 
     @cached_property
     def asides(self) -> Mask:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 import regex
 
+from indexer.matching.parts.options import option_labels
 from indexer.results import Span
 
 _NAME = r"\p{Lu}[\p{L}\p{M}]*+(?:\.(?=\p{L})[\p{L}\p{M}]++)*+"
@@ -36,12 +37,7 @@ _TAIL = 120  # characters
 def credit_spans(text: str) -> list[Span]:
     """Who wrote or photographed it, for which outlet, and when."""
     stamp = _STAMP.match(text) if len(text) >= _ARTICLE else None
-    found = (
-        stamp,
-        _OUTLET.match(text),
-        _BYLINE.search(text, max(len(text) - _TAIL, 0)),
-        *_picture_credits(text),
-    )
+    found = stamp, _OUTLET.match(text), _byline(text), *_picture_credits(text)
     return [one.span() for one in found if one]
 
 
@@ -50,6 +46,12 @@ def caption_spans(text: str) -> list[Span]:
     starts = [credit.start() for credit in _picture_credits(text)]
     found = (_SENTENCE_BEFORE.search(text, max(start - 2 * _TAIL, 0), start) for start in starts)
     return [one.span() for one in found if one]
+
+
+def _byline(text: str) -> regex.Match[str] | None:
+    """A question's last options, where they are names, only look like one."""
+    byline = _BYLINE.search(text, max(len(text) - _TAIL, 0))
+    return None if byline and any(start >= byline.start() for start, _ in option_labels(text)) else byline
 
 
 def _picture_credits(text: str) -> Iterator[regex.Match[str]]:

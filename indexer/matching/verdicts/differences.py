@@ -7,7 +7,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from indexer.analysis.arrays import Ints, Mask, true_places
+from indexer.analysis.arrays import Hashes, Ints, Mask, true_places
 from indexer.analysis.tokenising.normalise import key_of
 from indexer.analysis.words.word_types import NUMBER, WORD_TYPES
 from indexer.matching.alignment.stretches import UNBROKEN
@@ -38,7 +38,7 @@ class Counted:
             is_set_aside = set_aside[max(place - 1, 0)] or set_aside[min(place, len(text) - 1)]
             ends_label = place and sign in "):" and labels[place - 1]
             self._signed[place] = not (is_set_aside or ends_label or place in text.signs.ornaments)
-        self.is_signed = np.frombuffer(self._signed, bool)
+        self.signs: Hashes = text.signs.hashes * np.frombuffer(self._signed, bool)
 
     def side(self, gap: range) -> Side:
         start, stop, passed, signed = gap.start, gap.stop, self._passed, self._signed
@@ -100,7 +100,7 @@ class Differences:
         return in_a, in_b
 
     @cached_property
-    def sides(self) -> tuple["Counted", "Counted"]:
+    def sides(self) -> tuple[Counted, Counted]:
         return Counted(self.a, self.b), Counted(self.b, self.a)
 
     @cached_property
@@ -133,7 +133,7 @@ class Differences:
         alignment = alignment if kept.all() else alignment.only(kept)
         gaps = [Gap(range(len(a)), range(len(b)))]
         if len(alignment):
-            marked = ours.is_signed[alignment.query] | theirs.is_signed[alignment.match]
+            marked = ours.signs[alignment.query] != theirs.signs[alignment.match]
             gaps = gaps_in(alignment, (len(a), len(b)), marked)
         if self.identical:  # any more syllables are a title that is typed in
             gaps = [gap for gap in gaps if len(gap.ours) == len(gap.theirs)]

@@ -82,6 +82,12 @@ class Side:
         return self.others + self.types.count(NUMBER) < len(self.places)
 
     @property
+    def is_name(self) -> bool:
+        """Whether it is all written as one, though an opening capital may not have been typed as a name."""
+        words = zip(self.words, self.senses, strict=True)
+        return all(sense in FILLERS for word, sense in words if word.islower())
+
+    @property
     def all_signs(self) -> str:
         """Its signs whether they count or not, which a line's end or a lost accent may decide."""
         return "".join(self.facts.signs.marks.get(place, "") for place in (*self.gap, self.gap.stop))
@@ -231,6 +237,11 @@ class Edit:
         return bool(self.ours.places and self.theirs.places and self.gap.context)
 
     @property
+    def in_formulas(self) -> bool:
+        """Whether both texts have code or a formula here."""
+        return self.ours.in_formula and self.theirs.in_formula
+
+    @property
     def is_respelling(self) -> bool:
         """Whether it differs by small words, spaces or slips. Words that both texts use are no slips."""
         if all(side.says_nothing(counters=False) for side in self.sides):
@@ -280,8 +291,9 @@ class Edit:
         if change.kind == "name":
             names = (change.ours, theirs.facts), (change.theirs, ours.facts)
             is_new = not any(other.mentions_name(name) for own, other in names for name in own)
-            is_new &= not any(word.islower() for word in ours.words + theirs.words)
-            return not self.others and is_new and change.ours[0].is_surely_not(change.theirs[0])
+            return (
+                is_new and ours.is_name and theirs.is_name and change.ours[0].is_surely_not(change.theirs[0])
+            )
         return self.others <= 1 or change.kind == "sign" or NUMBER not in ours.types + theirs.types
 
     def _is_placed(self, change: Change) -> bool:
@@ -350,8 +362,7 @@ class Edit:
         ours, theirs = self.ours.signs, self.theirs.signs
         if self.ours.all_signs == self.theirs.all_signs:
             return False
-        in_formulas = self.ours.in_formula + self.theirs.in_formula
-        if in_formulas == 2 or (in_formulas and self._to_the_letter):
+        if self.in_formulas or (self._to_the_letter and (self.ours.in_formula or self.theirs.in_formula)):
             return True
         if self._has_numbers or not self._to_the_letter:  # `3/5` and `3 - 5` are one date
             return bool(ours and theirs) and ours.strip(_PUNCTUATION) != theirs.strip(_PUNCTUATION)

@@ -31,7 +31,7 @@ class Gap(NamedTuple):
 
 
 def gaps_in(alignment: Alignment, sizes: tuple[int, int], marked: Mask) -> list[Gap]:
-    """Every unaligned syllable is in one. `marked` is the pairs before which the signs may differ."""
+    """Every unaligned syllable is in one. `marked` is the pairs before which the signs differ."""
     bounds = np.empty(len(alignment) + 1, np.int64)
     count = _find_runs(alignment.query, alignment.match, alignment.breaks, marked, bounds)
     ours, theirs, breaks = alignment.query.data, alignment.match.data, alignment.breaks.data
@@ -55,9 +55,10 @@ def gaps_in(alignment: Alignment, sizes: tuple[int, int], marked: Mask) -> list[
 @compiled
 def _find_runs(ours: Ints, theirs: Ints, breaks: Mask, marked: Mask, bounds: Ints) -> int:
     """The pair at which each unbroken run begins, and then the end. Returns how many runs there are."""
-    bounds[0], count = 0, 1
-    for at in range(1, len(ours)):
-        if breaks[at] or marked[at] or ours[at] != ours[at - 1] + 1 or theirs[at] != theirs[at - 1] + 1:
+    count = 0
+    for at in range(len(ours)):
+        goes_on = at > 0 and ours[at] == ours[at - 1] + 1 and theirs[at] == theirs[at - 1] + 1
+        if breaks[at] or marked[at] or not goes_on:
             bounds[count], count = at, count + 1
     bounds[count] = len(ours)
     return count

@@ -3,8 +3,6 @@
 from collections import Counter
 from collections.abc import Callable
 
-import numpy as np
-
 from indexer.analysis.arrays import Mask, true_runs
 from indexer.compiling import compiled
 from indexer.matching.compared_text import ComparedText
@@ -43,8 +41,8 @@ def replaced_fact(pair: Differences) -> str | None:
         return REPLACED["sign"]
     if pair.weighty and _has_other_word(pair):
         return "edited_sentence"
-    if len(pair.weighty) <= _FEW and not pair.identical and pair.a.layout.orders_otherwise(pair.b.layout):
-        return "edited_sentence"
+    if len(pair.weighty) <= _FEW and (_is_other_record(pair) or _is_reordered(pair)):
+        return own_task(pair) or "edited_sentence"
     return "other_title" if _has_other_title(pair) else None
 
 
@@ -75,10 +73,12 @@ def own_task(pair: Differences) -> str | None:
 def own_paragraph(pair: Differences) -> str | None:
     """One has a hundred syllables in a row that the other has nowhere."""
     for side, text in enumerate(() if pair.identical else pair.texts):
-        untold = np.empty(len(text), bool)
-        if _find_untold(pair.reach[side], untold) < _PARAGRAPH / 2:
+        unshared = ~(pair.firm[side] | text.ignored)
+        firsts, ends = true_runs(unshared)
+        if (ends - firsts).max(initial=0) < _PARAGRAPH / 2:
             continue
-        for first, end in zip(*true_runs(untold & ~(pair.firm[side] | text.ignored)), strict=True):
+        _clear_phrases(pair.reach[side], unshared)
+        for first, end in zip(*true_runs(unshared), strict=True):
             # Someone who counts by spaces takes a lone dash for a syllable.
             written = text.facts.text[text.signs.span_before(first)[0] : text.signs.span_before(end)[1]]
             if max(end - first, len(written.split()) - 1) >= _PARAGRAPH:
@@ -106,14 +106,14 @@ def guard_of(pair: Differences) -> str | None:
 
 
 @compiled
-def _find_untold(reach: Reach, untold: Mask) -> int:
-    """Marks the syllables that are in no phrase of the other text. Returns the most in a row."""
-    longest = told_until = 0
+def _clear_phrases(reach: Reach, unshared: Mask) -> None:
+    """Unmarks the syllables that are in a phrase which the other text has anywhere."""
+    told_until = 0
     for place in range(len(reach)):
         if reach[place] >= _PHRASE:
             told_until = place + _PHRASE
-        untold[place], longest = place >= told_until, max(longest, place + 1 - told_until)
-    return longest
+        if place < told_until:
+            unshared[place] = False
 
 
 def _has_changed(pair: Differences, kind: Kind) -> bool:
@@ -128,12 +128,18 @@ def _has_other_word(pair: Differences) -> bool:
         return True
     if all(is_statute(text.analysis.document) for text in pair.texts):  # one added syllable may be a letter
         return any(edit.replaces_words or edit.others > 1 for edit in pair.weighty)
-    shorter = min(pair.sizes)
-    if shorter < SHORT and any(edit.replaces_words for edit in pair.weighty):
-        return True
-    if shorter >= _RECORD or len(pair.weighty) > _FEW:
+    replacing = [edit for edit in pair.weighty if edit.replaces_words]
+    return any(min(pair.sizes) < SHORT or edit.in_formulas for edit in replacing)
+
+
+def _is_reordered(pair: Differences) -> bool:
+    return not pair.identical and pair.a.layout.orders_otherwise(pair.b.layout)
+
+
+def _is_other_record(pair: Differences) -> bool:
+    """A reprint differs here and there. Two records that differ in one place were written to differ there."""
+    if min(pair.sizes) >= _RECORD:
         return False
-    # A reprint differs here and there. Two records that differ in one place were written to differ there.
     meant = [edit for edit in pair.weighty if not edit.is_respelling]
     return bool(meant) and all(_is_of_substance(edit, pair) for edit in meant)
 

@@ -10,14 +10,14 @@ from functools import cached_property, partial
 import numpy as np
 
 from indexer.analysis.arrays import Hashes, Ints, Mask, blank_columns, true_places
-from indexer.analysis.hashing import WORD, extended, mixed
+from indexer.analysis.hashing import extended, mixed
 from indexer.analysis.results import Syllables
 from indexer.compiling import compiled
 from indexer.document import Document
+from indexer.matching.parts.options import option_labels
 from indexer.matching.verdicts.punctuation import FULL_STOP, QUESTION, STOP
 from indexer.matching.verdicts.signs import Signs
 from indexer.matching.verdicts.thresholds import CLAUSE, SENTENCE
-from indexer.results import Span
 
 _ITEM = r"(?:câu(?: hỏi)?|bài(?: tập)?|question|problem|exercise|task|q|задача|задание|вопрос)"
 # These begin with a fixed character, which is far quicker to seek than the start of a line or a class.
@@ -26,8 +26,6 @@ _ITEM_NUMBER = re.compile(
     re.IGNORECASE | re.MULTILINE,
 )
 """An item's own number, at the start of a line: `Câu 4:` or `12.`"""
-_AS_LABEL = r"(?<![^\s.;:?)(].)(?:[.)]|(?<![^\n].)[:,]? )"
-_OPTION, _SECOND_OPTION = re.compile(f"[A-H]{_AS_LABEL}"), re.compile(f"B{_AS_LABEL}")
 _ORDERS = """
     hãy|viết|tóm tắt|dịch (?:đoạn|câu|bài|văn|sang)|liệt kê|giải thích|cho biết|nêu|trả lời (?:câu|ngắn)|chọn
     |xác định|phân (?:tích|loại)|so sánh|trình bày|chứng minh|tính (?:giá trị|tổng|số)|đặt (?:tiêu đề|câu)
@@ -52,17 +50,6 @@ def is_statute(document: Document) -> bool:
         unicodedata.normalize("NFC", f"\n{part.lstrip()}\n") for part in (document.title, document.text)
     )
     return bool(_ARTICLE.match(title) or _ARTICLE.match(text)) or len(_ARTICLE.findall(text)) >= _ARTICLES
-
-
-def option_labels(text: str) -> list[Span]:
-    """The letters of a question's options: `A.`, `B.` and so on, in their order."""
-    runs: list[list[Span]] = []
-    for label in _OPTION.finditer(text) if _SECOND_OPTION.search(text) else ():
-        if label[0][0] == "A":
-            runs.append([label.span()])
-        elif runs and ord(label[0][0]) == ord("A") + len(runs[-1]):
-            runs[-1].append(label.span())
-    return [span for run in runs if len(run) > 1 for span in run]
 
 
 class Layout:
@@ -154,11 +141,15 @@ class Layout:
     @cached_property
     def lines(self) -> tuple[Ints, list[int], Counter[int]]:
         """The lengths of the sentences that can be moved, a hash of each, and how often that comes."""
-        signs, by_place = np.zeros(len(self.labels) + 1, np.uint64), self._signs.by_place
-        signs[list(by_place)] = [hash(sign) & WORD for sign in by_place.values()]
         lengths, hashes = blank_columns(len(self.bounds), np.int64, np.uint64)
         count = _hash_lines(
-            self._syllables.plain, signs, self.labels, self._options, self.bounds, lengths, hashes
+            self._syllables.plain,
+            self._signs.hashes,
+            self.labels,
+            self._options,
+            self.bounds,
+            lengths,
+            hashes,
         )
         keys = hashes[:count].tolist()
         return lengths[:count], keys, Counter(keys)

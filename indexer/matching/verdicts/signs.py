@@ -3,13 +3,15 @@
 import html
 import re
 import unicodedata
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 import regex
 
+from indexer.analysis.arrays import Hashes
+from indexer.analysis.hashing import WORD
 from indexer.analysis.results import Syllables
 from indexer.matching.verdicts.punctuation import MAYBE_SIGN, punctuation_of
 from indexer.results import Span
@@ -69,6 +71,13 @@ class Signs:
             if marks[place].is_ornament and place < len(syllables) and not self.formulas[place]
         }
         """The places of bullets, and of the like at the start of a sentence."""
+
+    @cached_property
+    def hashes(self) -> Hashes:
+        """For each place, and then the end, a hash of its sign, or 0."""
+        hashes = np.zeros(len(self._starts) + 1, np.uint64)
+        hashes[list(self.by_place)] = [hash(sign) & WORD for sign in self.by_place.values()]
+        return hashes
 
     def span_before(self, place: int) -> Span:
         """Where the text between a syllable and the one before it lies."""

@@ -226,3 +226,10 @@ def test_real_theses():
 def test_real_news_has_no_front_matter():
     analyses = analyse([Document(row["text"]) for row in data_rows("news.jsonl.xz", 2000)])
     assert not any(Parts(one).mask(*FRONT_MATTER).any() for one in analyses)
+
+
+def test_options_that_are_names_are_no_byline():
+    question = "Thành phố nào ở miền Trung?\nA. Vinh.\nB. Hà Nội.\nC. Cần Thơ.\nD. Sơn La."
+    assert parts_of(question).spans("credit") == []
+    signed = f"{question}\n{article('answer', 40)}\nMinh Anh"
+    assert [signed[slice(*span)] for span in parts_of(signed).spans("credit")] == ["\nMinh Anh"]

@@ -198,6 +198,15 @@ KEPT = {
         "\n".join(["total = sum(values[:width])", *lines])
         for lines in permutations(("total += values[i] * weight", "result[i] = total / width"))
     ),
+    "one name of code among prose": inside("Hãng đặt tên nó là use_{}_table trong máy.", "ring", "heap"),
+    "a number behind a sign that both have": tuple(
+        f"{story} Bản quyền của sách (c) {year} thuộc về nhà in của tỉnh. {OTHER}"
+        for story, year in ((STORY, "1989 cũ"), (edited(STORY), "2007 và đã gia hạn"))
+    ),
+    "a name behind a small word": tuple(
+        f"{story} It may not use the name of {holder} in any of its adverts. {OTHER}"
+        for story, holder in ((STORY, "Daniel Varga"), (edited(STORY), "the Northwind Trust"))
+    ),
     "currencies": after(STORY, "Vé có giá {} một người.", "$50", "50 €"),
 }
 
@@ -256,6 +265,10 @@ DROPPED = {
 @pytest.mark.parametrize("what", DROPPED)
 def test_what_changes_no_fact_is_near(what):
     assert verdicts(*DROPPED[what]) == {"near"}
+
+
+def test_a_record_with_its_own_question_says_so():
+    assert compare(*after(RECORD, "Cầu {} bao nhiêu?", "dài", "rộng")).reason == "own_task"
 
 
 def test_a_drop_shows_what_differs_from_the_querys_side():
