@@ -119,8 +119,11 @@ def _clear_phrases(reach: Reach, unshared: Mask) -> None:
 def _has_changed(pair: Differences, kind: Kind) -> bool:
     if all(change.kind != kind for change in pair.changes):
         return False
+    # A fact that changes amid other edits is left to the score, but that has seen only Vietnamese.
+    if pair.to_the_letter or any(text.analysis.language != "vi" for text in pair.texts):
+        return True
     changes = ((edit, change) for edit in pair.weighty for change in edit.changes if change.kind == kind)
-    return pair.to_the_letter or any(edit.is_plain(change) for edit, change in changes) or pair.is_refilled
+    return any(edit.is_plain(change) for edit, change in changes) or pair.is_refilled
 
 
 def _has_other_word(pair: Differences) -> bool:

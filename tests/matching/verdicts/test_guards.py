@@ -285,3 +285,12 @@ def test_one_widely_held_notice_under_unrelated_titles_is_no_copy():
     pairs = [matcher.pair(query, other) for other in others]
     boilerplate = boilerplate_of(query, pairs)
     assert [pair.discounting(boilerplate).verdict for pair in pairs] == ["exact", *["template"] * 9]
+
+
+def test_outside_vietnamese_a_fact_that_changes_amid_other_edits_is_kept():
+    def verdict(ours, theirs):
+        packed = f"Chief points follow. {ENGLISH * 3} It was packed up in {ours} from sources. {ENGLISH * 3}"
+        built = f"{ENGLISH * 3} It was built during {theirs} and signed. {ENGLISH * 3} That is all."
+        return compare(packed, built).verdict
+
+    assert (verdict("spring", "spring"), verdict(2003, 2011)) == ("near", "partial")
