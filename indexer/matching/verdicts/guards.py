@@ -132,7 +132,10 @@ def _has_other_word(pair: Differences) -> bool:
     if all(is_statute(text.analysis.document) for text in pair.texts):  # one added syllable may be a letter
         return any(edit.replaces_words or edit.others > 1 for edit in pair.weighty)
     replacing = [edit for edit in pair.weighty if edit.replaces_words]
-    return any(min(pair.sizes) < SHORT or edit.in_formulas for edit in replacing)
+    if min(pair.sizes) < SHORT:
+        return bool(replacing)
+    # In prose that is edited all over, a slip may fall beside a stray `+`.
+    return sum(edit.in_formulas for edit in replacing) >= POINTED * len(pair.weighty)
 
 
 def _is_reordered(pair: Differences) -> bool:

@@ -294,3 +294,9 @@ def test_outside_vietnamese_a_fact_that_changes_amid_other_edits_is_kept():
         return compare(packed, built).verdict
 
     assert (verdict("spring", "spring"), verdict(2003, 2011)) == ("near", "partial")
+
+
+def test_one_slip_of_many_does_not_keep_a_copy_for_lying_beside_an_operator():
+    ours, theirs = inside("Nhiệt độ ngoài {} + 5 độ là vừa.", "trời", "trồi xa")
+    assert compare(ours, theirs).verdict not in SAFE_TO_DROP
+    assert compare(ours, theirs.replace(STORY, edited(STORY, 8))).verdict == "near"
