@@ -6,6 +6,7 @@ import unicodedata
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import UTC, date, datetime, timedelta, timezone, tzinfo
+from functools import lru_cache
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
@@ -180,6 +181,7 @@ def is_month_first(value: object) -> bool:
     return bool(found and int(found["day"]) <= 12 < int(found["month"]) <= 31)
 
 
+@lru_cache(maxsize=16)  # one date is read for its moment, its zone and its period
 def _from_plain(text: str) -> datetime | None:
     if len(text) > _LONGEST or not _HAS_NUMBER.search(text):
         return None

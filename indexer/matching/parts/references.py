@@ -37,6 +37,7 @@ _NAMED = re.compile(
 # These are matched against the text as it is.
 # Bounded and within a paragraph, so that one stray mark cannot hide the rest of a text.
 _QUOTED = r"(?:(?!\n\s*\n)[^{}]){{1,2000}}+"
+# Each form begins with its mark, and only then looks behind: that is far quicker to seek.
 _QUOTATION = re.compile(
     "|".join(
         f"{opening}{_QUOTED.format(marks)}{closing}"
@@ -44,11 +45,11 @@ _QUOTATION = re.compile(
             ("“", '“”"', '[”"]'),
             ("«", "«»", "»"),
             ("„", "„“”", "[“”]"),
-            (r'(?<!\w)"', '"”', '["”]'),
+            (r'"(?<!\w")', '"”', '["”]'),
         )
     )
     # Single marks are apostrophes too, so they must stand clear of the words outside.
-    + r"|(?<!\w)‘(?:[^‘’\n]|’(?=\w)){1,2000}+’|(?<=[,:] )'(?:[^'\n]|(?<=\w)'(?=\w)){1,2000}+'(?!\w)"
+    + r"|‘(?<!\w‘)(?:[^‘’\n]|’(?=\w)){1,2000}+’|'(?<=[,:] ')(?:[^'\n]|(?<=\w)'(?=\w)){1,2000}+'(?!\w)"
 )
 _AUTHOR = r"\p{Lu}[\p{L}\p{M}.'’-]*+"
 _AUTHORED = regex.compile(rf"[\W\d]*+{_AUTHOR}(?: {_AUTHOR}){{1,5}} ?[,:(–-]")
