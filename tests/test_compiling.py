@@ -13,6 +13,7 @@ import indexer
 from indexer import Document, compiling
 from indexer.analysis.analyser import analyse
 from indexer.analysis.hashing import shingles
+from indexer.analysis.key_table import KeyTable
 from indexer.compiling.machine_code import MachineCode
 from indexer.deduplication.stages.signatures import sketches_of
 from indexer.matching.alignment.prefilter import Prefilter, outline_of
@@ -78,6 +79,8 @@ def everything(folder):
         queries = [ROOT / "examples/queries.jsonl", edited(article("a", 300), 1)]
         found += [answer.to_dict() for answer in index.query_many(queries)]
     found.append(sketches_of([one.syllables for one in parts[3:]])["signature"].tolist())
+    hashes = parts[-1].syllables.plain
+    found.append(KeyTable.of(np.unique(hashes[:20])).holds(hashes).tolist())
     outline = outline_of(parts[-1].syllables)
     found += [places.tolist() for places in Prefilter(outline, 15).held_in(outline[40:])]
     found.append(Prefilter(b"", 5).screen([b"", outline[:1], outline]))

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from indexer.analysis.arrays import Hashes, Ints
+from indexer.analysis.arrays import Hashes, Ints, Mask
 from indexer.compiling import compiled
 
 _SLOTS_PER_KEY = 3
@@ -30,6 +30,17 @@ class KeyTable(NamedTuple):
         table = cls.empty(len(keys) + room)
         enter(keys, np.empty(len(keys), np.int64), table, 1)
         return table
+
+    def holds(self, keys: Hashes) -> Mask:
+        held = np.empty(len(keys), bool)
+        _look_up(np.ascontiguousarray(keys), self, held)
+        return held
+
+
+@compiled
+def _look_up(keys: Hashes, table: KeyTable, held: Mask) -> None:
+    for number in range(len(keys)):
+        held[number] = row_of(table, keys[number]) != 0
 
 
 def row_of(table: KeyTable, key: int) -> int:

@@ -47,6 +47,8 @@ def test_key_table_answers_as_a_dict_does(lowest):
     done = enter(np.array(keys, np.uint64), rows, KeyTable.empty(100), 1)
     expected = [plain.setdefault(key, len(plain) + 1) for key in keys]
     assert rows[:done].tolist() == expected[: expected.index(101)]
+    held = KeyTable.of(np.array(distinct[:70], np.uint64)).holds(np.array(keys, np.uint64))
+    assert held.tolist() == [key in distinct[:70] for key in keys]
 
 
 def plain_pieces(text, role):

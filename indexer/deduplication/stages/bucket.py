@@ -8,8 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from indexer.analysis.analyser import syllables_of
-from indexer.analysis.arrays import Hashes, Ints, among, ranges, run_bounds
+from indexer.analysis.arrays import Hashes, Ints, distinct, ranges, run_bounds
 from indexer.analysis.hashing import shingles
+from indexer.analysis.key_table import KeyTable
 from indexer.deduplication.options import Policy, Sizes
 from indexer.deduplication.stages.signatures import BINS, SKETCH, mixed
 from indexer.deduplication.work.corpus import Corpus
@@ -128,7 +129,7 @@ def run_members(text: Hashes, rank: int, number: int) -> bytes:
     while window < _WINDOW:  # the least in a window is the lesser of those in its halves
         least, window = np.minimum(least[:-window], least[window:]), 2 * window
     asked = least[np.arange(1, 2 * ASKED, 2) * len(least) // (2 * ASKED)]
-    members = as_rows(MEMBER, mixed(np.concatenate((asked, np.unique(least)))), rank, number)
+    members = as_rows(MEMBER, mixed(np.concatenate((asked, distinct(least)))), rank, number)
     members["rank"][:ASKED] |= _ASKS
     return members.tobytes()
 
@@ -141,10 +142,11 @@ def pair_up(buckets: Buckets, members: Shuffle, _: Place, partition: int) -> Non
     is_contained = members.name == "runs"
     heads = heads_of(members, partition, _HOLDERS if is_contained else _HEADS, 2, buckets.sizes)
     keys = np.ascontiguousarray(heads["key"])
+    shared = KeyTable.of(distinct(keys))
 
     def pairs(batch: Rows) -> tuple[Rows, Ints]:
         batch = batch[batch["rank"] >= _ASKS] if is_contained else batch
-        batch = batch[among(batch["key"], keys)]
+        batch = batch[shared.holds(batch["key"])]
         firsts, ends = keys.searchsorted(batch["key"]), keys.searchsorted(batch["key"], "right")
         counts = np.where(
             is_contained | (batch["rank"] <= heads["rank"][ends - 1]), ends - firsts, _CROWD_HEADS
@@ -163,11 +165,11 @@ def heads_of(members: Shuffle, partition: int, count: int, least_size: int, size
     keys = np.empty(0, np.uint64)
     for batch in batches():
         keys = np.sort(np.concatenate((keys, batch["key"])))
-        keys = keys[places_in_runs(keys) < least_size]
-    keys = keys[places_in_runs(keys) == least_size - 1]
+        keys = np.concatenate((keys[:least_size], keys[least_size:][keys[least_size:] != keys[:-least_size]]))
+    large = KeyTable.of(keys[places_in_runs(keys) == least_size - 1])
     heads = np.empty(0, MEMBER)
     for batch in batches():
-        heads = np.concatenate((heads, batch[among(batch["key"], keys)]))
+        heads = np.concatenate((heads, batch[large.holds(batch["key"])]))
         heads = heads.take(np.lexsort((heads["rank"], heads["key"])))
         heads = heads[places_in_runs(heads["key"]) < count]
     return heads
