@@ -13,10 +13,11 @@ from indexer.analysis.words.word_types import NUMBER, WORD_TYPES
 from indexer.matching.alignment.stretches import UNBROKEN
 from indexer.matching.compared_text import ComparedText
 from indexer.matching.verdicts.aligned import AlignedTexts
-from indexer.matching.verdicts.edits import Change, Edit, Side, cut_short
+from indexer.matching.verdicts.edits import Change, Edit, cut_short
 from indexer.matching.verdicts.facts import Facts
 from indexer.matching.verdicts.gaps import Gap, gaps_in, without_repeats
 from indexer.matching.verdicts.runs import Reach, reach_in
+from indexer.matching.verdicts.sides import Side
 from indexer.matching.verdicts.thresholds import ALIKE, CLAUSE, SHORT
 from indexer.results import Difference, Span
 

@@ -7,11 +7,12 @@ from indexer.analysis.arrays import Mask, true_runs
 from indexer.compiling import compiled
 from indexer.matching.compared_text import ComparedText
 from indexer.matching.verdicts.differences import POINTED, Differences
-from indexer.matching.verdicts.edits import Edit, Kind, Side
+from indexer.matching.verdicts.edits import Edit, Kind
 from indexer.matching.verdicts.facts import Facts
 from indexer.matching.verdicts.identity import may_differ_unseen
 from indexer.matching.verdicts.layout import is_statute
 from indexer.matching.verdicts.runs import Reach, has_pairs
+from indexer.matching.verdicts.sides import Side
 from indexer.matching.verdicts.thresholds import CLAUSE, SENTENCE, SHORT
 
 _PARAGRAPH = 99  # 100 syllables, of which one at an end may agree with the other text by chance
