@@ -5,8 +5,8 @@ import string
 import numpy as np
 from numpy.typing import NDArray
 
-from indexer.analysis.arrays import Hashes, blank_columns, distinct
-from indexer.analysis.hashing import hash_run
+from indexer.analysis.arrays import Hashes, distinct
+from indexer.analysis.hashing import shingles
 from indexer.compiling import compiled
 
 SHINGLE = 5
@@ -29,17 +29,16 @@ def possible_fingerprints(folded: Hashes, share: float) -> Hashes:
     """Its own, and the lowest `share` of all shingles: a source may have chosen those, in other windows."""
     if not len(folded):
         return folded
-    every, chosen = blank_columns(max(len(folded) - SHINGLE + 1, 1), np.uint64, np.uint64)
-    chosen = chosen[: _winnow(np.ascontiguousarray(folded), every, chosen)]
+    every = shingles(folded, min(SHINGLE, len(folded)))
+    chosen = np.empty_like(every)
+    chosen = chosen[: _winnow(every, chosen)]
     if not share:
         return chosen
     return distinct(np.concatenate((chosen, every[every <= share * 2.0**64])))
 
 
 @compiled
-def _winnow(folded: Hashes, every: Hashes, chosen: Hashes) -> int:
-    for first in range(len(every)):
-        every[first] = hash_run(folded, first, min(SHINGLE, len(folded)))
+def _winnow(every: Hashes, chosen: Hashes) -> int:
     count, width = 0, min(WINDOW, len(every))
     for first in range(len(every) - width + 1):
         least = every[first]

@@ -17,17 +17,9 @@ _EMPTY = blake2b(digest_size=8)
 
 
 def hash_text(text: str) -> int:
-    return int.from_bytes(_digest(text))
-
-
-def hash_texts(texts: Iterable[str]) -> Hashes:
-    return np.frombuffer(b"".join(map(_digest, texts)), ">u8").astype(np.uint64)
-
-
-def _digest(text: str) -> bytes:
     hashed = _EMPTY.copy()  # a quarter faster than a new one
     hashed.update(text.encode("utf-8", "surrogatepass"))
-    return hashed.digest()
+    return int.from_bytes(hashed.digest())
 
 
 def extended(run: int, item: int) -> int:

@@ -73,7 +73,7 @@ class ComparedText:
 
     @cached_property
     def asides(self) -> Mask:
-        """Its credits and captions."""
+        """Its credits and captions. A caption is known by its credit, so most texts need no search."""
         return self.credits | self.parts.mask("caption") if self.parts.spans("credit") else self.credits
 
     @cached_property

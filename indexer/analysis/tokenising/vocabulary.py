@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from indexer.analysis.arrays import Ints, Mask, codes_of, true_places
-from indexer.analysis.hashing import hash_texts
+from indexer.analysis.hashing import hash_text
 from indexer.analysis.key_table import KeyTable, enter
 from indexer.analysis.tokenising.characters import Characters
 from indexer.analysis.tokenising.chunks import split_chunk
@@ -73,8 +73,7 @@ class Forms:
         spellings = list(map(respell, tokens))
         lowered, keys = list(map(str.lower, spellings)), list(map(key_of, spellings))
         folded, terms = list(map(fold, keys)), [key[:MAX_TERM] for key in keys]
-        texts = {*spellings, *lowered, *keys, *folded}
-        hashes = dict(zip(texts, hash_texts(texts).tolist(), strict=True))
+        hashes = {text: hash_text(text) for text in {*spellings, *lowered, *keys, *folded}}
         self.spellings += spellings
         self._rows.update(zip(tokens, count(len(self._rows))))
         for column, own in (

@@ -165,6 +165,7 @@ def heads_of(members: Shuffle, partition: int, count: int, least_size: int, size
     keys = np.empty(0, np.uint64)
     for batch in batches():
         keys = np.sort(np.concatenate((keys, batch["key"])))
+        # No more than `least_size` of each are kept.
         keys = np.concatenate((keys[:least_size], keys[least_size:][keys[least_size:] != keys[:-least_size]]))
     large = KeyTable.of(keys[places_in_runs(keys) == least_size - 1])
     heads = np.empty(0, MEMBER)

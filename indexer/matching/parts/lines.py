@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 
 from indexer.analysis.arrays import Hashes, Ints, Mask, after, before, running_count
 from indexer.analysis.hashing import extended, hash_phrase
+from indexer.analysis.key_table import KeyTable, row_of
 from indexer.analysis.results import Syllables
 from indexer.analysis.tokenising import shapes
 from indexer.analysis.tokenising.normalise import fold
@@ -153,34 +154,23 @@ def paragraphs_of(text: str, syllables: Syllables) -> Iterator[tuple[int, Line]]
 def places_of(phrases: str, syllables: Syllables, shape: int) -> list[int]:
     """The syllables of this shape that begin one of these phrases: one or two syllables, without accents."""
     places = np.empty(len(syllables), np.int64)
-    count = _find_phrases(syllables.folded, syllables.shapes, shape, _hashes(phrases), places)
+    count = _find_phrases(syllables.folded, syllables.shapes, shape, _table_of(phrases), places)
     found: list[int] = places[:count].tolist()
     return found
 
 
 @compiled
 def _find_phrases(
-    folded: Hashes, kinds: NDArray[np.uint16], shape: int, phrases: Hashes, places: Ints
+    folded: Hashes, kinds: NDArray[np.uint16], shape: int, phrases: KeyTable, places: Ints
 ) -> int:
     count = 0
     for place in range(len(folded)):
         if kinds[place] & shape:
             pair = extended(folded[place], folded[min(place + 1, len(folded) - 1)])
-            if _is_among(folded[place], phrases) or _is_among(pair, phrases):
+            if row_of(phrases, folded[place]) or row_of(phrases, pair):
                 places[count] = place
                 count += 1
     return count
-
-
-def _is_among(item: int, items: Hashes) -> bool:
-    low, high = 0, len(items) - 1
-    while low < high:
-        middle = (low + high) // 2
-        if items[middle] < item:
-            low = middle + 1
-        else:
-            high = middle
-    return bool(items[low] == item)
 
 
 def _paragraphs(text: str, syllables: Syllables) -> Iterator[tuple[int, int, int, int]]:
@@ -215,5 +205,5 @@ def _opens_capitals(syllables: Syllables) -> Mask:
 
 
 @cache
-def _hashes(phrases: str) -> Hashes:
-    return np.sort(np.array([hash_phrase(phrase.split()) for phrase in phrases.split(", ")], np.uint64))
+def _table_of(phrases: str) -> KeyTable:
+    return KeyTable.of(np.array([hash_phrase(phrase.split()) for phrase in phrases.split(", ")], np.uint64))
